@@ -1,0 +1,1 @@
+//! Page facts in; roles, names, refs and text out.

@@ -1,8 +1,29 @@
 //! Puts tabwire where browsers look for it, takes it away again, and checks it.
+//!
+//! `browsers` is the table of facts and `system` finds them on a machine. `plan` decides, purely, where the
+//! host is registered; `install` writes that and a `record` of it, which `uninstall` and `doctor` read.
 
+mod browsers;
+pub mod doctor;
+mod error;
+mod files;
 mod home;
+mod install;
+mod plan;
+mod policy;
+mod profiles;
+mod record;
+mod registry;
+mod system;
+mod uninstall;
 
+pub use error::Error;
 pub use home::Home;
+pub use install::{
+    Action, Change, InstallOptions, Payload, Report, install, install_on, repair, write_extension,
+};
+pub use system::{Found, Os, Packaging, System};
+pub use uninstall::{Removal, uninstall};
 
 /// The name under which browsers know the native-messaging host.
 pub const HOST_NAME: &str = "org.tabwire.host";

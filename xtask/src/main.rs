@@ -1,24 +1,51 @@
 //! The project's chores: `cargo xtask CHORE`.
 
+mod dist;
+mod docs;
+mod needs;
+mod portability;
+mod product;
 mod shell;
+mod test;
 mod toolchain;
 mod wasm;
 
 use std::{env, process::ExitCode};
 
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 const USAGE: &str = "\
 usage: cargo xtask CHORE
 
-  wasm [--check]   rebuild extension/generated, or fail if it is stale";
+  demo [--headless]                  fill in a form in a real browser, step by step
+  test [NAME…]                       lints, type checks and every test; or the named steps and browser test files
+  wasm [--check]                     rebuild extension/generated, or fail if it is stale
+  docs [--check]                     write docs/commands.md, or fail if it is stale
+  dist [--debug]                     make the release archive and the store's zip in target/dist
+  bench [PAGES]                      measure a release build
+  soak [SESSIONS] [COMMANDS] [SEED]  drive a release build while killing its parts at random";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let outcome = match arguments.as_slice() {
+        ["help" | "--help" | "-h"] | [_, "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        ["demo", flags @ ..] => product::demo(flags),
+        ["test", names @ ..] => test::run(names),
         ["wasm"] => wasm::update(),
-        ["wasm", "--check"] => wasm::check(),
+        ["wasm", "--check"] => wasm::check(wasm::glue_from_source()),
+        ["docs"] => {
+            product::build(product::Profile::Debug).and_then(|binary| docs::update(&binary))
+        }
+        ["docs", "--check"] => {
+            product::build(product::Profile::Debug).and_then(|binary| docs::check(&binary))
+        }
+        ["dist"] => dist::make(product::Profile::Release),
+        ["dist", "--debug"] => dist::make(product::Profile::Debug),
+        [script @ ("bench" | "soak"), arguments @ ..] => product::measure(script, arguments),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);

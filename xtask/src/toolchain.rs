@@ -17,6 +17,8 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
+    pub const ON_PATH: Self = Self { prefix: None };
+
     pub fn for_targets(targets: &[&str]) -> Result<Self> {
         let conda = shell::target().join("conda-rust");
         let chosen = env::var_os(PREFIX_VARIABLE).filter(|prefix| !prefix.is_empty());
@@ -42,14 +44,13 @@ impl Toolchain {
 
         let names = targets.join(", ");
         shell::confirm_install(&format!("Rust's standard library for {names}"))?;
-        let on_path = Self { prefix: None };
         let mut rustup = shell::command("rustup");
         rustup
             .args(["target", "add"])
             .args(targets)
             .env("RUSTUP_MAX_RETRIES", "0");
-        if rustup.works() && on_path.has(targets) {
-            return Ok(on_path);
+        if rustup.works() && Self::ON_PATH.has(targets) {
+            return Ok(Self::ON_PATH);
         }
         if !shell::on_path("micromamba") {
             return Err(format!(
@@ -119,6 +120,18 @@ impl Toolchain {
         cargo
             .env("RUSTC", self.program("rustc"))
             .env("CARGO_TARGET_DIR", Self::output(""));
+        if let Some(prefix) = &self.prefix {
+            // Otherwise cargo looks for `cargo-clippy` in its home, and finds rustup's.
+            let path = env::var_os("PATH").unwrap_or_default();
+            let folders = [prefix.join("bin")]
+                .into_iter()
+                .chain(env::split_paths(&path));
+            cargo.env(
+                "PATH",
+                env::join_paths(folders).unwrap_or_else(|_| path.clone()),
+            );
+            cargo.env("CARGO", self.program("cargo"));
+        }
         cargo
     }
 

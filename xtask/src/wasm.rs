@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 use crate::Result;
@@ -21,8 +22,15 @@ fn committed() -> PathBuf {
     shell::root().join("extension/generated")
 }
 
+/// The program that runs wasm-bindgen, compiled when it is first needed.
+pub fn glue_from_source() -> Command {
+    let mut cargo = shell::cargo();
+    cargo.args(["run", "--quiet", "--package", "xtask-glue", "--"]);
+    cargo
+}
+
 pub fn update() -> Result {
-    let fresh = build()?;
+    let fresh = build(glue_from_source())?;
     fs::create_dir_all(committed())?;
     for name in OUTPUTS.into_iter().chain([STAMP]) {
         fs::copy(fresh.join(name), committed().join(name))?;
@@ -35,7 +43,7 @@ pub fn update() -> Result {
 /// Another compiler gives other bytes, so they are compared only when the
 /// compiler is the recorded one. The digests of the sources and of the
 /// committed files are compared always.
-pub fn check() -> Result {
+pub fn check(glue: Command) -> Result {
     let stale = |why: &str| {
         Err(format!("extension/generated is stale: {why}; run `cargo xtask wasm`").into())
     };
@@ -48,7 +56,7 @@ pub fn check() -> Result {
     if field(&recorded, "outputs") != Some(&digest_of_outputs(&committed())?) {
         return stale("its files were edited");
     }
-    let rebuilt = fs::read_to_string(build()?.join(STAMP))?;
+    let rebuilt = fs::read_to_string(build(glue)?.join(STAMP))?;
     if field(&rebuilt, "compiler") != field(&recorded, "compiler") {
         println!(
             "extension/generated matches its sources; bytes were not compared, as the compiler differs"
@@ -61,6 +69,26 @@ pub fn check() -> Result {
     Ok(())
 }
 
+/// Lints the code that is compiled only for WASM, which a native build never sees.
+pub fn lint() -> Result {
+    cargo(&Toolchain::for_targets(&[TARGET])?, "clippy")?
+        .args(["--", "-Dwarnings"])
+        .run()
+}
+
+fn cargo(toolchain: &Toolchain, verb: &str) -> Result<Command> {
+    let mut cargo = toolchain.cargo();
+    cargo.args([verb, "--quiet", "--package", "tabwire-core", "--lib"]);
+    cargo.args(["--profile", "wasm", "--target", TARGET]);
+    cargo
+        .env(
+            "CARGO_ENCODED_RUSTFLAGS",
+            remap_flags(toolchain)?.join("\x1f"),
+        )
+        .env("CARGO_INCREMENTAL", "0");
+    Ok(cargo)
+}
+
 fn field<'a>(stamp: &'a str, name: &str) -> Option<&'a str> {
     stamp
         .lines()
@@ -68,25 +96,14 @@ fn field<'a>(stamp: &'a str, name: &str) -> Option<&'a str> {
 }
 
 /// Builds the outputs and their stamp in a scratch folder, and returns it.
-fn build() -> Result<PathBuf> {
+fn build(mut glue: Command) -> Result<PathBuf> {
     let sources = digest_of_sources()?;
     let toolchain = Toolchain::for_targets(&[TARGET])?;
-    toolchain
-        .cargo()
-        .args(["build", "--quiet", "--package", "tabwire-core", "--lib"])
-        .args(["--profile", "wasm", "--target", TARGET])
-        .env(
-            "CARGO_ENCODED_RUSTFLAGS",
-            remap_flags(&toolchain)?.join("\x1f"),
-        )
-        .env("CARGO_INCREMENTAL", "0")
-        .run()?;
+    cargo(&toolchain, "build")?.run()?;
 
     let folder = shell::target().join("generated");
     shell::empty_folder(&folder)?;
-    shell::cargo()
-        .args(["run", "--quiet", "--package", "xtask-glue", "--"])
-        .arg(Toolchain::output(TARGET).join("wasm/tabwire_core.wasm"))
+    glue.arg(Toolchain::output(TARGET).join("wasm/tabwire_core.wasm"))
         .arg(&folder)
         .run()?;
     for name in &OUTPUTS[..2] {

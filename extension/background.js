@@ -1,0 +1,7 @@
+// The service worker. Modules register their listeners as they load, as Chrome requires of a worker that it wakes.
+
+import { receive } from './link/dispatch.js';
+import { stayConnected } from './link/port.js';
+import './tabs/dialogs.js';
+
+stayConnected(receive);

@@ -1,0 +1,57 @@
+// The errors that the extension reports. `native-host/src/error.rs` has the whole set of codes.
+
+/**
+ * @typedef {'ambiguous' | 'approval_required' | 'bad_usage' | 'browser_error' | 'cancelled' | 'covered' | 'detached'
+ *   | 'dialog_open' | 'disabled' | 'file_error' | 'internal' | 'js_error' | 'navigation_failed' | 'no_tab'
+ *   | 'not_actionable' | 'not_delivered' | 'not_found' | 'not_visible' | 'out_of_scope' | 'stale_ref' | 'tab_crashed'
+ *   | 'timeout' | 'too_large' | 'unsupported' | 'user_in_control' | 'value_mismatch' | 'version_mismatch'} Code
+ */
+
+export class Failure extends Error {
+  /**
+   * @param {Code} code
+   * @param {string} message One sentence with the cause.
+   * @param {string} [hint] What to do about it.
+   */
+  constructor(code, message, hint) {
+    super(message);
+    this.code = code;
+    this.hint = hint;
+  }
+}
+
+/** Chrome refused a CDP command. */
+export class CdpFailure extends Failure {
+  /**
+   * @param {string} method
+   * @param {Error} error
+   */
+  constructor(method, error) {
+    let refusal = { code: -32000, message: error.message };
+    try {
+      refusal = JSON.parse(error.message);
+    } catch {
+      // chrome.debugger's own errors are plain text.
+    }
+    super('browser_error', `Chrome refused ${method}: ${refusal.message.replace(/\.$/, '')}.`);
+    /** The error as CDP gave it. */
+    this.refusal = refusal;
+  }
+}
+
+/** The document went away under a call into it. What was asked may work in its successor. */
+export class DocumentGone extends Failure {
+  constructor() {
+    super('detached', 'The page navigated while the command ran.', 'Take a snapshot to see where it is now.');
+  }
+}
+
+/** @param {unknown} error */
+export function asFailure(error) {
+  if (error instanceof Failure) return error;
+  console.error(error);
+  return new Failure('internal', `Something unexpected happened: ${error instanceof Error ? error.message : error}.`);
+}
+
+/** For `.catch` on work whose failure changes nothing, as when its tab has closed. */
+export function ignore() {}

@@ -1,0 +1,110 @@
+// Ops that move a tab between pages.
+
+import { Failure, ignore } from '../failure.js';
+import { admitUrl } from '../gate/admit.js';
+import { enterTab } from '../link/pipeline.js';
+import { arrive, navigateBy } from '../tabs/navigation.js';
+import { chooseTab, createTab } from '../tabs/ownership.js';
+import { clip, quote } from '../text.js';
+
+/** @import { Call } from '../link/call.js' */
+/** @import { Session } from '../sessions/store.js' */
+/** @import { Tab } from '../tabs/tab.js' */
+
+/**
+ * Reads an address as a person would type it, and checks it at the gate.
+ * @param {Call} call
+ * @param {string} typed
+ */
+export async function admitAddress(call, typed) {
+  const address = typed.trim();
+  const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(address);
+  const isLoopback = /^(?:(?:[^/]+\.)?localhost|127\.0\.0\.1|\[::1\])(?:[:/?#]|$)/i.test(address);
+  const url = URL.parse(hasScheme ? address : `${isLoopback ? 'http' : 'https'}://${address}`);
+  if (!url || /^[./]/.test(address) || url.host.includes('%'))
+    throw new Failure('bad_usage', `${quote(typed)} is not a URL.`);
+  await admitUrl(call, url.href);
+  return url.href;
+}
+
+/**
+ * @param {Call} call
+ * @param {string} url
+ */
+export async function load(call, url) {
+  const { tab } = call;
+  const wasBlank = tab.mainFrame.url === 'about:blank' && !tab.record.lent;
+  const arrival = await navigateBy(call, async () => {
+    const { errorText, isDownload } = await tab.send('Page.navigate', { url });
+    if (isDownload) throw new Failure('navigation_failed', `${clip(url)} is a download, not a page.`);
+    if (errorText && errorText !== 'net::ERR_HTTP_RESPONSE_CODE_FAILURE') {
+      throw new Failure('navigation_failed', `${clip(url)} could not be loaded: ${errorText}.`);
+    }
+  });
+  // The blank page that a tab starts on is no place to go back to.
+  if (wasBlank) await tab.send('Page.resetNavigationHistory').catch(ignore);
+  return arrival;
+}
+
+/** @type {WeakMap<Session, Promise<Tab>>} */
+const firstTabs = new WeakMap();
+
+/**
+ * The tab that the call names, the current one or a new one. Calls that start together share that new tab.
+ * @param {Call} call
+ */
+export function currentOrNewTab({ session, scope }) {
+  if (scope.tab || session.current) return chooseTab(session, scope.tab);
+  const tab = firstTabs.get(session) ?? createTab(session).finally(() => firstTabs.delete(session));
+  firstTabs.set(session, tab);
+  return tab;
+}
+
+/**
+ * @param {Call} call
+ * @param {-1 | 1} step
+ */
+async function traverse(call, step) {
+  const { currentIndex, entries } = await call.tab.send('Page.getNavigationHistory');
+  const entry = entries[currentIndex + step];
+  if (!entry) throw new Failure('navigation_failed', `The tab has no ${step < 0 ? 'earlier' : 'later'} page.`);
+  await admitUrl(call, entry.url);
+  return navigateBy(call, () => call.tab.send('Page.navigateToHistoryEntry', { entryId: entry.id }));
+}
+
+/** @type {Record<string, import('../link/pipeline.js').Op>} */
+export const goOps = {
+  open: {
+    access: 'navigate',
+    needs: 'session',
+    async run(call, { url: typed }) {
+      const url = await admitAddress(call, typed);
+      await enterTab(call, await currentOrNewTab(call), { leavesPage: true });
+      return load(call, url);
+    },
+  },
+  tabNew: {
+    access: 'navigate',
+    needs: 'session',
+    async run(call, { url: typed, label }) {
+      if (typeof label === 'string' && (!/^[\p{L}\p{N}_.-]{1,40}$/u.test(label) || /^t\d+$/.test(label))) {
+        const hint = "Use up to 40 letters, digits, '-', '_' and '.', and nothing that looks like an id.";
+        throw new Failure('bad_usage', `${quote(label)} cannot be a label.`, hint);
+      }
+      if (label && call.session.tabs.some((tab) => tab.label === label)) {
+        throw new Failure('bad_usage', `Another tab has the label ${quote(label)}.`);
+      }
+      const url = typed && (await admitAddress(call, typed));
+      await enterTab(call, await createTab(call.session, { label: label ?? undefined }), { leavesPage: true });
+      return url ? load(call, url) : arrive(call);
+    },
+  },
+  back: { access: 'navigate', needs: 'tab', leavesPage: true, run: (call) => traverse(call, -1) },
+  forward: { access: 'navigate', needs: 'tab', leavesPage: true, run: (call) => traverse(call, 1) },
+  reload: {
+    access: 'navigate',
+    needs: 'tab',
+    leavesPage: true,
+    run: (call) => navigateBy(call, () => call.tab.send('Page.reload', {})),
+  },
+};

@@ -1,0 +1,12 @@
+// Every op that a client may call, by name.
+
+import { goOps } from './go.js';
+import { pageOps } from './page.js';
+import { tabOps } from './tabs.js';
+
+/** @type {Record<string, import('../link/pipeline.js').Op>} */
+export const ops = {
+  ...goOps,
+  ...pageOps,
+  ...tabOps,
+};

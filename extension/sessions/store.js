@@ -1,0 +1,94 @@
+// Sessions and their tabs. They live in `chrome.storage.session`, so they outlast the worker but not the browser.
+
+import { Emitter } from '../emitter.js';
+import { Failure } from '../failure.js';
+
+const MAX_SESSIONS = 64;
+
+/**
+ * @typedef {object} TabRecord
+ * @property {string} id As the agent knows it: t1, t2, …
+ * @property {number} chromeId
+ * @property {boolean} lent Whether it is the user's.
+ * @property {string} [label]
+ */
+
+/**
+ * Plain data. Call `saveSessions` after a change.
+ * @typedef {object} Session
+ * @property {string} name
+ * @property {TabRecord[]} tabs
+ * @property {string} [current] The id of the tab that commands go to.
+ * @property {number} nextTab
+ * @property {number} nextRef
+ * @property {string[]} notes
+ * @property {number} [groupId]
+ * @property {boolean} [readOnly]
+ */
+
+/** @type {Map<string, Session>} */
+const sessions = new Map();
+/** @type {Emitter<[]>} */
+export const sessionsChanged = new Emitter();
+/** @type {Emitter<[Session]>} */
+export const sessionEnded = new Emitter();
+
+/** A listener that may have woken the worker awaits this first. */
+export const restored = chrome.storage.session.get('sessions').then((stored) => {
+  for (const session of /** @type {Session[]} */ (stored.sessions ?? [])) sessions.set(session.name, session);
+});
+
+let savePending = false;
+
+export function saveSessions() {
+  if (savePending) return;
+  savePending = true;
+  queueMicrotask(() => {
+    savePending = false;
+    chrome.storage.session.set({ sessions: allSessions() });
+    sessionsChanged.emit();
+  });
+}
+
+export function allSessions() {
+  return [...sessions.values()];
+}
+
+/** @param {string} name */
+export function findSession(name) {
+  return sessions.get(name);
+}
+
+/** @param {string} name */
+export function openSession(name) {
+  let session = sessions.get(name);
+  if (!session) {
+    if (sessions.size >= MAX_SESSIONS) {
+      throw new Failure('too_large', `The browser already has ${MAX_SESSIONS} sessions.`, 'Close some of them.');
+    }
+    session = { name, tabs: [], nextTab: 1, nextRef: 1, notes: [] };
+    sessions.set(name, session);
+    saveSessions();
+  }
+  return session;
+}
+
+/** @param {Session} session */
+export function forgetSession(session) {
+  sessions.delete(session.name);
+  sessionEnded.emit(session);
+  saveSessions();
+}
+
+/**
+ * Takes `count` ref numbers that the session will never give out again.
+ * @param {Session} session
+ * @param {number} count
+ * @returns {number} The first of them.
+ */
+export function reserveRefs(session, count) {
+  const first = session.nextRef;
+  session.nextRef += count;
+  if (count > 0) saveSessions();
+  return first;
+}

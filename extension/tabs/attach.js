@@ -1,0 +1,78 @@
+// Attaches the debugger, with the recipe that makes a background tab behave like one in front.
+
+import { Failure, ignore } from '../failure.js';
+import { onCdp, tabDetached, targetAttached } from './events.js';
+import { readFrameTree } from './frames.js';
+
+/** @import { Tab } from './tab.js' */
+
+/** @param {Tab} tab */
+export function attach(tab) {
+  tab.attachment ??= connect(tab).catch((error) => {
+    tab.attachment = undefined;
+    throw error;
+  });
+  return tab.attachment;
+}
+
+/** @param {Tab} tab */
+async function connect(tab) {
+  const target = { tabId: tab.chromeId };
+  try {
+    await chrome.debugger.attach(target, '1.3').catch(async () => {
+      // An attachment outlives the worker that made it, but what that worker knew of the tab does not.
+      await chrome.debugger.detach(target).catch(ignore);
+      await chrome.debugger.attach(target, '1.3');
+    });
+  } catch (error) {
+    throw new Failure(
+      'detached',
+      `Chrome does not let tabwire into tab ${tab.id}: ${/** @type {Error} */ (error).message}`,
+    );
+  }
+  await prepare(tab, undefined);
+}
+
+/**
+ * @param {Tab} tab
+ * @param {string | undefined} sessionId
+ */
+function prepare(tab, sessionId) {
+  const autoAttach = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'iframe' }] };
+  const buffers = { maxTotalBufferSize: 20_000_000, maxResourceBufferSize: 10_000_000, maxPostDataSize: 65_536 };
+  return Promise.all([
+    tab.send('Inspector.enable', undefined, sessionId),
+    tab.send('Page.enable', {}, sessionId),
+    readFrameTree(tab, sessionId),
+    tab.send('Runtime.enable', undefined, sessionId),
+    tab.send('Network.enable', buffers, sessionId),
+    tab.send('Emulation.setFocusEmulationEnabled', { enabled: true }, sessionId),
+    tab.send('Page.setInterceptFileChooserDialog', { enabled: true }, sessionId),
+    tab.send('Target.setAutoAttach', autoAttach, sessionId),
+    Promise.allSettled(targetAttached.emit(tab, sessionId)),
+  ]);
+}
+
+onCdp('Target.attachedToTarget', async (tab, { sessionId, targetInfo }) => {
+  if (targetInfo.type === 'iframe') await prepare(tab, sessionId).catch(ignore);
+  tab.send('Runtime.runIfWaitingForDebugger', undefined, sessionId).catch(ignore);
+});
+
+/** @param {Tab} tab */
+export async function detach(tab) {
+  forgetAttachment(tab, 'by_us');
+  await chrome.debugger.detach({ tabId: tab.chromeId }).catch(ignore);
+}
+
+/**
+ * @param {Tab} tab
+ * @param {'canceled_by_user' | 'target_closed' | 'by_us'} reason
+ */
+export function forgetAttachment(tab, reason) {
+  tab.attachment = undefined;
+  tabDetached.emit(tab, reason);
+  tab.dialog = undefined;
+  tab.frames.clear();
+  tab.contexts.clear();
+  tab.childSessions.clear();
+}

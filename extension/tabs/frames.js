@@ -1,0 +1,214 @@
+// Keeps each tab's frame tree and JavaScript contexts in step with CDP's events.
+
+import { documentArrived, onCdp } from './events.js';
+
+/** @import { Protocol } from 'devtools-protocol' */
+/** @import { Commands, Tab } from './tab.js' */
+
+/**
+ * @typedef {object} Context
+ * @property {Protocol.Runtime.ExecutionContextDescription} description
+ * @property {string | undefined} sessionId
+ */
+
+export class Frame {
+  url = '';
+  /** The origin that Chrome reports for the document; "://" where it is opaque. */
+  origin = '';
+  /** Differs for each document that the frame loads. */
+  documentId = '';
+  /** Counts its navigations, those within a document too. */
+  navigations = 0;
+  loading = false;
+  /** Whether its document has been parsed to the end. */
+  parsed = true;
+  /**
+   * The address that failed, while the frame shows Chrome's error page.
+   * @type {string | undefined}
+   */
+  unreachableUrl;
+  /**
+   * The last HTTP answer to a navigation of this frame.
+   * @type {{documentId: string, status: number} | undefined}
+   */
+  response;
+  /**
+   * The CDP session of its process; undefined for the tab's own.
+   * @type {string | undefined}
+   */
+  sessionId;
+
+  /**
+   * @param {Tab} tab
+   * @param {string} id
+   * @param {Frame | undefined} parent
+   */
+  constructor(tab, id, parent) {
+    this.tab = tab;
+    this.id = id;
+    this.parent = parent;
+  }
+
+  get children() {
+    return [...this.tab.frames.values()].filter((frame) => frame.parent === this);
+  }
+
+  /** The HTTP status of its document, where that came from the network. */
+  get status() {
+    return this.response?.documentId === this.documentId ? this.response.status : undefined;
+  }
+
+  /** Its JavaScript contexts, oldest first. */
+  get contexts() {
+    return [...this.tab.contexts.values()].filter(
+      ({ description, sessionId }) => description.auxData?.frameId === this.id && sessionId === this.sessionId,
+    );
+  }
+
+  /**
+   * @template {keyof Commands} Method
+   * @param {Method} method
+   * @param {Commands[Method]['paramsType'][0]} [params]
+   */
+  send(method, params) {
+    return this.tab.send(method, params, this.sessionId);
+  }
+}
+
+/**
+ * @param {Tab} tab
+ * @param {string} id
+ * @param {string | undefined} parentId
+ */
+function frameFor(tab, id, parentId) {
+  const frame = tab.frames.get(id) ?? new Frame(tab, id, undefined);
+  frame.parent ??= parentId ? tab.frames.get(parentId) : undefined;
+  tab.frames.set(id, frame);
+  return frame;
+}
+
+/** @param {Frame} frame */
+function removeChildren(frame) {
+  for (const child of frame.children) {
+    removeChildren(child);
+    frame.tab.frames.delete(child.id);
+  }
+}
+
+/**
+ * @param {Tab} tab
+ * @param {Protocol.Page.Frame} reported
+ * @param {string | undefined} sessionId
+ */
+function takeDocument(tab, reported, sessionId) {
+  const frame = frameFor(tab, reported.id, reported.parentId);
+  if (!reported.parentId && !sessionId) tab.mainFrameId = frame.id;
+  const isNew = frame.documentId !== reported.loaderId;
+  Object.assign(frame, {
+    sessionId,
+    url: reported.url + (reported.urlFragment ?? ''),
+    origin: reported.securityOrigin,
+    documentId: reported.loaderId,
+    unreachableUrl: reported.unreachableUrl,
+  });
+  if (isNew) documentArrived.emit(frame);
+  return frame;
+}
+
+/**
+ * Learns the frames that a process already has.
+ * @param {Tab} tab
+ * @param {string | undefined} sessionId
+ */
+export async function readFrameTree(tab, sessionId) {
+  /** @param {Protocol.Page.FrameTree} tree */
+  const take = (tree) => {
+    takeDocument(tab, tree.frame, sessionId);
+    tree.childFrames?.forEach(take);
+  };
+  take((await tab.send('Page.getFrameTree', undefined, sessionId)).frameTree);
+}
+
+onCdp('Page.frameAttached', (tab, { frameId, parentFrameId }, sessionId) => {
+  frameFor(tab, frameId, parentFrameId).sessionId = sessionId;
+});
+
+onCdp('Page.frameNavigated', (tab, { frame: reported, type }, sessionId) => {
+  const restored = type === 'BackForwardCacheRestore';
+  const known = tab.frames.get(reported.id);
+  if (known && known.documentId !== reported.loaderId) {
+    // Cross-site children leave with their own sessions, and those of a restored page may already be back.
+    for (const child of known.children.filter((frame) => !restored || frame.sessionId === sessionId)) {
+      removeChildren(child);
+      tab.frames.delete(child.id);
+    }
+  }
+  const frame = takeDocument(tab, reported, sessionId);
+  frame.navigations += 1;
+  frame.parsed = restored;
+  if (restored) readFrameTree(tab, sessionId).catch(() => {});
+});
+
+onCdp('Page.navigatedWithinDocument', (tab, { frameId, url }) => {
+  const frame = tab.frames.get(frameId);
+  if (frame) Object.assign(frame, { url, navigations: frame.navigations + 1 });
+});
+
+onCdp('Page.frameDetached', (tab, { frameId, reason }) => {
+  const frame = tab.frames.get(frameId);
+  // A swapped frame lives on in another process.
+  if (!frame || reason === 'swap') return;
+  removeChildren(frame);
+  tab.frames.delete(frameId);
+});
+
+onCdp('Page.frameStartedLoading', (tab, { frameId }) => {
+  const frame = tab.frames.get(frameId);
+  if (frame) frame.loading = true;
+});
+
+onCdp('Page.frameStoppedLoading', (tab, { frameId }) => {
+  const frame = tab.frames.get(frameId);
+  if (frame) Object.assign(frame, { loading: false, parsed: true });
+});
+
+onCdp('Page.domContentEventFired', (tab, _, sessionId) => {
+  const frame = sessionId ? tab.frames.get(tab.childSessions.get(sessionId) ?? '') : tab.mainFrame;
+  if (frame) frame.parsed = true;
+});
+
+onCdp('Network.responseReceived', (tab, { type, frameId, loaderId, response }) => {
+  const frame = type === 'Document' ? tab.frames.get(frameId ?? '') : undefined;
+  if (frame) frame.response = { documentId: loaderId, status: response.status };
+});
+
+onCdp('Target.attachedToTarget', (tab, { sessionId, targetInfo }) => {
+  if (targetInfo.type !== 'iframe') return;
+  tab.childSessions.set(sessionId, targetInfo.targetId);
+  const frame = frameFor(tab, targetInfo.targetId, targetInfo.parentFrameId);
+  removeChildren(frame);
+  Object.assign(frame, { sessionId, url: targetInfo.url });
+});
+
+onCdp('Target.detachedFromTarget', (tab, { sessionId }) => {
+  tab.childSessions.delete(sessionId);
+  forgetContexts(tab, sessionId);
+  for (const frame of [...tab.frames.values()].filter((each) => each.sessionId === sessionId)) {
+    removeChildren(frame);
+    tab.frames.delete(frame.id);
+  }
+});
+
+/**
+ * @param {Tab} tab
+ * @param {string | undefined} sessionId
+ */
+function forgetContexts(tab, sessionId) {
+  for (const [id, context] of tab.contexts) if (context.sessionId === sessionId) tab.contexts.delete(id);
+}
+
+onCdp('Runtime.executionContextCreated', (tab, { context }, sessionId) => {
+  if (!tab.contexts.has(context.uniqueId)) tab.contexts.set(context.uniqueId, { description: context, sessionId });
+});
+onCdp('Runtime.executionContextDestroyed', (tab, gone) => tab.contexts.delete(gone.executionContextUniqueId));
+onCdp('Runtime.executionContextsCleared', (tab, _, sessionId) => forgetContexts(tab, sessionId));

@@ -1,0 +1,57 @@
+// Waits for a navigation, and says where it led.
+
+import { DocumentGone, Failure } from '../failure.js';
+import { admitPage } from '../gate/admit.js';
+import { clip } from '../text.js';
+import { pageModule } from '../worlds/page-module.js';
+
+/** @import { Call } from '../link/call.js' */
+
+/** A parsed page is usable. One slow image or tracker must not hold the agent for longer than this. */
+const LOAD_GRACE_MS = 3000;
+
+/** @type {import('../worlds/page-module.js').PageModule<typeof import('../page/document.js')>} */
+export const pageDocument = pageModule('document');
+
+/**
+ * Waits for the navigation that is under way in the call's tab, if any, and checks its end at the gate.
+ * @param {Call} call
+ * @returns {Promise<{tabId: string, url: string, title: string, status?: number, loaded: boolean}>}
+ */
+export async function arrive(call) {
+  const { tab } = call;
+  const frame = tab.mainFrame;
+  call.waitingFor = 'the page to load';
+  await tab.until(call, () => !frame.loading || frame.parsed);
+  const loaded = await tab.until(call, () => !frame.loading, Math.min(LOAD_GRACE_MS, call.remainingMs / 2));
+  const url = frame.unreachableUrl ?? frame.url;
+  // Chrome shows its own error page for an HTTP error with no body, too.
+  if (frame.unreachableUrl && frame.status) return { tabId: tab.id, url, title: '', status: frame.status, loaded };
+  if (frame.unreachableUrl) throw new Failure('navigation_failed', `${clip(url)} could not be loaded.`);
+  await admitPage(call);
+  try {
+    const title = await pageDocument(frame).title();
+    return { tabId: tab.id, url: frame.url, title, status: frame.status, loaded };
+  } catch (error) {
+    if (error instanceof DocumentGone) return arrive(call);
+    throw error;
+  }
+}
+
+/**
+ * Runs `start`, which only asks for a navigation, and waits until that has happened or was given up.
+ * @param {Call} call
+ * @param {() => Promise<unknown>} start
+ */
+export async function navigateBy(call, start) {
+  const { tab } = call;
+  const frame = tab.mainFrame;
+  const before = frame.navigations;
+  let [started, stopped] = [false, false];
+  call.defer(tab.on('Page.frameStartedNavigating', ({ frameId }) => (started ||= frameId === frame.id)));
+  call.defer(tab.on('Page.frameStoppedLoading', ({ frameId }) => (stopped ||= started && frameId === frame.id)));
+  call.waitingFor = 'the server to answer';
+  await start();
+  await tab.until(call, () => frame.navigations > before || stopped);
+  return arrive(call);
+}

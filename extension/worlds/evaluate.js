@@ -1,0 +1,48 @@
+// Runs the agent's JavaScript in the page's own world.
+
+import { Failure, ignore } from '../failure.js';
+import { clip } from '../text.js';
+import { rethrowIfGone } from './world.js';
+
+/** @import { Protocol } from 'devtools-protocol' */
+/** @import { Frame } from '../tabs/frames.js' */
+
+/** Gives the JSON text of `this`, once it has settled. What JSON lacks becomes the nearest thing that it has. */
+const TO_JSON = `async function () {
+  return JSON.stringify(await this, (_, value) =>
+    typeof value === 'bigint' ? String(value)
+    : value instanceof Error ? String(value)
+    : value instanceof Map ? Object.fromEntries(value)
+    : value instanceof Set || value instanceof NodeList || value instanceof HTMLCollection ? [...value]
+    : value instanceof Node ? '<' + value.nodeName.toLowerCase() + '>'
+    : value);
+}`;
+
+/** @param {{result: Protocol.Runtime.RemoteObject, exceptionDetails?: Protocol.Runtime.ExceptionDetails}} answer */
+function resultOf({ result, exceptionDetails }) {
+  if (!exceptionDetails) return result;
+  const { exception, text } = exceptionDetails;
+  const cause = String(exception?.description ?? exception?.value ?? text).split('\n    at ')[0];
+  throw new Failure('js_error', clip(cause, 500));
+}
+
+/**
+ * @param {Frame} mainFrame
+ * @param {string} expression
+ * @returns {Promise<unknown>} Its value, as JSON can hold it.
+ */
+export async function evaluate(mainFrame, expression) {
+  const objectGroup = crypto.randomUUID();
+  let result;
+  try {
+    // REPL mode allows top-level await, and a `const` that an earlier command declared too.
+    const request = { expression, objectGroup, replMode: true, awaitPromise: true, silent: true };
+    result = resultOf(await mainFrame.send('Runtime.evaluate', request).catch(rethrowIfGone));
+    if (!result.objectId) return result.unserializableValue?.replace(/n$/, '') ?? result.value ?? null;
+    const toJson = { objectId: result.objectId, functionDeclaration: TO_JSON, awaitPromise: true, silent: true };
+    const { value } = resultOf(await mainFrame.send('Runtime.callFunctionOn', toJson).catch(rethrowIfGone));
+    return value === undefined ? null : JSON.parse(value);
+  } finally {
+    if (!result || result.objectId) mainFrame.send('Runtime.releaseObjectGroup', { objectGroup }).catch(ignore);
+  }
+}

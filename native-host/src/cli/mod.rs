@@ -1,0 +1,75 @@
+//! The command line: argv in, text or JSON and an exit status out.
+
+mod help;
+mod parse;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::process::ExitCode;
+
+pub use parse::{Parsed, parse, parser_with_options};
+
+use crate::command::Effect;
+use crate::error::Error;
+use crate::pipeline::{self, Outcome};
+use crate::text::inert;
+
+pub async fn run(arguments: Vec<OsString>) -> ExitCode {
+    let wants_json = arguments
+        .iter()
+        .take_while(|word| *word != "--")
+        .any(|word| word == "--json");
+    let words: Result<Vec<String>, _> = arguments.into_iter().map(OsString::into_string).collect();
+    let parsed = words
+        .map_err(|word| Error::usage(format!("The argument {word:?} is not valid Unicode.")))
+        .and_then(|words| parse(&words));
+    match parsed {
+        Err(error) => report(&Outcome::failed(error), wants_json, Effect::Terminal),
+        Ok(Parsed::Help(help)) => {
+            print(help.trim_end());
+            ExitCode::SUCCESS
+        }
+        Ok(Parsed::Run(mut invocation)) => {
+            invocation.options.lends_stdin = true;
+            let (spec, json) = (invocation.entry.spec, invocation.options.json);
+            let outcome = pipeline::execute(invocation, &Default::default()).await;
+            report(
+                &outcome,
+                json && !(spec.owns_stdout && outcome.output.failure.is_none()),
+                spec.effect,
+            )
+        }
+    }
+}
+
+fn report(outcome: &Outcome, json: bool, effect: Effect) -> ExitCode {
+    let failure = outcome.output.failure.as_ref();
+    if json {
+        // The escapes that `inert` writes are JSON's own.
+        print(&outcome.to_json().to_string());
+    } else {
+        print(&outcome.output.text);
+        // The output of a reading command may be piped on, so notes stay out of it.
+        let notes_are_output =
+            failure.is_none() && matches!(effect, Effect::Acts | Effect::Navigates);
+        for note in outcome.note_lines() {
+            if notes_are_output {
+                print(&note)
+            } else {
+                eprintln!("{}", inert(&note))
+            }
+        }
+        if let Some(error) = failure {
+            eprintln!("{}", inert(&error.to_string()));
+        }
+    }
+    ExitCode::from(failure.map_or(0, |error| error.code.exit_status()))
+}
+
+/// Prints a line that cannot drive the terminal. A closed pipe is no error.
+pub fn print(text: &str) {
+    if !text.is_empty() {
+        let line = format!("{}\n", inert(text.strip_suffix('\n').unwrap_or(text)));
+        let _ = std::io::stdout().lock().write_all(line.as_bytes());
+    }
+}

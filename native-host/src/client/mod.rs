@@ -1,0 +1,35 @@
+//! The client's way to a host.
+
+mod connection;
+mod discovery;
+
+use std::collections::HashMap;
+
+pub use connection::Connection;
+pub use discovery::{announcements, connected_hosts, open_host};
+
+use crate::error::Result;
+use crate::options::Options;
+
+/// The connections of one process: made on first use, and again after a host's death.
+#[derive(Default)]
+pub struct Link {
+    by_profile_and_session: tokio::sync::Mutex<HashMap<(Option<String>, String), Connection>>,
+}
+
+impl Link {
+    pub async fn connection(&self, options: &Options) -> Result<Connection> {
+        let key = (options.profile_name(), options.session_name());
+        let mut connections = self.by_profile_and_session.lock().await;
+        if let Some(connection) = connections
+            .get(&key)
+            .filter(|connection| connection.is_open())
+        {
+            return Ok(connection.clone());
+        }
+        let (reader, writer) = open_host(options).await?;
+        let connection = Connection::over(reader, writer);
+        connections.insert(key, connection.clone());
+        Ok(connection)
+    }
+}

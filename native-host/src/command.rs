@@ -1,0 +1,130 @@
+//! What a command is: its arguments, its output and the facts that every front end needs.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::context::Context;
+use crate::error::{Error, Result};
+
+/// Implemented by a command's argument struct, whose doc comments are its help.
+pub trait Command: clap::Args + Serialize + DeserializeOwned + JsonSchema + Send + 'static {
+    const SPEC: Spec;
+    type Output: Output;
+
+    fn run(self, cx: &Context) -> impl Future<Output = Result<Self::Output>> + Send;
+}
+
+/// A command's result. Serialised, it is the `data` of `--json`.
+pub trait Output: Serialize + JsonSchema {
+    /// What is printed without `--json`.
+    fn text(&self) -> String;
+
+    /// Makes the command fail although it has output, as a batch with a failed step does.
+    fn failure(&self) -> Option<Error> {
+        None
+    }
+
+    /// A picture that a front end may show in place.
+    fn image(&self) -> Option<std::path::PathBuf> {
+        None
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// Changes nothing in the browser.
+    Reads,
+    /// Moves between pages and tabs, which a read-only session may do too.
+    Navigates,
+    /// May change a page or an account.
+    Acts,
+    /// Belongs to the command line alone: it sets this machine up, or runs other commands.
+    Terminal,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Spec {
+    /// Its words on the command line, as in "tab new".
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub effect: Effect,
+    /// Whether it runs while a page's dialog waits for an answer.
+    pub during_dialog: bool,
+    /// The arguments that name files on the agent's side.
+    pub paths: &'static [&'static str],
+    /// The arguments that must stay out of logs and the user's panel.
+    pub secrets: &'static [&'static str],
+    /// Whether it writes to stdout itself, so that nothing may be printed after it.
+    pub owns_stdout: bool,
+}
+
+impl Spec {
+    pub const fn new(name: &'static str, effect: Effect) -> Self {
+        Self {
+            name,
+            aliases: &[],
+            effect,
+            during_dialog: false,
+            paths: &[],
+            secrets: &[],
+            owns_stdout: false,
+        }
+    }
+
+    pub const fn aliases(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    pub const fn during_dialog(self) -> Self {
+        Self {
+            during_dialog: true,
+            ..self
+        }
+    }
+
+    pub const fn paths(self, paths: &'static [&'static str]) -> Self {
+        Self { paths, ..self }
+    }
+
+    pub const fn secrets(self, secrets: &'static [&'static str]) -> Self {
+        Self { secrets, ..self }
+    }
+
+    pub const fn owns_stdout(self) -> Self {
+        Self {
+            owns_stdout: true,
+            ..self
+        }
+    }
+}
+
+/// The output of a command that has only a sentence to say.
+#[derive(Debug, Serialize, serde::Deserialize, JsonSchema)]
+pub struct Message {
+    pub message: String,
+}
+
+impl Output for Message {
+    fn text(&self) -> String {
+        self.message.clone()
+    }
+}
+
+/// The output of a command that wrote one file.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Saved {
+    pub path: std::path::PathBuf,
+}
+
+impl Output for Saved {
+    fn text(&self) -> String {
+        format!("saved {}", self.path.display())
+    }
+}
+
+impl Output for () {
+    fn text(&self) -> String {
+        String::new()
+    }
+}

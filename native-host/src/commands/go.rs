@@ -1,0 +1,107 @@
+//! Commands that move a tab between pages.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::command::{Command, Effect, Output, Spec};
+use crate::context::Context;
+use crate::error::Result;
+use crate::registry::{Entry, entry};
+use crate::text::one_line;
+
+pub fn entries() -> Vec<Entry> {
+    vec![
+        entry::<Open>(),
+        entry::<Back>(),
+        entry::<Forward>(),
+        entry::<Reload>(),
+    ]
+}
+
+/// The page that a tab now shows.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Arrival {
+    pub tab_id: String,
+    pub url: String,
+    pub title: String,
+    /// The HTTP status, where the page came from the network.
+    pub status: Option<u16>,
+    /// False where the page is usable but still loads parts of itself.
+    pub loaded: bool,
+}
+
+impl Output for Arrival {
+    fn text(&self) -> String {
+        let mut text = match one_line(&self.title) {
+            title if title.is_empty() => self.url.clone(),
+            title => format!("{title} · {}", self.url),
+        };
+        if let Some(status @ 400..) = self.status {
+            text += &format!(" (HTTP {status})");
+        }
+        if !self.loaded {
+            text += " (still loading)";
+        }
+        text
+    }
+}
+
+/// Go to a URL in the session's current tab, or in a new background tab if it has none.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Open {
+    /// The address; without a scheme it gets https://, or http:// on loopback
+    pub url: String,
+}
+
+impl Command for Open {
+    const SPEC: Spec = Spec::new("open", Effect::Navigates).aliases(&["goto", "navigate"]);
+    type Output = Arrival;
+
+    async fn run(self, cx: &Context) -> Result<Arrival> {
+        cx.call("open", &self).await
+    }
+}
+
+/// Go back one page in the tab's history.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Back {}
+
+impl Command for Back {
+    const SPEC: Spec = Spec::new("back", Effect::Navigates);
+    type Output = Arrival;
+
+    async fn run(self, cx: &Context) -> Result<Arrival> {
+        cx.call("back", &self).await
+    }
+}
+
+/// Go forward one page in the tab's history.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Forward {}
+
+impl Command for Forward {
+    const SPEC: Spec = Spec::new("forward", Effect::Navigates);
+    type Output = Arrival;
+
+    async fn run(self, cx: &Context) -> Result<Arrival> {
+        cx.call("forward", &self).await
+    }
+}
+
+/// Load the page again. This also revives a crashed tab.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Reload {}
+
+impl Command for Reload {
+    const SPEC: Spec = Spec::new("reload", Effect::Navigates);
+    type Output = Arrival;
+
+    async fn run(self, cx: &Context) -> Result<Arrival> {
+        cx.call("reload", &self).await
+    }
+}

@@ -1,0 +1,32 @@
+//! Every command, in the groups that help and the reference show.
+
+mod act;
+mod debug;
+mod devtools;
+mod go;
+mod page;
+mod program;
+mod see;
+mod setup;
+mod status;
+mod tabs;
+mod user;
+
+use crate::registry::{Entry, Group};
+
+pub fn groups() -> Vec<Group> {
+    let group = |title, lists: &[fn() -> Vec<Entry>]| Group {
+        title,
+        entries: lists.iter().flat_map(|list| list()).collect(),
+    };
+    vec![
+        group("Set up", &[setup::entries, status::entries]),
+        group("Go", &[go::entries]),
+        group("Tabs", &[tabs::entries]),
+        group("See", &[see::entries, page::seeing]),
+        group("Act", &[act::entries, page::acting]),
+        group("The user", &[user::entries]),
+        group("Program", &[program::entries, devtools::entries]),
+        group("Debug", &[debug::entries]),
+    ]
+}

@@ -1,0 +1,53 @@
+//! `eval`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::command::{Command, Effect, Output, Spec};
+use crate::context::Context;
+use crate::error::{Error, Result};
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Evaluated {
+    /// The value as JSON; `undefined` is null.
+    #[serde(default)]
+    result: Value,
+}
+
+impl Output for Evaluated {
+    fn text(&self) -> String {
+        format!("{:#}", self.result)
+    }
+}
+
+/// Run JavaScript in the page's own world, and print the result as JSON. Promises are awaited.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Eval {
+    /// An expression, or statements whose last value is the result
+    js: Option<String>,
+    /// Read the JavaScript from stdin
+    #[arg(long, conflicts_with = "js")]
+    #[serde(default)]
+    #[schemars(skip)]
+    stdin: bool,
+}
+
+impl Command for Eval {
+    const SPEC: Spec = Spec::new("eval", Effect::Acts).secrets(&["js"]);
+    type Output = Evaluated;
+
+    async fn run(self, cx: &Context) -> Result<Evaluated> {
+        let js = match self.js {
+            Some(js) => js,
+            None if self.stdin && cx.options.lends_stdin => crate::files::read_text(None)?,
+            None => {
+                return Err(Error::usage("There is no JavaScript to run.")
+                    .hint("Give it as an argument or, on the command line, with --stdin."));
+            }
+        };
+        cx.call("eval", &json!({ "js": js })).await
+    }
+}

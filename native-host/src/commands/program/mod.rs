@@ -1,0 +1,7 @@
+//! Front ends that run other commands.
+
+use crate::registry::Entry;
+
+pub fn entries() -> Vec<Entry> {
+    vec![]
+}

@@ -1,0 +1,7 @@
+//! Commands that involve the user.
+
+use crate::registry::Entry;
+
+pub fn entries() -> Vec<Entry> {
+    vec![]
+}

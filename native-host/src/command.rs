@@ -61,15 +61,7 @@ pub struct Spec {
 
 impl Spec {
     pub const fn new(name: &'static str, effect: Effect) -> Self {
-        Self {
-            name,
-            aliases: &[],
-            effect,
-            during_dialog: false,
-            paths: &[],
-            secrets: &[],
-            owns_stdout: false,
-        }
+        Self { name, aliases: &[], effect, during_dialog: false, paths: &[], secrets: &[], owns_stdout: false }
     }
 
     pub const fn aliases(self, aliases: &'static [&'static str]) -> Self {
@@ -77,10 +69,7 @@ impl Spec {
     }
 
     pub const fn during_dialog(self) -> Self {
-        Self {
-            during_dialog: true,
-            ..self
-        }
+        Self { during_dialog: true, ..self }
     }
 
     pub const fn paths(self, paths: &'static [&'static str]) -> Self {
@@ -92,10 +81,7 @@ impl Spec {
     }
 
     pub const fn owns_stdout(self) -> Self {
-        Self {
-            owns_stdout: true,
-            ..self
-        }
+        Self { owns_stdout: true, ..self }
     }
 }
 

@@ -23,21 +23,11 @@ pub struct Context {
 
 impl Context {
     pub fn new(options: Options, scope: Scope, effect: Effect, link: Arc<Link>) -> Self {
-        Self {
-            options,
-            scope,
-            link,
-            effect,
-            notes: Arc::default(),
-        }
+        Self { options, scope, link, effect, notes: Arc::default() }
     }
 
     /// Runs an op of `extension/ops/`. Dropping the future cancels it.
-    pub async fn call<T: DeserializeOwned>(
-        &self,
-        op: &str,
-        params: &(impl Serialize + Sync),
-    ) -> Result<T> {
+    pub async fn call<T: DeserializeOwned>(&self, op: &str, params: &(impl Serialize + Sync)) -> Result<T> {
         self.stream(op, params, |_| Ok(())).await
     }
 
@@ -52,10 +42,8 @@ impl Context {
         let mut replies = connection.request(op, params, &self.scope)?;
         loop {
             // A lost connection leaves open whether the page got the input.
-            let reply = replies.next().await.map_err(|error| Error {
-                input_sent: self.effect == Effect::Acts,
-                ..error
-            })?;
+            let reply =
+                replies.next().await.map_err(|error| Error { input_sent: self.effect == Effect::Acts, ..error })?;
             self.notes.lock().unwrap().extend(reply.notes);
             if let Some(event) = reply.event {
                 on_event(event)?;
@@ -63,9 +51,7 @@ impl Context {
                 eprintln!("{}", crate::text::inert(&progress));
             } else {
                 replies.finish();
-                return reply
-                    .error
-                    .map_or_else(|| read_result(op, reply.result), Err);
+                return reply.error.map_or_else(|| read_result(op, reply.result), Err);
             }
         }
     }
@@ -77,10 +63,7 @@ impl Context {
 
 fn read_result<T: DeserializeOwned>(op: &str, result: Value) -> Result<T> {
     serde_json::from_value(result).map_err(|cause| {
-        Error::new(
-            Code::VersionMismatch,
-            format!("The extension's answer to {op} makes no sense: {cause}."),
-        )
-        .hint("Run `tabwire doctor`.")
+        Error::new(Code::VersionMismatch, format!("The extension's answer to {op} makes no sense: {cause}."))
+            .hint("Run `tabwire doctor`.")
     })
 }

@@ -80,12 +80,7 @@ pub struct Error {
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self {
-            code,
-            message: message.into(),
-            hint: None,
-            input_sent: false,
-        }
+        Self { code, message: message.into(), hint: None, input_sent: false }
     }
 
     pub fn usage(message: impl Into<String>) -> Self {
@@ -94,17 +89,11 @@ impl Error {
 
     /// `doing` completes "Could not …", as in "read".
     pub fn file(doing: &str, path: &Path, cause: impl fmt::Display) -> Self {
-        Self::new(
-            Code::FileError,
-            format!("Could not {doing} {}: {cause}.", path.display()),
-        )
+        Self::new(Code::FileError, format!("Could not {doing} {}: {cause}.", path.display()))
     }
 
     pub fn internal(cause: impl fmt::Display) -> Self {
-        Self::new(
-            Code::Internal,
-            format!("Something unexpected happened: {cause}."),
-        )
+        Self::new(Code::Internal, format!("Something unexpected happened: {cause}."))
     }
 
     pub fn hint(mut self, hint: impl Into<String>) -> Self {

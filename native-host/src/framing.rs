@@ -20,9 +20,7 @@ pub enum FrameError {
 }
 
 /// The next frame, or `None` where the stream ends between two frames.
-pub async fn read_frame(
-    reader: &mut (impl AsyncRead + Unpin),
-) -> Result<Option<Vec<u8>>, FrameError> {
+pub async fn read_frame(reader: &mut (impl AsyncRead + Unpin)) -> Result<Option<Vec<u8>>, FrameError> {
     let mut header = [0; 4];
     let got = reader.read(&mut header).await?;
     if got == 0 {
@@ -41,10 +39,7 @@ pub async fn read_frame(
     Ok(Some(body))
 }
 
-pub async fn write_frame(
-    writer: &mut (impl AsyncWrite + Unpin),
-    body: &[u8],
-) -> Result<(), FrameError> {
+pub async fn write_frame(writer: &mut (impl AsyncWrite + Unpin), body: &[u8]) -> Result<(), FrameError> {
     if body.len() > MAX_FRAME {
         return Err(FrameError::TooLarge(body.len()));
     }
@@ -81,9 +76,8 @@ mod tests {
     async fn frames_survive_any_split_of_the_stream() {
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..100 {
-            let bodies: Vec<Vec<u8>> = (0..5)
-                .map(|_| (0..random.usize(..200)).map(|_| random.u8(..)).collect())
-                .collect();
+            let bodies: Vec<Vec<u8>> =
+                (0..5).map(|_| (0..random.usize(..200)).map(|_| random.u8(..)).collect()).collect();
             let (mut near, mut far) = tokio::io::duplex(random.usize(1..20));
             let sent = bodies.clone();
             tokio::spawn(async move {
@@ -103,11 +97,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..20_000 {
             let byte = |random: &mut fastrand::Rng| {
-                if random.u8(..4) > 0 {
-                    0
-                } else {
-                    random.u8(..9)
-                }
+                if random.u8(..4) > 0 { 0 } else { random.u8(..9) }
             };
             let noise: Vec<u8> = (0..random.usize(..24)).map(|_| byte(&mut random)).collect();
             let (mut stream, mut rewritten) = (noise.as_slice(), Vec::new());

@@ -8,10 +8,7 @@ const MAX_TIMEOUT_MS: u64 = 24 * 60 * 60 * 1000;
 const MAX_SESSION_NAME: usize = 64;
 
 /// Variables in which agents offer the id of their conversation.
-const AGENT_IDS: [(&str, &str); 2] = [
-    ("CLAUDE_CODE_SESSION_ID", "claude"),
-    ("CODEX_THREAD_ID", "codex"),
-];
+const AGENT_IDS: [(&str, &str); 2] = [("CLAUDE_CODE_SESSION_ID", "claude"), ("CODEX_THREAD_ID", "codex")];
 
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Options for every command", about = None, long_about = None)]
@@ -56,19 +53,11 @@ impl Options {
 
     pub fn session_name(&self) -> String {
         let from_agent = |(name, agent): &(&str, &str)| {
-            let id: Vec<char> = variable(name)?
-                .chars()
-                .filter(char::is_ascii_alphanumeric)
-                .collect();
+            let id: Vec<char> = variable(name)?.chars().filter(char::is_ascii_alphanumeric).collect();
             // Some ids start with the time, so their end tells them apart best.
-            Some(format!(
-                "{agent}-{}",
-                String::from_iter(&id[id.len().saturating_sub(8)..])
-            ))
+            Some(format!("{agent}-{}", String::from_iter(&id[id.len().saturating_sub(8)..])))
         };
-        self.named_session()
-            .or_else(|| AGENT_IDS.iter().find_map(from_agent))
-            .unwrap_or_else(|| "default".to_owned())
+        self.named_session().or_else(|| AGENT_IDS.iter().find_map(from_agent)).unwrap_or_else(|| "default".to_owned())
     }
 
     pub fn profile_name(&self) -> Option<String> {
@@ -77,24 +66,13 @@ impl Options {
 
     pub fn validate(&self) -> Result<()> {
         let session = self.session_name();
-        let is_plain = session
-            .chars()
-            .all(|c| c.is_alphanumeric() || "-_.".contains(c));
-        if !is_plain || session.starts_with('.') || !(1..=MAX_SESSION_NAME).contains(&session.len())
-        {
-            return Err(
-                Error::usage(format!("{session:?} cannot be a session's name.")).hint(format!(
-                    "Use up to {MAX_SESSION_NAME} bytes of letters, digits, '-', '_' and '.'."
-                )),
-            );
+        let is_plain = session.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+        if !is_plain || session.starts_with('.') || !(1..=MAX_SESSION_NAME).contains(&session.len()) {
+            return Err(Error::usage(format!("{session:?} cannot be a session's name."))
+                .hint(format!("Use up to {MAX_SESSION_NAME} bytes of letters, digits, '-', '_' and '.'.")));
         }
-        if self
-            .timeout
-            .is_some_and(|timeout| !(1..=MAX_TIMEOUT_MS).contains(&timeout))
-        {
-            return Err(Error::usage(format!(
-                "--timeout takes 1 to {MAX_TIMEOUT_MS} milliseconds."
-            )));
+        if self.timeout.is_some_and(|timeout| !(1..=MAX_TIMEOUT_MS).contains(&timeout)) {
+            return Err(Error::usage(format!("--timeout takes 1 to {MAX_TIMEOUT_MS} milliseconds.")));
         }
         Ok(())
     }

@@ -29,13 +29,7 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn failed(error: Error) -> Self {
-        Self {
-            output: Rendered {
-                failure: Some(error),
-                ..Rendered::default()
-            },
-            notes: Vec::new(),
-        }
+        Self { output: Rendered { failure: Some(error), ..Rendered::default() }, notes: Vec::new() }
     }
 
     /// The object that `--json` prints.
@@ -55,19 +49,13 @@ impl Outcome {
     }
 
     pub fn note_lines(&self) -> impl Iterator<Item = String> {
-        self.notes
-            .iter()
-            .map(|note| format!("note: {}", crate::text::one_line(note)))
+        self.notes.iter().map(|note| format!("note: {}", crate::text::one_line(note)))
     }
 }
 
 /// Validates and runs a command. The extension does the rest of the pipeline: gate, lock, dialogs, deadline.
 pub async fn execute(invocation: Invocation, link: &Arc<Link>) -> Outcome {
-    let Invocation {
-        entry,
-        arguments,
-        options,
-    } = invocation;
+    let Invocation { entry, arguments, options } = invocation;
     if let Err(error) = options.validate() {
         return Outcome::failed(error);
     }
@@ -82,33 +70,18 @@ pub async fn execute(invocation: Invocation, link: &Arc<Link>) -> Outcome {
         timeout: options.timeout,
     };
     let cx = Context::new(options, scope, entry.spec.effect, Arc::clone(link));
-    let output = (entry.run)(arguments, &cx)
-        .await
-        .unwrap_or_else(|error| Outcome::failed(error).output);
-    Outcome {
-        output,
-        notes: cx.take_notes(),
-    }
+    let output = (entry.run)(arguments, &cx).await.unwrap_or_else(|error| Outcome::failed(error).output);
+    Outcome { output, notes: cx.take_notes() }
 }
 
 fn summary(arguments: &Value, secrets: &[&str]) -> String {
-    let shown =
-        arguments
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter_map(|(name, value)| match value {
-                Value::Null | Value::Bool(false) => None,
-                _ if secrets.contains(&name.as_str()) => None,
-                Value::Bool(true) => Some(name.clone()),
-                Value::String(text) => Some(text.clone()),
-                Value::Array(items) if items.is_empty() => None,
-                other => Some(other.to_string()),
-            });
-    shown
-        .collect::<Vec<_>>()
-        .join(" ")
-        .chars()
-        .take(MAX_SUMMARY_CHARS)
-        .collect()
+    let shown = arguments.as_object().into_iter().flatten().filter_map(|(name, value)| match value {
+        Value::Null | Value::Bool(false) => None,
+        _ if secrets.contains(&name.as_str()) => None,
+        Value::Bool(true) => Some(name.clone()),
+        Value::String(text) => Some(text.clone()),
+        Value::Array(items) if items.is_empty() => None,
+        other => Some(other.to_string()),
+    });
+    shown.collect::<Vec<_>>().join(" ").chars().take(MAX_SUMMARY_CHARS).collect()
 }

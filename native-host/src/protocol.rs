@@ -75,8 +75,7 @@ pub struct Announcement {
 
 impl Reply {
     pub fn parse(frame: &[u8]) -> serde_json::Result<Self> {
-        serde_json::from_slice(frame)
-            .or_else(|_| serde_json::from_slice(&without_lone_surrogates(frame)))
+        serde_json::from_slice(frame).or_else(|_| serde_json::from_slice(&without_lone_surrogates(frame)))
     }
 }
 
@@ -90,9 +89,7 @@ fn without_lone_surrogates(json: &[u8]) -> Vec<u8> {
     let mut at = 0;
     while at < json.len() {
         at += match (escaped_unit(at), json[at]) {
-            (Some(0xD800..=0xDBFF), _) if matches!(escaped_unit(at + 6), Some(0xDC00..=0xDFFF)) => {
-                12
-            }
+            (Some(0xD800..=0xDBFF), _) if matches!(escaped_unit(at + 6), Some(0xDC00..=0xDFFF)) => 12,
             (Some(0xD800..=0xDFFF), _) => {
                 mended[at + 2..at + 6].copy_from_slice(b"fffd");
                 6
@@ -111,26 +108,16 @@ mod tests {
     #[test]
     fn any_javascript_string_is_read_as_its_lossy_text() {
         let mut random = fastrand::Rng::with_seed(1);
-        let alphabet = [
-            0xD83D,
-            0xDE00,
-            0xDBFF,
-            u16::from(b'\\'),
-            u16::from(b'u'),
-            0x6797,
-        ];
+        let alphabet = [0xD83D, 0xDE00, 0xDBFF, u16::from(b'\\'), u16::from(b'u'), 0x6797];
         for _ in 0..2000 {
-            let units: Vec<u16> = (0..random.usize(..8))
-                .map(|_| alphabet[random.usize(..6)])
-                .collect();
+            let units: Vec<u16> = (0..random.usize(..8)).map(|_| alphabet[random.usize(..6)]).collect();
             let escape = |unit: &u16| match unit {
                 0x5C => "\\\\".to_owned(),
                 0x75 => "u".to_owned(),
                 _ => format!("\\u{unit:04x}"),
             };
             let escaped: String = units.iter().map(escape).collect();
-            let reply =
-                Reply::parse(format!(r#"{{"id":1,"result":"{escaped}"}}"#).as_bytes()).unwrap();
+            let reply = Reply::parse(format!(r#"{{"id":1,"result":"{escaped}"}}"#).as_bytes()).unwrap();
             assert_eq!(reply.result, String::from_utf16_lossy(&units));
         }
     }

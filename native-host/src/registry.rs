@@ -44,24 +44,17 @@ pub fn entry<C: Command>() -> Entry {
         augment: C::augment_args,
         arguments: |matches| {
             let parsed = C::from_arg_matches(matches).map_err(Error::internal)?;
-            serde_json::to_value(parsed)
-                .map_err(|cause| Error::usage(format!("An argument is unusable: {cause}.")))
+            serde_json::to_value(parsed).map_err(|cause| Error::usage(format!("An argument is unusable: {cause}.")))
         },
         input_schema: || schema_for!(C),
         output_schema: || schema_for!(C::Output),
         run: |arguments, cx| {
             Box::pin(async move {
-                let command: C = serde_json::from_value(arguments).map_err(|cause| {
-                    Error::usage(format!("Bad arguments for {}: {cause}.", C::SPEC.name))
-                })?;
+                let command: C = serde_json::from_value(arguments)
+                    .map_err(|cause| Error::usage(format!("Bad arguments for {}: {cause}.", C::SPEC.name)))?;
                 let output = command.run(cx).await?;
                 let data = serde_json::to_value(&output).map_err(Error::internal)?;
-                Ok(Rendered {
-                    data,
-                    text: output.text(),
-                    image: output.image(),
-                    failure: output.failure(),
-                })
+                Ok(Rendered { data, text: output.text(), image: output.image(), failure: output.failure() })
             })
         },
     }
@@ -89,16 +82,12 @@ impl Entry {
 
     /// A parser for this command's own arguments.
     pub fn parser(&self) -> clap::Command {
-        (self.augment)(clap::Command::new(self.spec.name))
-            .bin_name(format!("tabwire {}", self.spec.name))
+        (self.augment)(clap::Command::new(self.spec.name)).bin_name(format!("tabwire {}", self.spec.name))
     }
 
     /// The first paragraph of its help.
     pub fn about(&self) -> String {
-        self.parser()
-            .get_about()
-            .map(ToString::to_string)
-            .unwrap_or_default()
+        self.parser().get_about().map(ToString::to_string).unwrap_or_default()
     }
 }
 
@@ -111,46 +100,26 @@ mod tests {
         for entry in entries() {
             let name = entry.spec.name;
             for spelling in entry.names() {
-                assert_eq!(
-                    entries()
-                        .filter(|other| other.names().any(|n| n == spelling))
-                        .count(),
-                    1,
-                    "{spelling}"
-                );
+                assert_eq!(entries().filter(|other| other.names().any(|n| n == spelling)).count(), 1, "{spelling}");
             }
             assert!(!entry.about().is_empty(), "{name} has no help");
             crate::cli::parser_with_options(entry).debug_assert();
 
             let parser = entry.parser();
             let schema = (entry.input_schema)().to_value();
-            assert_eq!(
-                schema["additionalProperties"], false,
-                "{name} must deny unknown fields"
-            );
+            assert_eq!(schema["additionalProperties"], false, "{name} must deny unknown fields");
             for argument in parser.get_arguments() {
-                assert!(
-                    argument.get_help().is_some(),
-                    "{name}: {} has no help",
-                    argument.get_id()
-                );
+                assert!(argument.get_help().is_some(), "{name}: {} has no help", argument.get_id());
             }
             for required in schema["required"].as_array().into_iter().flatten() {
                 let same = |argument: &&clap::Arg| {
-                    argument.get_id().as_str().replace('_', "")
-                        == required.as_str().unwrap().to_lowercase()
+                    argument.get_id().as_str().replace('_', "") == required.as_str().unwrap().to_lowercase()
                 };
                 let argument = parser.get_arguments().find(same);
-                assert!(
-                    argument.is_some_and(clap::Arg::is_required_set),
-                    "{name}: {required} needs a serde default"
-                );
+                assert!(argument.is_some_and(clap::Arg::is_required_set), "{name}: {required} needs a serde default");
             }
             for marked in entry.spec.paths.iter().chain(entry.spec.secrets) {
-                assert!(
-                    schema["properties"].get(marked).is_some(),
-                    "{name} has no argument {marked}"
-                );
+                assert!(schema["properties"].get(marked).is_some(), "{name} has no argument {marked}");
             }
         }
     }

@@ -16,30 +16,15 @@ pub fn overview() -> String {
     );
     for group in registry::groups() {
         text += &format!("\n{}:\n", group.title);
-        text.extend(
-            group
-                .entries
-                .iter()
-                .filter(|entry| !entry.parser().is_hide_set())
-                .map(line),
-        );
+        text.extend(group.entries.iter().filter(|entry| !entry.parser().is_hide_set()).map(line));
     }
     let options = Options::augment_args(clap::Command::new("tabwire"));
-    format!(
-        "{text}\n{}",
-        options
-            .disable_help_flag(true)
-            .help_template("{all-args}")
-            .render_help()
-    )
+    format!("{text}\n{}", options.disable_help_flag(true).help_template("{all-args}").render_help())
 }
 
 /// The commands whose names go on after these words.
 pub fn family(words: &[&str]) -> Option<String> {
     let prefix = words.join(" ") + " ";
-    let lines: String = registry::entries()
-        .filter(|entry| entry.spec.name.starts_with(&prefix))
-        .map(line)
-        .collect();
+    let lines: String = registry::entries().filter(|entry| entry.spec.name.starts_with(&prefix)).map(line).collect();
     (!lines.is_empty()).then_some(lines)
 }

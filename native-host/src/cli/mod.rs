@@ -15,10 +15,7 @@ use crate::pipeline::{self, Outcome};
 use crate::text::inert;
 
 pub async fn run(arguments: Vec<OsString>) -> ExitCode {
-    let wants_json = arguments
-        .iter()
-        .take_while(|word| *word != "--")
-        .any(|word| word == "--json");
+    let wants_json = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
     let words: Result<Vec<String>, _> = arguments.into_iter().map(OsString::into_string).collect();
     let parsed = words
         .map_err(|word| Error::usage(format!("The argument {word:?} is not valid Unicode.")))
@@ -33,11 +30,7 @@ pub async fn run(arguments: Vec<OsString>) -> ExitCode {
             invocation.options.lends_stdin = true;
             let (spec, json) = (invocation.entry.spec, invocation.options.json);
             let outcome = pipeline::execute(invocation, &Default::default()).await;
-            report(
-                &outcome,
-                json && !(spec.owns_stdout && outcome.output.failure.is_none()),
-                spec.effect,
-            )
+            report(&outcome, json && !(spec.owns_stdout && outcome.output.failure.is_none()), spec.effect)
         }
     }
 }
@@ -50,14 +43,9 @@ fn report(outcome: &Outcome, json: bool, effect: Effect) -> ExitCode {
     } else {
         print(&outcome.output.text);
         // The output of a reading command may be piped on, so notes stay out of it.
-        let notes_are_output =
-            failure.is_none() && matches!(effect, Effect::Acts | Effect::Navigates);
+        let notes_are_output = failure.is_none() && matches!(effect, Effect::Acts | Effect::Navigates);
         for note in outcome.note_lines() {
-            if notes_are_output {
-                print(&note)
-            } else {
-                eprintln!("{}", inert(&note))
-            }
+            if notes_are_output { print(&note) } else { eprintln!("{}", inert(&note)) }
         }
         if let Some(error) = failure {
             eprintln!("{}", inert(&error.to_string()));

@@ -36,12 +36,7 @@ pub struct Connection {
 
 impl Connection {
     pub fn over(reader: Reader, mut writer: Writer) -> Self {
-        let state = State {
-            next_id: 1,
-            waiting: HashMap::new(),
-            last_heard: Instant::now(),
-            closed: None,
-        };
+        let state = State { next_id: 1, waiting: HashMap::new(), last_heard: Instant::now(), closed: None };
         let state = Arc::new(Mutex::new(state));
         let (outgoing, mut queued) = mpsc::unbounded_channel::<Vec<u8>>();
         tokio::spawn(async move {
@@ -66,30 +61,16 @@ impl Connection {
             return Err(error.clone());
         }
         let id = state.next_id;
-        let frame = serde_json::to_vec(&Request {
-            id,
-            op,
-            params,
-            scope,
-        })
-        .map_err(Error::internal)?;
+        let frame = serde_json::to_vec(&Request { id, op, params, scope }).map_err(Error::internal)?;
         if frame.len() > MAX_FRAME {
-            return Err(Error::new(
-                Code::TooLarge,
-                format!("Not sent: {}.", FrameError::TooLarge(frame.len())),
-            ));
+            return Err(Error::new(Code::TooLarge, format!("Not sent: {}.", FrameError::TooLarge(frame.len()))));
         }
         let (sender, receiver) = mpsc::channel(QUEUED_REPLIES);
         state.next_id += 1;
         state.waiting.insert(id, sender);
         state.last_heard = Instant::now();
         let _ = self.outgoing.send(frame);
-        Ok(Replies {
-            id,
-            receiver,
-            connection: self.clone(),
-            finished: false,
-        })
+        Ok(Replies { id, receiver, connection: self.clone(), finished: false })
     }
 
     fn signal(&self, message: &serde_json::Value) {
@@ -114,8 +95,9 @@ impl Replies {
                 Ok(Some(reply)) => return reply,
                 Ok(None) => return Err(state.closed.clone().unwrap_or_else(lost)),
                 Err(_) if state.last_heard.elapsed() > MAX_SILENCE => {
-                    return Err(Error::new(Code::Timeout, "The browser has stopped answering.")
-                        .hint("Ask the user to look at it, then check what the page shows before you repeat an action."));
+                    return Err(Error::new(Code::Timeout, "The browser has stopped answering.").hint(
+                        "Ask the user to look at it, then check what the page shows before you repeat an action.",
+                    ));
                 }
                 Err(_) => self.connection.signal(&json!({ "ping": true })),
             }
@@ -129,12 +111,7 @@ impl Replies {
 
 impl Drop for Replies {
     fn drop(&mut self) {
-        self.connection
-            .state
-            .lock()
-            .unwrap()
-            .waiting
-            .remove(&self.id);
+        self.connection.state.lock().unwrap().waiting.remove(&self.id);
         if !self.finished {
             self.connection.signal(&json!({ "cancel": self.id }));
         }
@@ -142,11 +119,8 @@ impl Drop for Replies {
 }
 
 fn lost() -> Error {
-    Error::new(
-        Code::Disconnected,
-        "The connection to the browser broke while the command ran.",
-    )
-    .hint("It comes back by itself. Check what the page shows before you repeat an action.")
+    Error::new(Code::Disconnected, "The connection to the browser broke while the command ran.")
+        .hint("It comes back by itself. Check what the page shows before you repeat an action.")
 }
 
 async fn read_replies(reader: Reader, state: Weak<Mutex<State>>) {
@@ -156,11 +130,7 @@ async fn read_replies(reader: Reader, state: Weak<Mutex<State>>) {
             break lost();
         };
         let (id, reply) = match Reply::parse(&frame) {
-            Ok(Reply {
-                id: 0,
-                error: Some(refusal),
-                ..
-            }) => break refusal,
+            Ok(Reply { id: 0, error: Some(refusal), .. }) => break refusal,
             Ok(reply) => (reply.id, Ok(reply)),
             Err(cause) => {
                 #[derive(serde::Deserialize)]
@@ -170,13 +140,7 @@ async fn read_replies(reader: Reader, state: Weak<Mutex<State>>) {
                 let Ok(Addressed { id }) = serde_json::from_slice(&frame) else {
                     break lost();
                 };
-                (
-                    id,
-                    Err(Error::new(
-                        Code::TooLarge,
-                        format!("The result cannot be read: {cause}."),
-                    )),
-                )
+                (id, Err(Error::new(Code::TooLarge, format!("The result cannot be read: {cause}."))))
             }
         };
         let Some(state) = state.upgrade() else { return };

@@ -17,22 +17,10 @@ const RETRY_EVERY: Duration = Duration::from_millis(20);
 
 /// Every announcement with its file, whether or not its host still runs.
 pub fn announcements(home: &Home) -> Vec<(PathBuf, Announcement)> {
-    let files = std::fs::read_dir(home.run())
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
+    let files = std::fs::read_dir(home.run()).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut found: Vec<(PathBuf, Announcement)> = files
-        .filter(|file| {
-            file.extension()
-                .is_some_and(|extension| extension == "json")
-        })
-        .filter_map(|file| {
-            Some((
-                file.clone(),
-                serde_json::from_slice(&std::fs::read(file).ok()?).ok()?,
-            ))
-        })
+        .filter(|file| file.extension().is_some_and(|extension| extension == "json"))
+        .filter_map(|file| Some((file.clone(), serde_json::from_slice(&std::fs::read(file).ok()?).ok()?)))
         .collect();
     found.sort_by(|a, b| a.0.cmp(&b.0));
     found
@@ -53,18 +41,13 @@ pub async fn open_host(options: &Options) -> Result<(Reader, Writer)> {
     let home = crate::files::home()?;
     let (profile, session) = (options.profile_name(), options.session_name());
     let is_chosen = |host: &Announcement| {
-        profile
-            .as_ref()
-            .is_none_or(|name| [&host.hello.profile_name, &host.hello.profile_id].contains(&name))
+        profile.as_ref().is_none_or(|name| [&host.hello.profile_name, &host.hello.profile_id].contains(&name))
     };
     let holds_session = |host: &Announcement| host.hello.sessions.contains(&session);
     let started = Instant::now();
     loop {
         let (mut live, mut returning) = (Vec::new(), Vec::new());
-        for (_, host) in announcements(&home)
-            .into_iter()
-            .filter(|(_, host)| is_chosen(host))
-        {
+        for (_, host) in announcements(&home).into_iter().filter(|(_, host)| is_chosen(host)) {
             match transport::connect(&host.socket).await {
                 Ok(stream) => live.push((host, stream)),
                 Err(cause) if cause.kind() == ErrorKind::PermissionDenied => {
@@ -79,8 +62,7 @@ pub async fn open_host(options: &Options) -> Result<(Reader, Writer)> {
             live.retain(|(host, _)| holds_session(host));
         }
         // A session stays with its profile, even while that profile's host is away.
-        let must_wait = !is_held
-            && (returning.iter().any(holds_session) || live.is_empty() && !returning.is_empty());
+        let must_wait = !is_held && (returning.iter().any(holds_session) || live.is_empty() && !returning.is_empty());
         if must_wait && started.elapsed() < RETURN_WAIT {
             tokio::time::sleep(RETRY_EVERY).await;
             continue;
@@ -90,11 +72,8 @@ pub async fn open_host(options: &Options) -> Result<(Reader, Writer)> {
         }
         if live.len() > 1 {
             let names = describe(live.iter().map(|(host, _)| host));
-            return Err(Error::new(
-                Code::Ambiguous,
-                format!("Several browser profiles are connected: {names}."),
-            )
-            .hint("Choose one with --profile."));
+            return Err(Error::new(Code::Ambiguous, format!("Several browser profiles are connected: {names}."))
+                .hint("Choose one with --profile."));
         }
         let (host, stream) = live.remove(0);
         return check_protocol(&host).map(|()| stream);
@@ -102,40 +81,23 @@ pub async fn open_host(options: &Options) -> Result<(Reader, Writer)> {
 }
 
 fn describe<'a>(hosts: impl Iterator<Item = &'a Announcement>) -> String {
-    let names = hosts.map(|host| {
-        format!(
-            "{:?} (id {})",
-            host.hello.profile_name, host.hello.profile_id
-        )
-    });
+    let names = hosts.map(|host| format!("{:?} (id {})", host.hello.profile_name, host.hello.profile_id));
     names.collect::<Vec<_>>().join(", ")
 }
 
 fn check_protocol(host: &Announcement) -> Result<()> {
     let remedy = match host.hello.protocol.cmp(&protocol::VERSION) {
         std::cmp::Ordering::Equal => return Ok(()),
-        std::cmp::Ordering::Less => {
-            "Run `tabwire install`, then reload the extension in chrome://extensions."
-        }
+        std::cmp::Ordering::Less => "Run `tabwire install`, then reload the extension in chrome://extensions.",
         std::cmp::Ordering::Greater => "Update the tabwire binary.",
     };
     let (theirs, ours) = (&host.hello.extension_version, env!("CARGO_PKG_VERSION"));
-    Err(Error::new(
-        Code::VersionMismatch,
-        format!("Extension {theirs} cannot work with tabwire {ours}."),
-    )
-    .hint(remedy))
+    Err(Error::new(Code::VersionMismatch, format!("Extension {theirs} cannot work with tabwire {ours}.")).hint(remedy))
 }
 
 fn denied(host: &Announcement, cause: &std::io::Error) -> Error {
-    Error::new(
-        Code::NotConnected,
-        format!(
-            "This process may not use {}: {cause}.",
-            host.socket.display()
-        ),
-    )
-    .hint("If it runs in a sandbox, allow that socket, or reach the browser through TABWIRE_VIA.")
+    Error::new(Code::NotConnected, format!("This process may not use {}: {cause}.", host.socket.display()))
+        .hint("If it runs in a sandbox, allow that socket, or reach the browser through TABWIRE_VIA.")
 }
 
 async fn not_connected(home: &Home, profile: Option<&str>, browser_runs: bool) -> Error {
@@ -144,12 +106,13 @@ async fn not_connected(home: &Home, profile: Option<&str>, browser_runs: bool) -
     match profile {
         _ if browser_runs => error("The browser runs, but its tabwire extension is not connected.")
             .hint("It reconnects by itself within 30 s, if it is enabled. Try again, then run `tabwire doctor`."),
-        Some(name) if !others.is_empty() => {
-            error(&format!("No profile {name:?} is connected.")).hint(format!("Connected: {}.", describe(others.iter())))
-        }
-        _ if home.binary().exists() => error("No browser is connected.")
-            .hint("Start Chrome with the tabwire extension, or run `tabwire launch`. `tabwire doctor` checks each link."),
-        _ => error("No browser is connected.")
-            .hint("Run `tabwire install` and load the folder that it names, or run `tabwire launch` for a separate browser."),
+        Some(name) if !others.is_empty() => error(&format!("No profile {name:?} is connected."))
+            .hint(format!("Connected: {}.", describe(others.iter()))),
+        _ if home.binary().exists() => error("No browser is connected.").hint(
+            "Start Chrome with the tabwire extension, or run `tabwire launch`. `tabwire doctor` checks each link.",
+        ),
+        _ => error("No browser is connected.").hint(
+            "Run `tabwire install` and load the folder that it names, or run `tabwire launch` for a separate browser.",
+        ),
     }
 }

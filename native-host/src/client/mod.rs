@@ -21,10 +21,7 @@ impl Link {
     pub async fn connection(&self, options: &Options) -> Result<Connection> {
         let key = (options.profile_name(), options.session_name());
         let mut connections = self.by_profile_and_session.lock().await;
-        if let Some(connection) = connections
-            .get(&key)
-            .filter(|connection| connection.is_open())
-        {
+        if let Some(connection) = connections.get(&key).filter(|connection| connection.is_open()) {
             return Ok(connection.clone());
         }
         let (reader, writer) = open_host(options).await?;

@@ -10,12 +10,7 @@ use crate::registry::{Entry, entry};
 use crate::text::one_line;
 
 pub fn entries() -> Vec<Entry> {
-    vec![
-        entry::<Open>(),
-        entry::<Back>(),
-        entry::<Forward>(),
-        entry::<Reload>(),
-    ]
+    vec![entry::<Open>(), entry::<Back>(), entry::<Forward>(), entry::<Reload>()]
 }
 
 /// The page that a tab now shows.

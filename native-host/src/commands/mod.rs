@@ -15,10 +15,8 @@ mod user;
 use crate::registry::{Entry, Group};
 
 pub fn groups() -> Vec<Group> {
-    let group = |title, lists: &[fn() -> Vec<Entry>]| Group {
-        title,
-        entries: lists.iter().flat_map(|list| list()).collect(),
-    };
+    let group =
+        |title, lists: &[fn() -> Vec<Entry>]| Group { title, entries: lists.iter().flat_map(|list| list()).collect() };
     vec![
         group("Set up", &[setup::entries, status::entries]),
         group("Go", &[go::entries]),

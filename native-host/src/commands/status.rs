@@ -55,11 +55,7 @@ impl Output for Connected {
                 profile.id,
                 profile.browser,
                 profile.extension_version,
-                if profile.sessions.is_empty() {
-                    "none".to_owned()
-                } else {
-                    profile.sessions.join(", ")
-                }
+                if profile.sessions.is_empty() { "none".to_owned() } else { profile.sessions.join(", ") }
             )
         };
         self.profiles.iter().map(line).collect()
@@ -77,10 +73,7 @@ impl Command for Status {
 
     async fn run(self, cx: &Context) -> Result<Connected> {
         match cx.call::<Hello>("status", &self).await {
-            Ok(hello) => Ok(Connected {
-                connected: true,
-                profiles: vec![hello.into()],
-            }),
+            Ok(hello) => Ok(Connected { connected: true, profiles: vec![hello.into()] }),
             Err(error) if error.code == Code::Ambiguous => Profiles {}.run(cx).await,
             Err(error) => Err(error),
         }

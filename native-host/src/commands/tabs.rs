@@ -51,10 +51,7 @@ impl Output for Tabs {
                 "{} {}{}{} {} · {}\n",
                 if tab.active { '*' } else { ' ' },
                 tab.tab_id,
-                tab.label
-                    .as_ref()
-                    .map(|label| format!(" [{label}]"))
-                    .unwrap_or_default(),
+                tab.label.as_ref().map(|label| format!(" [{label}]")).unwrap_or_default(),
                 if tab.lent { " (lent)" } else { "" },
                 one_line(&tab.title),
                 tab.url
@@ -163,9 +160,7 @@ impl Command for Session {
     type Output = SessionName;
 
     async fn run(self, cx: &Context) -> Result<SessionName> {
-        Ok(SessionName {
-            session: cx.options.session_name(),
-        })
+        Ok(SessionName { session: cx.options.session_name() })
     }
 }
 
@@ -177,11 +172,7 @@ pub struct Sessions {
 
 impl Output for Sessions {
     fn text(&self) -> String {
-        if self.sessions.is_empty() {
-            "no sessions".to_owned()
-        } else {
-            self.sessions.join("\n")
-        }
+        if self.sessions.is_empty() { "no sessions".to_owned() } else { self.sessions.join("\n") }
     }
 }
 
@@ -210,9 +201,7 @@ pub struct Close {
 }
 
 impl Command for Close {
-    const SPEC: Spec = Spec::new("close", Effect::Navigates)
-        .aliases(&["quit", "exit"])
-        .during_dialog();
+    const SPEC: Spec = Spec::new("close", Effect::Navigates).aliases(&["quit", "exit"]).during_dialog();
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {

@@ -28,22 +28,12 @@ impl Presence {
         }
         // A copy of a profile has the same id, but not the same browser.
         let browser_pid = transport::browser_pid();
-        let id: String = hello
-            .profile_id
-            .chars()
-            .filter(char::is_ascii_alphanumeric)
-            .take(8)
-            .collect();
+        let id: String = hello.profile_id.chars().filter(char::is_ascii_alphanumeric).take(8).collect();
         let name = format!("{id}-{browser_pid}");
         let folder = home.private_folder("run")?;
         let socket = transport::socket_path(home, &name)?;
         tokio::spawn(clients.accept_from(Listener::bind(&socket)?));
-        Ok(Self {
-            file: folder.join(format!("{name}.json")),
-            folder,
-            socket,
-            browser_pid,
-        })
+        Ok(Self { file: folder.join(format!("{name}.json")), folder, socket, browser_pid })
     }
 
     pub fn announce(&self, hello: Hello) -> io::Result<()> {

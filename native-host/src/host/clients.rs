@@ -31,18 +31,13 @@ pub struct Clients {
 
 impl Clients {
     pub fn new(to_chrome: mpsc::Sender<String>) -> Self {
-        Self {
-            outboxes: Arc::default(),
-            to_chrome,
-        }
+        Self { outboxes: Arc::default(), to_chrome }
     }
 
     pub async fn accept_from(self, listener: Listener) {
         for client in 1.. {
             match listener.accept().await {
-                Ok((reader, writer)) => {
-                    drop(tokio::spawn(self.clone().serve(client, reader, writer)))
-                }
+                Ok((reader, writer)) => drop(tokio::spawn(self.clone().serve(client, reader, writer))),
                 // Out of file descriptors, accepting again at once would spin.
                 Err(_) => tokio::time::sleep(Duration::from_millis(10)).await,
             }
@@ -61,10 +56,7 @@ impl Clients {
     }
 
     fn refuse(&self, client: u64, code: Code, message: String) {
-        self.deliver(
-            client,
-            &json!({ "id": 0, "error": Error::new(code, message) }).to_string(),
-        );
+        self.deliver(client, &json!({ "id": 0, "error": Error::new(code, message) }).to_string());
     }
 
     async fn serve(self, client: u64, reader: Reader, mut writer: Writer) {
@@ -76,22 +68,14 @@ impl Clients {
                 }
             }
         });
-        let outbox = Outbox {
-            queue,
-            room: Arc::new(Semaphore::new(MAX_UNREAD)),
-            writing: writing.abort_handle(),
-        };
+        let outbox = Outbox { queue, room: Arc::new(Semaphore::new(MAX_UNREAD)), writing: writing.abort_handle() };
         let count = {
             let mut outboxes = self.outboxes.lock().unwrap();
             outboxes.insert(client, outbox);
             outboxes.len()
         };
         if count > MAX_CLIENTS {
-            self.refuse(
-                client,
-                Code::TooLarge,
-                format!("The host already serves {MAX_CLIENTS} clients."),
-            );
+            self.refuse(client, Code::TooLarge, format!("The host already serves {MAX_CLIENTS} clients."));
         } else {
             tokio::select! {
                 () = self.relay_requests(client, reader) => {}
@@ -99,10 +83,7 @@ impl Clients {
             }
         }
         self.outboxes.lock().unwrap().remove(&client);
-        let _ = self
-            .to_chrome
-            .send(json!({ "client": client, "closed": true }).to_string())
-            .await;
+        let _ = self.to_chrome.send(json!({ "client": client, "closed": true }).to_string()).await;
     }
 
     async fn relay_requests(&self, client: u64, reader: Reader) {
@@ -118,16 +99,9 @@ impl Clients {
             // Only whole JSON is wrapped, so a client cannot break out of its envelope.
             match serde_json::from_slice::<&RawValue>(&frame) {
                 Ok(message) if message.get().starts_with('{') => {
-                    let _ = self
-                        .to_chrome
-                        .send(format!(r#"{{"client":{client},"message":{message}}}"#))
-                        .await;
+                    let _ = self.to_chrome.send(format!(r#"{{"client":{client},"message":{message}}}"#)).await;
                 }
-                _ => self.refuse(
-                    client,
-                    Code::BadUsage,
-                    "A message must be a JSON object.".to_owned(),
-                ),
+                _ => self.refuse(client, Code::BadUsage, "A message must be a JSON object.".to_owned()),
             }
         }
     }

@@ -56,13 +56,10 @@ async fn serve() -> Result<(), Box<dyn std::error::Error>> {
         if let Some(hello) = received.hello {
             if presence.is_none() {
                 presence = Some(Presence::start(&home, &hello, clients.clone())?);
-                let ready =
-                    serde_json::json!({ "ready": { "hostVersion": env!("CARGO_PKG_VERSION") } });
+                let ready = serde_json::json!({ "ready": { "hostVersion": env!("CARGO_PKG_VERSION") } });
                 to_chrome.send(ready.to_string()).await?;
             }
-            presence
-                .as_ref()
-                .map_or(Ok(()), |presence| presence.announce(hello))?;
+            presence.as_ref().map_or(Ok(()), |presence| presence.announce(hello))?;
         }
     }
     Ok(())

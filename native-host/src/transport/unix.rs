@@ -28,16 +28,10 @@ pub fn socket_path(home: &Home, name: &str) -> io::Result<PathBuf> {
         return Ok(in_home);
     }
     let folder = PathBuf::from(format!("/tmp/tabwire-{}", own_uid()));
-    fs::DirBuilder::new()
-        .mode(0o700)
-        .recursive(true)
-        .create(&folder)?;
+    fs::DirBuilder::new().mode(0o700).recursive(true).create(&folder)?;
     let found = fs::symlink_metadata(&folder)?;
     if !found.is_dir() || found.uid() != own_uid() || found.mode() & 0o077 != 0 {
-        return Err(io::Error::other(format!(
-            "{} is not this user's private folder",
-            folder.display()
-        )));
+        return Err(io::Error::other(format!("{} is not this user's private folder", folder.display())));
     }
     let mut hasher = DefaultHasher::new();
     in_home.hash(&mut hasher);
@@ -56,11 +50,7 @@ impl Listener {
         let _ = fs::remove_file(path);
         let socket = UnixListener::bind(path)?;
         fs::set_permissions(path, fs::Permissions::from_mode(0o600))?;
-        Ok(Self {
-            socket,
-            path: path.to_owned(),
-            inode: fs::metadata(path)?.ino(),
-        })
+        Ok(Self { socket, path: path.to_owned(), inode: fs::metadata(path)?.ino() })
     }
 
     pub async fn accept(&self) -> io::Result<(Reader, Writer)> {
@@ -83,10 +73,7 @@ pub async fn connect(path: &Path) -> io::Result<(Reader, Writer)> {
 
 fn halves_if_own(stream: UnixStream) -> io::Result<(Reader, Writer)> {
     if stream.peer_cred()?.uid() != own_uid() {
-        return Err(io::Error::new(
-            io::ErrorKind::PermissionDenied,
-            "the other end is another user's",
-        ));
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the other end is another user's"));
     }
     let (reader, writer) = stream.into_split();
     Ok((Box::new(reader), Box::new(writer)))

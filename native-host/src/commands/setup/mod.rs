@@ -1,7 +1,9 @@
 //! Commands that set this machine up.
 
-use crate::registry::Entry;
+mod install;
+
+use crate::registry::{Entry, entry};
 
 pub fn entries() -> Vec<Entry> {
-    vec![]
+    vec![entry::<install::Install>()]
 }

@@ -2,6 +2,9 @@
 
 import { Failure } from '../failure.js';
 
+export { isPaused, pauseChanged } from './pause.js';
+
+/** @import { Session } from '../sessions/store.js' */
 /** @import { Call } from '../link/call.js' */
 /** @import { Op } from '../link/pipeline.js' */
 /** @import { Frame } from '../tabs/frames.js' */
@@ -55,4 +58,13 @@ export async function requireGrant(_call, power, url) {
   if (!/^(localhost|.+\.localhost|127\.0\.0\.1|\[::1\])$/.test(new URL(url).hostname)) {
     throw new Failure('approval_required', `The user has not granted ${power} on this site.`);
   }
+}
+
+/**
+ * Whether the session may use this address now. It never asks the user.
+ * @param {Session} _session
+ * @param {string} url
+ */
+export function isUrlOpen(_session, url) {
+  return /^(https?:|about:blank$|$)/.test(url);
 }

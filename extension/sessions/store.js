@@ -24,6 +24,7 @@ const MAX_SESSIONS = 64;
  * @property {string[]} notes
  * @property {number} [groupId]
  * @property {boolean} [readOnly]
+ * @property {string} [pause] Why the user has control.
  */
 
 /** @type {Map<string, Session>} */

@@ -1,0 +1,55 @@
+// Places in any frame, as CSS pixels of the tab's viewport: the coordinates of clicks and screenshots.
+
+import { DocumentGone } from '../failure.js';
+import { ownerOf } from '../worlds/nodes.js';
+import { pageModule } from '../worlds/page-module.js';
+
+/** @import { Frame } from './frames.js' */
+
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {Point & {width: number, height: number}} Box */
+
+/** @type {import('../worlds/page-module.js').PageModule<typeof import('../page/geometry.js')>} */
+export const pageGeometry = pageModule('geometry');
+
+/**
+ * Where a frame's viewport starts in the tab's, and how it is scaled.
+ * @param {Frame} frame
+ * @returns {Promise<Point & {scaleX: number, scaleY: number}>}
+ */
+export async function placeOf(frame) {
+  const { parent } = frame;
+  if (!parent) return { x: 0, y: 0, scaleX: 1, scaleY: 1 };
+  const inParent = ownerOf(frame).then((owner) => pageGeometry(parent).placeOfChildFrame(owner));
+  const [outer, inner] = await Promise.all([placeOf(parent), inParent]);
+  if (!inner) throw new DocumentGone();
+  return {
+    x: outer.x + inner.x * outer.scaleX,
+    y: outer.y + inner.y * outer.scaleY,
+    scaleX: outer.scaleX * inner.scaleX,
+    scaleY: outer.scaleY * inner.scaleY,
+  };
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Point} point In that frame's viewport.
+ * @returns {Promise<Point>}
+ */
+export async function toViewport(frame, point) {
+  const { x, y, scaleX, scaleY } = await placeOf(frame);
+  return { x: x + point.x * scaleX, y: y + point.y * scaleY };
+}
+
+/**
+ * An element's box, or null once it has left its document.
+ * @param {Frame} frame
+ * @param {number} id
+ * @returns {Promise<Box | null>}
+ */
+export async function boxOf(frame, id) {
+  const [{ x, y, scaleX, scaleY }, box] = await Promise.all([placeOf(frame), pageGeometry(frame).boxOf(id)]);
+  return (
+    box && { x: x + box.x * scaleX, y: y + box.y * scaleY, width: box.width * scaleX, height: box.height * scaleY }
+  );
+}

@@ -1,0 +1,120 @@
+// The one owner of the Fetch domain. Chrome keeps a single set of patterns per target, so all who intercept share it.
+
+import { ignore } from '../failure.js';
+import { onCdp, targetAttached } from './events.js';
+
+/** @import { Protocol } from 'devtools-protocol' */
+/** @import { Tab } from './tab.js' */
+
+/**
+ * @typedef {object} Interceptor
+ * @property {number} priority One of `PRIORITY`; the lowest is asked first.
+ * @property {Protocol.Fetch.RequestPattern[]} patterns
+ * @property {(event: Protocol.Fetch.RequestPausedEvent, sessionId: string | undefined) => unknown} handle
+ *   Gives true, or a promise of it, once it has dealt with the request. Otherwise the next one is asked.
+ * @property {(event: Protocol.Fetch.AuthRequiredEvent, sessionId: string | undefined) => boolean} [handleAuth]
+ */
+
+export const PRIORITY = { gate: 0, route: 1, client: 2 };
+
+/** @type {WeakMap<Tab, Interceptor[]>} */
+const interceptors = new WeakMap();
+
+/**
+ * Intercepts the tab's requests, in its cross-site frames too and after each new attachment.
+ * @param {Tab} tab
+ * @param {Interceptor} interceptor
+ * @returns {(() => Promise<void>) & {ready: Promise<void>}} Removes it. `ready` settles once Chrome has the patterns.
+ */
+export function intercept(tab, interceptor) {
+  const all = [...(interceptors.get(tab) ?? []), interceptor];
+  interceptors.set(
+    tab,
+    all.sort((first, second) => first.priority - second.priority),
+  );
+  const remove = () => {
+    interceptors.set(tab, interceptors.get(tab)?.filter((each) => each !== interceptor) ?? []);
+    return applyEverywhere(tab);
+  };
+  return Object.assign(remove, { ready: applyEverywhere(tab) });
+}
+
+/** @param {Tab} tab */
+async function applyEverywhere(tab) {
+  if (!tab.attachment) return;
+  await Promise.all([undefined, ...tab.childSessions.keys()].map((sessionId) => apply(tab, sessionId)));
+}
+
+/**
+ * @param {Tab} tab
+ * @param {string | undefined} sessionId
+ */
+function apply(tab, sessionId) {
+  const all = interceptors.get(tab) ?? [];
+  const patterns = all.flatMap((each) => each.patterns);
+  if (patterns.length === 0) return tab.send('Fetch.disable', undefined, sessionId).catch(ignore);
+  const handleAuthRequests = all.some((each) => each.handleAuth);
+  return tab.send('Fetch.enable', { patterns, handleAuthRequests }, sessionId).catch(ignore);
+}
+
+targetAttached.on((tab, sessionId) => interceptors.get(tab)?.length && apply(tab, sessionId));
+
+/**
+ * Chrome's wildcards: `*`, `?` for at most one character, and a backslash to escape either.
+ * @param {string} pattern
+ * @param {string} url
+ */
+export function matchesWildcard(pattern, url) {
+  // Sets of positions keep this linear in the URL for each part, where a regular expression could backtrack for ever.
+  let positions = [0];
+  for (const [part] of pattern.matchAll(/\\.|\*+|\?|[^\\*?]+/gs)) {
+    if (positions.length === 0) return false;
+    const first = positions[0];
+    if (part[0] === '*') {
+      positions = Array.from({ length: url.length - first + 1 }, (_, offset) => first + offset);
+    } else if (part === '?') {
+      positions = [...new Set(positions.flatMap((at) => (at < url.length ? [at, at + 1] : [at])))];
+    } else {
+      const text = part[0] === '\\' ? part.slice(1) : part;
+      positions = positions.filter((at) => url.startsWith(text, at)).map((at) => at + text.length);
+    }
+  }
+  return positions.at(-1) === url.length;
+}
+
+/**
+ * @param {Protocol.Fetch.RequestPattern} pattern
+ * @param {Protocol.Fetch.RequestPausedEvent} event
+ */
+function matches({ urlPattern = '*', resourceType, requestStage = 'Request' }, event) {
+  const isResponse = event.responseStatusCode !== undefined || event.responseErrorReason !== undefined;
+  // Where Chrome intercepts, it cannot tell these two apart.
+  const kind = (/** @type {string} */ type) => (type === 'Fetch' ? 'XHR' : type);
+  return (
+    isResponse === (requestStage === 'Response') &&
+    (!resourceType || kind(resourceType) === kind(event.resourceType)) &&
+    matchesWildcard(urlPattern, event.request.url)
+  );
+}
+
+onCdp('Fetch.requestPaused', async (tab, event, sessionId) => {
+  const { requestId } = event;
+  try {
+    for (const { patterns, handle } of interceptors.get(tab) ?? []) {
+      if (!patterns.some((pattern) => matches(pattern, event))) continue;
+      const answer = handle(event, sessionId);
+      // Awaiting only promises keeps a client's events in Chrome's order.
+      if (answer instanceof Promise ? await answer : answer) return;
+    }
+    tab.send('Fetch.continueRequest', { requestId }, sessionId).catch(ignore);
+  } catch {
+    // The one that failed may have been the gate.
+    tab.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' }, sessionId).catch(ignore);
+  }
+});
+
+onCdp('Fetch.authRequired', (tab, event, sessionId) => {
+  if (interceptors.get(tab)?.some(({ handleAuth }) => handleAuth?.(event, sessionId))) return;
+  const answer = { requestId: event.requestId, authChallengeResponse: /** @type {const} */ ({ response: 'Default' }) };
+  tab.send('Fetch.continueWithAuth', answer, sessionId).catch(ignore);
+});

@@ -1,11 +1,13 @@
 // Every op that a client may call, by name.
 
+import { debugOps } from './debug.js';
 import { goOps } from './go.js';
 import { pageOps } from './page.js';
 import { tabOps } from './tabs.js';
 
 /** @type {Record<string, import('../link/pipeline.js').Op>} */
 export const ops = {
+  ...debugOps,
   ...goOps,
   ...pageOps,
   ...tabOps,

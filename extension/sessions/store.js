@@ -11,6 +11,7 @@ const MAX_SESSIONS = 64;
  * @property {number} chromeId
  * @property {boolean} lent Whether it is the user's.
  * @property {string} [label]
+ * @property {import('../debug/emulation.js').Emulation} [emulation]
  */
 
 /**

@@ -77,12 +77,7 @@ const CHROMIUM: Browser = Browser {
         snap: Some("chromium"),
         flatpak: "org.chromium.Chromium",
     }),
-    mac: Some(Mac {
-        data: "Chromium",
-        hosts: "Chromium",
-        application: "Chromium",
-        bundle_id: "org.chromium.Chromium",
-    }),
+    mac: Some(Mac { data: "Chromium", hosts: "Chromium", application: "Chromium", bundle_id: "org.chromium.Chromium" }),
     windows: Some(Windows {
         data: "Chromium/User Data",
         program: "Chromium/Application/chrome.exe",
@@ -149,12 +144,7 @@ const VIVALDI: Browser = Browser {
         snap: Some("vivaldi"),
         flatpak: "com.vivaldi.Vivaldi",
     }),
-    mac: Some(Mac {
-        data: "Vivaldi",
-        hosts: "Vivaldi",
-        application: "Vivaldi",
-        bundle_id: "com.vivaldi.Vivaldi",
-    }),
+    mac: Some(Mac { data: "Vivaldi", hosts: "Vivaldi", application: "Vivaldi", bundle_id: "com.vivaldi.Vivaldi" }),
     windows: Some(Windows {
         data: "Vivaldi/User Data",
         program: "Vivaldi/Application/vivaldi.exe",
@@ -177,8 +167,6 @@ const ARC: Browser = Browser {
 };
 
 pub fn by_id(id: &str) -> Result<&'static Browser, crate::Error> {
-    let browser = BROWSERS
-        .into_iter()
-        .find(|browser| browser.id.eq_ignore_ascii_case(id));
+    let browser = BROWSERS.into_iter().find(|browser| browser.id.eq_ignore_ascii_case(id));
     browser.ok_or_else(|| crate::Error::UnknownBrowser(id.to_owned()))
 }

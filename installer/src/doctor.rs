@@ -29,35 +29,15 @@ pub struct Check {
 
 impl Check {
     pub fn ok(link: &'static str, finding: impl Into<String>) -> Self {
-        Self {
-            link,
-            verdict: Verdict::Ok,
-            finding: finding.into(),
-            remedy: None,
-        }
+        Self { link, verdict: Verdict::Ok, finding: finding.into(), remedy: None }
     }
 
-    pub fn broken(
-        link: &'static str,
-        finding: impl Into<String>,
-        remedy: impl Into<String>,
-    ) -> Self {
-        Self {
-            verdict: Verdict::Broken,
-            remedy: Some(remedy.into()),
-            ..Self::ok(link, finding)
-        }
+    pub fn broken(link: &'static str, finding: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { verdict: Verdict::Broken, remedy: Some(remedy.into()), ..Self::ok(link, finding) }
     }
 
-    pub fn warning(
-        link: &'static str,
-        finding: impl Into<String>,
-        remedy: impl Into<String>,
-    ) -> Self {
-        Self {
-            verdict: Verdict::Warning,
-            ..Self::broken(link, finding, remedy)
-        }
+    pub fn warning(link: &'static str, finding: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { verdict: Verdict::Warning, ..Self::broken(link, finding, remedy) }
     }
 
     pub fn failed(link: &'static str, error: &Error) -> Self {
@@ -79,19 +59,11 @@ pub fn examine(system: &System, home: &Home, payload: Payload) -> Vec<Check> {
     let mut checks = browsers(&found, &record);
     checks.extend(policies(system, &found, &record));
     if record.registrations.is_empty() {
-        let finding = format!(
-            "nothing in {} is registered with a browser",
-            home.root().display()
-        );
+        let finding = format!("nothing in {} is registered with a browser", home.root().display());
         checks.push(Check::broken("manifest", finding, FIX));
         return checks;
     }
-    checks.extend(
-        record
-            .registrations
-            .iter()
-            .map(|registration| manifest(home, registration)),
-    );
+    checks.extend(record.registrations.iter().map(|registration| manifest(home, registration)));
     checks.push(binary(home, &record, payload.binary));
     checks.push(extension(&home.extension(), payload.extension));
     checks
@@ -99,14 +71,8 @@ pub fn examine(system: &System, home: &Home, payload: Payload) -> Vec<Check> {
 
 /// Why no browser has started the host, as far as the browsers' settings tell.
 pub fn explain_silence(home: &Home) -> Check {
-    let registrations = Record::load(home)
-        .ok()
-        .flatten()
-        .unwrap_or_default()
-        .registrations;
-    let states = registrations
-        .iter()
-        .map(|entry| (profiles::extension_state(&entry.data_dir), entry.name()));
+    let registrations = Record::load(home).ok().flatten().unwrap_or_default().registrations;
+    let states = registrations.iter().map(|entry| (profiles::extension_state(&entry.data_dir), entry.name()));
     match states.max() {
         Some((ExtensionState::Enabled, name)) => Check::broken(
             "socket",
@@ -130,41 +96,25 @@ pub fn explain_silence(home: &Home) -> Check {
 }
 
 fn is_registered(found: &Found, record: &Record) -> bool {
-    record
-        .registrations
-        .iter()
-        .any(|entry| entry.browser.as_deref() == Some(found.browser.id))
+    record.registrations.iter().any(|entry| entry.browser.as_deref() == Some(found.browser.id))
 }
 
 fn browsers(found: &[Found], record: &Record) -> Vec<Check> {
-    let uses_own_folders = record
-        .registrations
-        .iter()
-        .any(|entry| entry.browser.is_none());
+    let uses_own_folders = record.registrations.iter().any(|entry| entry.browser.is_none());
     if found.iter().all(Found::is_confined) && !uses_own_folders {
         return vec![Check::failed("browser", &system::nothing_usable(found))];
     }
     let check = |found: &Found| {
         if found.is_confined() {
-            Check::warning(
-                "browser",
-                Error::Confined(found.name()).to_string(),
-                CONFINED_REMEDY,
-            )
+            Check::warning("browser", Error::Confined(found.name()).to_string(), CONFINED_REMEDY)
         } else if record.registrations.is_empty() || is_registered(found, record) {
             Check::ok("browser", found.name())
         } else {
-            let finding = format!(
-                "the host is not registered for your everyday {}",
-                found.name()
-            );
+            let finding = format!("the host is not registered for your everyday {}", found.name());
             Check::warning(
                 "browser",
                 finding,
-                format!(
-                    "To use it, run `tabwire install --browser {}`.",
-                    found.browser.id
-                ),
+                format!("To use it, run `tabwire install --browser {}`.", found.browser.id),
             )
         }
     };
@@ -179,23 +129,12 @@ fn policies(system: &System, found: &[Found], record: &Record) -> Vec<Check> {
         some_browser_is_free |= obstacles.is_empty();
         for (name, prevents) in obstacles {
             let finding = format!("{}'s policy {name} blocks {prevents}", found.name());
-            let remedy =
-                "Ask your administrator to change it; chrome://policy shows where it comes from.";
-            checks.push((
-                is_registered(found, record),
-                Check::broken("policy", finding, remedy),
-            ));
+            let remedy = "Ask your administrator to change it; chrome://policy shows where it comes from.";
+            checks.push((is_registered(found, record), Check::broken("policy", finding, remedy)));
         }
     }
     let weigh = |(registered, check): (bool, Check)| {
-        if registered || !some_browser_is_free {
-            check
-        } else {
-            Check {
-                verdict: Verdict::Warning,
-                ..check
-            }
-        }
+        if registered || !some_browser_is_free { check } else { Check { verdict: Verdict::Warning, ..check } }
     };
     checks.into_iter().map(weigh).collect()
 }
@@ -209,26 +148,14 @@ fn manifest(home: &Home, registration: &Registration) -> Check {
         Err(error) => return broken(format!("{} cannot be read: {error}", path.display())),
     };
     if let Some(other) = plan::program_in(&held).filter(|program| *program != home.binary()) {
-        return broken(format!(
-            "{} starts another program, {}",
-            path.display(),
-            other.display()
-        ));
+        return broken(format!("{} starts another program, {}", path.display(), other.display()));
     }
     if plan::host_manifest(home).ok() != Some(held) {
         return broken(format!("{} was changed", path.display()));
     }
-    let points_here =
-        |key: &String| registry::read(key).is_some_and(|value| Path::new(&value) == path);
-    match registration
-        .registry_keys
-        .iter()
-        .find(|key| !points_here(key))
-    {
-        Some(key) => broken(format!(
-            "{} is missing or points elsewhere",
-            registry::display(key)
-        )),
+    let points_here = |key: &String| registry::read(key).is_some_and(|value| Path::new(&value) == path);
+    match registration.registry_keys.iter().find(|key| !points_here(key)) {
+        Some(key) => broken(format!("{} is missing or points elsewhere", registry::display(key))),
         None => Check::ok("manifest", path.display().to_string()),
     }
 }
@@ -241,11 +168,7 @@ fn binary(home: &Home, record: &Record, running: &Path) -> Check {
     } else if !files::is_runnable(&path) {
         broken("is not executable")
     } else if record.version != Record::default().version {
-        broken(&format!(
-            "is version {}, and this command is {}",
-            record.version,
-            Record::default().version
-        ))
+        broken(&format!("is version {}, and this command is {}", record.version, Record::default().version))
     } else if fs::read(running).is_ok_and(|bytes| !files::holds(&path, &bytes)) {
         broken("differs from this command")
     } else {
@@ -254,18 +177,13 @@ fn binary(home: &Home, record: &Record, running: &Path) -> Check {
 }
 
 fn extension(folder: &Path, expected: &[(String, Vec<u8>)]) -> Check {
-    let mut wrong = expected
-        .iter()
-        .filter(|(name, bytes)| !files::holds(&folder.join(name), bytes));
+    let mut wrong = expected.iter().filter(|(name, bytes)| !files::holds(&folder.join(name), bytes));
     let Some((first, _)) = wrong.next() else {
         return Check::ok("extension", folder.display().to_string());
     };
     let finding = match wrong.count() {
         0 => format!("{first} in {} is missing or differs", folder.display()),
-        more => format!(
-            "{first} and {more} more in {} are missing or differ",
-            folder.display()
-        ),
+        more => format!("{first} and {more} more in {} are missing or differ", folder.display()),
     };
     Check::broken("extension", finding, FIX)
 }

@@ -22,15 +22,10 @@ pub enum Error {
     #[error("{} was written by a newer tabwire", .0.display())]
     NewerRecord(PathBuf),
     #[error("cannot {verb} {}: {source}", path.display())]
-    Io {
-        verb: &'static str,
-        path: PathBuf,
-        source: io::Error,
-    },
+    Io { verb: &'static str, path: PathBuf, source: io::Error },
 }
 
-pub(crate) const CONFINED_REMEDY: &str =
-    "Install the browser from its maker's or your distribution's own package.";
+pub(crate) const CONFINED_REMEDY: &str = "Install the browser from its maker's or your distribution's own package.";
 
 impl Error {
     /// What the user can do about it.
@@ -51,10 +46,6 @@ impl Error {
     }
 
     pub(crate) fn io(verb: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |source| Self::Io {
-            verb,
-            path: path.to_owned(),
-            source,
-        }
+        move |source| Self::Io { verb, path: path.to_owned(), source }
     }
 }

@@ -36,12 +36,10 @@ pub fn replace(path: &Path, bytes: &[u8], kind: Kind) -> Result<(), Error> {
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
         draft.write_all(bytes)?;
         #[cfg(unix)]
-        draft
-            .as_file()
-            .set_permissions(std::os::unix::fs::PermissionsExt::from_mode(match kind {
-                Kind::Data => 0o644,
-                Kind::Program => 0o755,
-            }))?;
+        draft.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(match kind {
+            Kind::Data => 0o644,
+            Kind::Program => 0o755,
+        }))?;
         if cfg!(windows) && kind == Kind::Program {
             step_aside(path)?;
         }
@@ -55,19 +53,14 @@ fn step_aside(program: &Path) -> io::Result<()> {
     sweep_old_copies(program);
     if program.exists() {
         let mut names = (0..).map(|number| program.with_extension(format!("{number}.old")));
-        fs::rename(
-            program,
-            names.find(|name| !name.exists()).unwrap_or_default(),
-        )?;
+        fs::rename(program, names.find(|name| !name.exists()).unwrap_or_default())?;
     }
     Ok(())
 }
 
 /// Removes the copies that stepped aside, except those that still run.
 pub fn sweep_old_copies(program: &Path) {
-    let siblings = program
-        .parent()
-        .and_then(|folder| fs::read_dir(folder).ok());
+    let siblings = program.parent().and_then(|folder| fs::read_dir(folder).ok());
     for sibling in siblings.into_iter().flatten().flatten() {
         let name = sibling.file_name().to_string_lossy().into_owned();
         if name.starts_with("tabwire.") && name.ends_with(".old") {
@@ -84,11 +77,7 @@ pub fn remove(path: &Path, top: &Path) -> Result<(), Error> {
         }
         _ => {}
     }
-    for folder in path
-        .ancestors()
-        .skip(1)
-        .take_while(|folder| folder.starts_with(top))
-    {
+    for folder in path.ancestors().skip(1).take_while(|folder| folder.starts_with(top)) {
         fs::remove_dir(folder).ok();
     }
     Ok(())
@@ -100,8 +89,7 @@ pub fn lock_path(home: &Home) -> PathBuf {
 
 /// Keeps two installers from losing each other's entries in the record.
 pub fn lock(home: &Home) -> Result<File, Error> {
-    home.private_folder("")
-        .map_err(Error::io("create", home.root()))?;
+    home.private_folder("").map_err(Error::io("create", home.root()))?;
     let path = lock_path(home);
     let file = File::create(&path).map_err(Error::io("create", &path))?;
     file.lock().map_err(Error::io("lock", &path))?;

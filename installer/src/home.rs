@@ -26,8 +26,7 @@ impl Home {
     pub fn of_installed_binary() -> io::Result<Self> {
         let binary = env::current_exe()?;
         let root = binary.ancestors().nth(2);
-        root.map(Self::at)
-            .ok_or_else(|| io::Error::other("the binary is not inside a tabwire home"))
+        root.map(Self::at).ok_or_else(|| io::Error::other("the binary is not inside a tabwire home"))
     }
 
     pub fn root(&self) -> &Path {

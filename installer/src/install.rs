@@ -58,20 +58,10 @@ pub fn install(
     binary: &Path,
     extension: &[(String, Vec<u8>)],
 ) -> Result<Report, Error> {
-    install_on(
-        &System::current()?,
-        home,
-        options,
-        Payload { binary, extension },
-    )
+    install_on(&System::current()?, home, options, Payload { binary, extension })
 }
 
-pub fn install_on(
-    system: &System,
-    home: &Home,
-    options: &InstallOptions,
-    payload: Payload,
-) -> Result<Report, Error> {
+pub fn install_on(system: &System, home: &Home, options: &InstallOptions, payload: Payload) -> Result<Report, Error> {
     let mut options = options.clone();
     for folder in &mut options.user_data_dirs {
         *folder = std::path::absolute(&folder).map_err(Error::io("find", folder))?;
@@ -81,10 +71,7 @@ pub fn install_on(
     let automatic = options.browsers.is_empty() && options.user_data_dirs.is_empty();
     let planned = plan::registrations(system, &found, home, &options);
     // A plain `install` is also the upgrade, so it renews what earlier ones registered.
-    let earlier = Record::load(home)?
-        .filter(|_| automatic)
-        .unwrap_or_default()
-        .registrations;
+    let earlier = Record::load(home)?.filter(|_| automatic).unwrap_or_default().registrations;
     let mut registrations = match planned {
         Err(Error::NoBrowser | Error::Confined(_)) if !earlier.is_empty() => Vec::new(),
         planned => planned?,
@@ -92,9 +79,7 @@ pub fn install_on(
     add_missing(&mut registrations, &earlier);
 
     let mut report = apply(home, &registrations, payload, options.dry_run)?;
-    let confined = found
-        .iter()
-        .filter(|found| automatic && found.is_confined());
+    let confined = found.iter().filter(|found| automatic && found.is_confined());
     report.confined = confined.map(|found| found.name()).collect();
     Ok(report)
 }
@@ -115,34 +100,17 @@ fn add_missing(list: &mut Vec<Registration>, more: &[Registration]) {
     }
 }
 
-fn apply(
-    home: &Home,
-    registrations: &[Registration],
-    payload: Payload,
-    dry_run: bool,
-) -> Result<Report, Error> {
+fn apply(home: &Home, registrations: &[Registration], payload: Payload, dry_run: bool) -> Result<Report, Error> {
     let manifest = plan::host_manifest(home)?;
     let binary = fs::read(payload.binary).map_err(Error::io("read", payload.binary))?;
     let _lock = (!dry_run).then(|| files::lock(home)).transpose()?;
 
     let mut record = Record::load(home)?.unwrap_or_default();
-    let current: BTreeSet<String> = payload
-        .extension
-        .iter()
-        .map(|(name, _)| name.clone())
-        .collect();
-    let obsolete: Vec<String> = record
-        .extension_files
-        .difference(&current)
-        .cloned()
-        .collect();
+    let current: BTreeSet<String> = payload.extension.iter().map(|(name, _)| name.clone()).collect();
+    let obsolete: Vec<String> = record.extension_files.difference(&current).cloned().collect();
     record.extension_files.extend(current.iter().cloned());
     for registration in registrations {
-        let missing = registration
-            .manifest
-            .ancestors()
-            .skip(1)
-            .take_while(|folder| !folder.exists());
+        let missing = registration.manifest.ancestors().skip(1).take_while(|folder| !folder.exists());
         record.created_folders.extend(missing.map(Path::to_owned));
     }
     add_missing(&mut record.registrations, registrations);
@@ -151,10 +119,7 @@ fn apply(
         record.save(home)?;
     }
 
-    let mut writer = Writer {
-        dry_run,
-        changes: Vec::new(),
-    };
+    let mut writer = Writer { dry_run, changes: Vec::new() };
     writer.file(&home.binary(), &binary, Kind::Program)?;
     let extension_change = writer.extension(&home.extension(), payload.extension, &obsolete)?;
     for registration in registrations {
@@ -179,10 +144,7 @@ fn apply(
 
 /// Puts a copy of the extension in a folder that the record does not cover.
 pub fn write_extension(folder: &Path, extension: &[(String, Vec<u8>)]) -> Result<(), Error> {
-    let mut writer = Writer {
-        dry_run: false,
-        changes: Vec::new(),
-    };
+    let mut writer = Writer { dry_run: false, changes: Vec::new() };
     writer.extension(folder, extension, &[]).map(drop)
 }
 
@@ -193,11 +155,7 @@ struct Writer {
 
 impl Writer {
     fn note(&mut self, existed: bool, place: String) -> Action {
-        let action = if existed {
-            Action::Update
-        } else {
-            Action::Create
-        };
+        let action = if existed { Action::Update } else { Action::Create };
         // Browsers share manifests and keys, and a dry run meets each as missing again.
         if !self.changes.iter().any(|change| change.place == place) {
             self.changes.push(Change { action, place });
@@ -210,11 +168,7 @@ impl Writer {
             return Ok(());
         }
         self.note(path.exists(), path.display().to_string());
-        if self.dry_run {
-            Ok(())
-        } else {
-            files::replace(path, bytes, kind)
-        }
+        if self.dry_run { Ok(()) } else { files::replace(path, bytes, kind) }
     }
 
     fn key(&mut self, key: &str, value: &str) -> Result<(), Error> {
@@ -224,11 +178,7 @@ impl Writer {
         }
         let place = registry::display(key);
         self.note(held.is_some(), place.clone());
-        if self.dry_run {
-            Ok(())
-        } else {
-            registry::write(key, value).map_err(Error::io("write", place.as_ref()))
-        }
+        if self.dry_run { Ok(()) } else { registry::write(key, value).map_err(Error::io("write", place.as_ref())) }
     }
 
     fn extension(
@@ -237,10 +187,8 @@ impl Writer {
         extension: &[(String, Vec<u8>)],
         obsolete: &[String],
     ) -> Result<Option<Action>, Error> {
-        let mut changed: Vec<_> = extension
-            .iter()
-            .filter(|(name, bytes)| !files::holds(&folder.join(name), bytes))
-            .collect();
+        let mut changed: Vec<_> =
+            extension.iter().filter(|(name, bytes)| !files::holds(&folder.join(name), bytes)).collect();
         if changed.is_empty() && obsolete.is_empty() {
             return Ok(None);
         }

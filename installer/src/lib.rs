@@ -19,9 +19,7 @@ mod uninstall;
 
 pub use error::Error;
 pub use home::Home;
-pub use install::{
-    Action, Change, InstallOptions, Payload, Report, install, install_on, repair, write_extension,
-};
+pub use install::{Action, Change, InstallOptions, Payload, Report, install, install_on, repair, write_extension};
 pub use system::{Found, Os, Packaging, System};
 pub use uninstall::{Removal, uninstall};
 

@@ -22,14 +22,8 @@ pub struct Registration {
 
 impl Registration {
     pub fn name(&self) -> String {
-        let browser = self
-            .browser
-            .as_deref()
-            .and_then(|id| browsers::by_id(id).ok());
-        browser.map_or_else(
-            || self.data_dir.display().to_string(),
-            |browser| browser.name.into(),
-        )
+        let browser = self.browser.as_deref().and_then(|id| browsers::by_id(id).ok());
+        browser.map_or_else(|| self.data_dir.display().to_string(), |browser| browser.name.into())
     }
 }
 
@@ -44,46 +38,23 @@ pub fn registrations(
     for id in &options.browsers {
         plan.push(for_browser(system, home, browsers::by_id(id)?)?);
     }
-    plan.extend(
-        options
-            .user_data_dirs
-            .iter()
-            .map(|folder| for_data_dir(system, home, folder)),
-    );
+    plan.extend(options.user_data_dirs.iter().map(|folder| for_data_dir(system, home, folder)));
     if plan.is_empty() {
         for usable in found.iter().filter(|found| !found.is_confined()) {
             plan.push(for_browser(system, home, usable.browser)?);
         }
     }
-    if plan.is_empty() {
-        Err(system::nothing_usable(found))
-    } else {
-        Ok(plan)
-    }
+    if plan.is_empty() { Err(system::nothing_usable(found)) } else { Ok(plan) }
 }
 
-pub fn for_browser(
-    system: &System,
-    home: &Home,
-    browser: &'static Browser,
-) -> Result<Registration, Error> {
-    let data_dir = system
-        .data_dir(browser)
-        .ok_or(Error::UnsupportedBrowser(browser.name))?;
+pub fn for_browser(system: &System, home: &Home, browser: &'static Browser) -> Result<Registration, Error> {
+    let data_dir = system.data_dir(browser).ok_or(Error::UnsupportedBrowser(browser.name))?;
     let (manifest, registry_keys) = match (system.os, &browser.mac, &browser.windows) {
-        (Os::Windows, _, Some(windows)) => (
-            home.root().join(manifest_name()),
-            vec![registry_key(windows.hosts)],
-        ),
+        (Os::Windows, _, Some(windows)) => (home.root().join(manifest_name()), vec![registry_key(windows.hosts)]),
         (Os::Mac, Some(mac), _) => (manifest_in(&system.data.join(mac.hosts)), Vec::new()),
         _ => (manifest_in(&data_dir), Vec::new()),
     };
-    Ok(Registration {
-        browser: Some(browser.id.into()),
-        data_dir,
-        manifest,
-        registry_keys,
-    })
+    Ok(Registration { browser: Some(browser.id.into()), data_dir, manifest, registry_keys })
 }
 
 fn for_data_dir(system: &System, home: &Home, data_dir: &Path) -> Registration {
@@ -92,19 +63,12 @@ fn for_data_dir(system: &System, home: &Home, data_dir: &Path) -> Registration {
     // Windows browsers ask only the registry, and the folder does not say which browser will use it.
     if system.os == Os::Windows {
         manifest = home.root().join(manifest_name());
-        let windows = BROWSERS
-            .iter()
-            .filter_map(|browser| browser.windows.as_ref());
+        let windows = BROWSERS.iter().filter_map(|browser| browser.windows.as_ref());
         registry_keys.extend(windows.map(|windows| registry_key(windows.hosts)));
         registry_keys.sort();
         registry_keys.dedup();
     }
-    Registration {
-        browser: None,
-        data_dir: data_dir.into(),
-        manifest,
-        registry_keys,
-    }
+    Registration { browser: None, data_dir: data_dir.into(), manifest, registry_keys }
 }
 
 fn manifest_name() -> String {
@@ -146,13 +110,8 @@ mod tests {
     use super::*;
 
     fn plan(os: Os, browser: &str) -> Result<Registration, Error> {
-        let system = System {
-            os,
-            root: "/".into(),
-            user_home: "/u".into(),
-            data: "/data".into(),
-            program_folders: Vec::new(),
-        };
+        let system =
+            System { os, root: "/".into(), user_home: "/u".into(), data: "/data".into(), program_folders: Vec::new() };
         for_browser(&system, &Home::at("/u/.tabwire"), browsers::by_id(browser)?)
     }
 
@@ -188,28 +147,17 @@ mod tests {
             ("vivaldi", r"Google\Chrome"),
         ] {
             let registration = plan(Os::Windows, browser).unwrap();
-            assert_eq!(
-                registration.manifest,
-                Path::new("/u/.tabwire/org.tabwire.host.json")
-            );
+            assert_eq!(registration.manifest, Path::new("/u/.tabwire/org.tabwire.host.json"));
             assert_eq!(
                 registration.registry_keys,
-                [format!(
-                    r"Software\{vendor}\NativeMessagingHosts\org.tabwire.host"
-                )]
+                [format!(r"Software\{vendor}\NativeMessagingHosts\org.tabwire.host")]
             );
         }
     }
 
     #[test]
     fn unknown_and_unavailable_browsers_are_errors() {
-        assert!(matches!(
-            plan(Os::Linux, "netscape"),
-            Err(Error::UnknownBrowser(_))
-        ));
-        assert!(matches!(
-            plan(Os::Linux, "arc"),
-            Err(Error::UnsupportedBrowser("Arc"))
-        ));
+        assert!(matches!(plan(Os::Linux, "netscape"), Err(Error::UnknownBrowser(_))));
+        assert!(matches!(plan(Os::Linux, "arc"), Err(Error::UnsupportedBrowser("Arc"))));
     }
 }

@@ -17,14 +17,10 @@ pub enum ExtensionState {
 /// The best state among the profiles of one data folder.
 pub fn extension_state(data_dir: &Path) -> ExtensionState {
     let profiles = fs::read_dir(data_dir).into_iter().flatten().flatten();
-    let files = profiles.flat_map(|profile| {
-        ["Preferences", "Secure Preferences"].map(|name| profile.path().join(name))
-    });
-    let settings = files
-        .flat_map(fs::read)
-        .flat_map(|json| serde_json::from_slice::<Value>(&json));
-    let states =
-        settings.map(|settings| state_of(&settings["extensions"]["settings"][EXTENSION_ID]));
+    let files =
+        profiles.flat_map(|profile| ["Preferences", "Secure Preferences"].map(|name| profile.path().join(name)));
+    let settings = files.flat_map(fs::read).flat_map(|json| serde_json::from_slice::<Value>(&json));
+    let states = settings.map(|settings| state_of(&settings["extensions"]["settings"][EXTENSION_ID]));
     states.max().unwrap_or(ExtensionState::Absent)
 }
 

@@ -46,43 +46,28 @@ impl Record {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             read => read.map_err(Error::io("read", &path))?,
         };
-        let damaged = |cause: &dyn ToString| Error::DamagedRecord {
-            path: path.clone(),
-            cause: cause.to_string(),
-        };
-        let value: serde_json::Value =
-            serde_json::from_slice(&bytes).map_err(|error| damaged(&error))?;
-        if value["format"]
-            .as_u64()
-            .is_some_and(|format| format > FORMAT)
-        {
+        let damaged = |cause: &dyn ToString| Error::DamagedRecord { path: path.clone(), cause: cause.to_string() };
+        let value: serde_json::Value = serde_json::from_slice(&bytes).map_err(|error| damaged(&error))?;
+        if value["format"].as_u64().is_some_and(|format| format > FORMAT) {
             return Err(Error::NewerRecord(path));
         }
         let mut record: Self = serde_json::from_value(value).map_err(|error| damaged(&error))?;
-        let stays_inside = |name: &String| {
-            Path::new(name)
-                .components()
-                .all(|part| matches!(part, Component::Normal(_)))
-        };
+        let stays_inside =
+            |name: &String| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
         if !record.extension_files.iter().all(stays_inside) {
             return Err(damaged(&"it lists a file outside the extension"));
         }
         // A throwaway profile took its manifest with it, and must not be made again.
-        record.registrations.retain(|entry| {
-            entry.browser.is_some() || entry.data_dir.is_dir() || !entry.registry_keys.is_empty()
-        });
+        record
+            .registrations
+            .retain(|entry| entry.browser.is_some() || entry.data_dir.is_dir() || !entry.registry_keys.is_empty());
         record.created_folders.retain(|folder| folder.is_dir());
         Ok(Some(record))
     }
 
     pub fn save(&self, home: &Home) -> Result<(), Error> {
         let path = Self::path(home);
-        let json = serde_json::to_vec_pretty(self)
-            .map_err(|error| Error::io("write", &path)(error.into()))?;
-        if files::holds(&path, &json) {
-            Ok(())
-        } else {
-            files::replace(&path, &json, files::Kind::Data)
-        }
+        let json = serde_json::to_vec_pretty(self).map_err(|error| Error::io("write", &path)(error.into()))?;
+        if files::holds(&path, &json) { Ok(()) } else { files::replace(&path, &json, files::Kind::Data) }
     }
 }

@@ -17,16 +17,12 @@ mod platform {
     }
 
     pub fn write(key: &str, value: &str) -> io::Result<()> {
-        let written = CURRENT_USER
-            .create(key)
-            .and_then(|key| key.set_string("", value));
+        let written = CURRENT_USER.create(key).and_then(|key| key.set_string("", value));
         written.map_err(|error| io::Error::other(error.to_string()))
     }
 
     pub fn remove(key: &str) -> io::Result<()> {
-        CURRENT_USER
-            .remove_tree(key)
-            .map_err(|error| io::Error::other(error.to_string()))
+        CURRENT_USER.remove_tree(key).map_err(|error| io::Error::other(error.to_string()))
     }
 }
 

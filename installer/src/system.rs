@@ -58,45 +58,21 @@ impl Found {
 impl System {
     pub fn current() -> Result<Self, Error> {
         let user_home = env::home_dir().ok_or(Error::NoUserHome)?;
-        let folder = |name| {
-            env::var_os(name)
-                .map(PathBuf::from)
-                .filter(|path| path.is_absolute())
-        };
+        let folder = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
         let (os, data, program_folders) = if cfg!(windows) {
             let data = folder("LOCALAPPDATA").unwrap_or_else(|| user_home.join(r"AppData\Local"));
             let programs = ["ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"];
-            (
-                Os::Windows,
-                data,
-                programs.into_iter().filter_map(folder).collect(),
-            )
+            (Os::Windows, data, programs.into_iter().filter_map(folder).collect())
         } else if cfg!(target_os = "macos") {
             let programs = vec!["/Applications".into(), user_home.join("Applications")];
-            (
-                Os::Mac,
-                user_home.join("Library/Application Support"),
-                programs,
-            )
+            (Os::Mac, user_home.join("Library/Application Support"), programs)
         } else {
             let data = folder("CHROME_CONFIG_HOME").or_else(|| folder("XDG_CONFIG_HOME"));
             let path = env::var_os("PATH").unwrap_or_default();
-            let programs = env::split_paths(&path)
-                .filter(|folder| folder.is_absolute())
-                .collect();
-            (
-                Os::Linux,
-                data.unwrap_or_else(|| user_home.join(".config")),
-                programs,
-            )
+            let programs = env::split_paths(&path).filter(|folder| folder.is_absolute()).collect();
+            (Os::Linux, data.unwrap_or_else(|| user_home.join(".config")), programs)
         };
-        Ok(Self {
-            os,
-            root: "/".into(),
-            user_home,
-            data,
-            program_folders,
-        })
+        Ok(Self { os, root: "/".into(), user_home, data, program_folders })
     }
 
     /// Every browser whose program or data folder exists.
@@ -105,18 +81,10 @@ impl System {
         for browser in BROWSERS {
             let program = self.program(browser);
             if program.is_some() || self.data_dir(browser).is_some_and(|data| is_in_use(&data)) {
-                found.push(Found {
-                    browser,
-                    packaging: Packaging::Native,
-                    program,
-                });
+                found.push(Found { browser, packaging: Packaging::Native, program });
             }
             let confined = self.confined_packagings(browser).into_iter();
-            found.extend(confined.map(|packaging| Found {
-                browser,
-                packaging,
-                program: None,
-            }));
+            found.extend(confined.map(|packaging| Found { browser, packaging, program: None }));
         }
         found
     }
@@ -141,51 +109,22 @@ impl System {
 
     fn program(&self, browser: &Browser) -> Option<PathBuf> {
         let names: Vec<String> = match self.os {
-            Os::Linux => browser
-                .linux
-                .as_ref()?
-                .programs
-                .iter()
-                .map(|&name| name.into())
-                .collect(),
-            Os::Mac => vec![format!(
-                "{0}.app/Contents/MacOS/{0}",
-                browser.mac.as_ref()?.application
-            )],
+            Os::Linux => browser.linux.as_ref()?.programs.iter().map(|&name| name.into()).collect(),
+            Os::Mac => vec![format!("{0}.app/Contents/MacOS/{0}", browser.mac.as_ref()?.application)],
             Os::Windows => vec![browser.windows.as_ref()?.program.into()],
         };
-        let in_folders = |name| {
-            self.program_folders
-                .iter()
-                .map(move |folder| folder.join(name))
-        };
-        names
-            .iter()
-            .flat_map(in_folders)
-            .find(|program| program.is_file() && !starts_a_snap(program))
+        let in_folders = |name| self.program_folders.iter().map(move |folder| folder.join(name));
+        names.iter().flat_map(in_folders).find(|program| program.is_file() && !starts_a_snap(program))
     }
 
     fn confined_packagings(&self, browser: &Browser) -> Vec<Packaging> {
         let Some(linux) = browser.linux.as_ref().filter(|_| self.os == Os::Linux) else {
             return Vec::new();
         };
-        let snap = linux
-            .snap
-            .is_some_and(|name| self.root.join("snap").join(name).is_dir());
-        let stores = [
-            self.root.join("var/lib"),
-            self.user_home.join(".local/share"),
-        ];
-        let flatpak = stores
-            .iter()
-            .any(|store| store.join("flatpak/app").join(linux.flatpak).is_dir());
-        [
-            snap.then_some(Packaging::Snap),
-            flatpak.then_some(Packaging::Flatpak),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+        let snap = linux.snap.is_some_and(|name| self.root.join("snap").join(name).is_dir());
+        let stores = [self.root.join("var/lib"), self.user_home.join(".local/share")];
+        let flatpak = stores.iter().any(|store| store.join("flatpak/app").join(linux.flatpak).is_dir());
+        [snap.then_some(Packaging::Snap), flatpak.then_some(Packaging::Flatpak)].into_iter().flatten().collect()
     }
 }
 

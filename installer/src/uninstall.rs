@@ -16,10 +16,7 @@ pub struct Removal {
 
 impl Removal {
     fn note(&mut self, place: String) {
-        let change = Change {
-            action: Action::Remove,
-            place,
-        };
+        let change = Change { action: Action::Remove, place };
         if !self.changes.contains(&change) {
             self.changes.push(change);
         }
@@ -29,24 +26,17 @@ impl Removal {
 pub fn uninstall(home: &Home, dry_run: bool) -> Result<Removal, Error> {
     let mut removal = Removal::default();
     let installed = Record::path(home).exists();
-    let lock = (installed && !dry_run)
-        .then(|| files::lock(home))
-        .transpose()?;
+    let lock = (installed && !dry_run).then(|| files::lock(home)).transpose()?;
     let Some(record) = Record::load(home)? else {
         return Ok(removal);
     };
     let remove = |path: &Path, top: &Path| {
-        if dry_run {
-            Ok(())
-        } else {
-            files::remove(path, top)
-        }
+        if dry_run { Ok(()) } else { files::remove(path, top) }
     };
 
     for registration in &record.registrations {
         let manifest = &registration.manifest;
-        let points_here =
-            |key: &&String| registry::read(key).is_some_and(|value| Path::new(&value) == manifest);
+        let points_here = |key: &&String| registry::read(key).is_some_and(|value| Path::new(&value) == manifest);
         for key in registration.registry_keys.iter().filter(points_here) {
             let place = registry::display(key);
             if !dry_run {
@@ -93,11 +83,7 @@ pub fn uninstall(home: &Home, dry_run: bool) -> Result<Removal, Error> {
     drop(lock);
     remove(&files::lock_path(home), home.root())?;
     let leftovers = fs::read_dir(home.root()).into_iter().flatten().flatten();
-    removal.kept.extend(
-        leftovers
-            .map(|entry| entry.path())
-            .filter(|path| *path != home.run()),
-    );
+    removal.kept.extend(leftovers.map(|entry| entry.path()).filter(|path| *path != home.run()));
     removal.kept.sort();
     removal.kept.dedup();
     Ok(removal)

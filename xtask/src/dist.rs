@@ -10,12 +10,8 @@ use crate::{Result, needs};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
-const COMPLETIONS: [(&str, &str); 4] = [
-    ("bash", "tabwire.bash"),
-    ("zsh", "_tabwire"),
-    ("fish", "tabwire.fish"),
-    ("powershell", "_tabwire.ps1"),
-];
+const COMPLETIONS: [(&str, &str); 4] =
+    [("bash", "tabwire.bash"), ("zsh", "_tabwire"), ("fish", "tabwire.fish"), ("powershell", "_tabwire.ps1")];
 
 pub fn make(profile: Profile) -> Result {
     needs::packages(&[needs::ZIP])?;
@@ -24,10 +20,7 @@ pub fn make(profile: Profile) -> Result {
     shell::empty_folder(&dist)?;
     archive(&binary, &dist)?;
     store_zip(&dist)?;
-    fs::copy(
-        shell::root().join("docs/privacy.md"),
-        dist.join("privacy.md"),
-    )?;
+    fs::copy(shell::root().join("docs/privacy.md"), dist.join("privacy.md"))?;
     for name in shell::files_under(&dist)? {
         println!("{}", dist.join(name).display());
     }
@@ -50,26 +43,16 @@ fn archive(binary: &Path, dist: &Path) -> Result {
         let script = shell::command(binary).args(["completions", shell]).read()?;
         fs::write(folder.join("completions").join(file), script)?;
     }
-    fs::write(
-        folder.join("man/tabwire.1"),
-        shell::command(binary).args(["manual", "man"]).read()?,
-    )?;
-    shell::command("tar")
-        .current_dir(dist)
-        .args(["-czf", &format!("{name}.tar.gz"), &name])
-        .run()?;
+    fs::write(folder.join("man/tabwire.1"), shell::command(binary).args(["manual", "man"]).read()?)?;
+    shell::command("tar").current_dir(dist).args(["-czf", &format!("{name}.tar.gz"), &name]).run()?;
     Ok(fs::remove_dir_all(folder)?)
 }
 
 fn store_zip(dist: &Path) -> Result {
     let (source, staged) = (shell::root().join("extension"), dist.join("extension"));
-    let for_developers = |name: &String| {
-        name.ends_with(".d.ts") || name == "tsconfig.json" || name == "generated/build.txt"
-    };
-    for name in shell::files_under(&source)?
-        .iter()
-        .filter(|name| !for_developers(name))
-    {
+    let for_developers =
+        |name: &String| name.ends_with(".d.ts") || name == "tsconfig.json" || name == "generated/build.txt";
+    for name in shell::files_under(&source)?.iter().filter(|name| !for_developers(name)) {
         copy(&source.join(name), &staged.join(name))?;
     }
     for licence in LICENCES {
@@ -77,9 +60,7 @@ fn store_zip(dist: &Path) -> Result {
     }
     // The store assigns a new item its own key, and refuses a manifest that brings one.
     let manifest = fs::read_to_string(source.join("manifest.json"))?;
-    let lines = manifest
-        .split_inclusive('\n')
-        .filter(|line| !line.starts_with(r#"  "key":"#));
+    let lines = manifest.split_inclusive('\n').filter(|line| !line.starts_with(r#"  "key":"#));
     fs::write(staged.join("manifest.json"), lines.collect::<String>())?;
 
     shell::command("zip")

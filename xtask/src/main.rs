@@ -37,12 +37,8 @@ fn main() -> ExitCode {
         ["test", names @ ..] => test::run(names),
         ["wasm"] => wasm::update(),
         ["wasm", "--check"] => wasm::check(wasm::glue_from_source()),
-        ["docs"] => {
-            product::build(product::Profile::Debug).and_then(|binary| docs::update(&binary))
-        }
-        ["docs", "--check"] => {
-            product::build(product::Profile::Debug).and_then(|binary| docs::check(&binary))
-        }
+        ["docs"] => product::build(product::Profile::Debug).and_then(|binary| docs::update(&binary)),
+        ["docs", "--check"] => product::build(product::Profile::Debug).and_then(|binary| docs::check(&binary)),
         ["dist"] => dist::make(product::Profile::Release),
         ["dist", "--debug"] => dist::make(product::Profile::Debug),
         [script @ ("bench" | "soak"), arguments @ ..] => product::measure(script, arguments),

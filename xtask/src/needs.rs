@@ -12,56 +12,23 @@ pub struct Package {
     present: fn() -> bool,
 }
 
-const BROWSERS: [&str; 4] = [
-    "chromium",
-    "google-chrome",
-    "microsoft-edge",
-    "brave-browser",
-];
+const BROWSERS: [&str; 4] = ["chromium", "google-chrome", "microsoft-edge", "brave-browser"];
 
 /// Elsewhere browsers are not on `PATH`; `tabwire` finds them itself.
-pub const ANY_BROWSER: Package = Package {
-    name: "chromium",
-    present: || !cfg!(target_os = "linux") || BROWSERS.into_iter().any(shell::on_path),
-};
-pub const FONT: Package = Package {
-    name: "fonts-dejavu-core",
-    present: || !cfg!(target_os = "linux") || has_font(":"),
-};
-pub const ZIP: Package = Package {
-    name: "zip",
-    present: || shell::on_path("zip"),
-};
+pub const ANY_BROWSER: Package =
+    Package { name: "chromium", present: || !cfg!(target_os = "linux") || BROWSERS.into_iter().any(shell::on_path) };
+pub const FONT: Package =
+    Package { name: "fonts-dejavu-core", present: || !cfg!(target_os = "linux") || has_font(":") };
+pub const ZIP: Package = Package { name: "zip", present: || shell::on_path("zip") };
 pub const FOR_BROWSER_TESTS: &[Package] = &[
-    Package {
-        name: "chromium",
-        present: || shell::on_path("chromium"),
-    },
-    Package {
-        name: "xvfb",
-        present: || shell::on_path("Xvfb"),
-    },
-    Package {
-        name: "openbox",
-        present: || shell::on_path("openbox"),
-    },
-    Package {
-        name: "xdotool",
-        present: || shell::on_path("xdotool"),
-    },
-    Package {
-        name: "ffmpeg",
-        present: || shell::on_path("ffmpeg"),
-    },
-    Package {
-        name: "x11-utils",
-        present: || shell::on_path("xprop"),
-    },
+    Package { name: "chromium", present: || shell::on_path("chromium") },
+    Package { name: "xvfb", present: || shell::on_path("Xvfb") },
+    Package { name: "openbox", present: || shell::on_path("openbox") },
+    Package { name: "xdotool", present: || shell::on_path("xdotool") },
+    Package { name: "ffmpeg", present: || shell::on_path("ffmpeg") },
+    Package { name: "x11-utils", present: || shell::on_path("xprop") },
     FONT,
-    Package {
-        name: "fonts-noto-cjk",
-        present: || has_font(":lang=ja"),
-    },
+    Package { name: "fonts-noto-cjk", present: || has_font(":lang=ja") },
 ];
 
 fn has_font(pattern: &str) -> bool {
@@ -77,21 +44,14 @@ pub fn packages(needed: &[Package]) -> Result {
     }
     let names = missing.join(" ");
     if !shell::on_path("apt-get") {
-        return Err(format!(
-            "install your system's counterparts of these Debian packages: {names}"
-        )
-        .into());
+        return Err(format!("install your system's counterparts of these Debian packages: {names}").into());
     }
     shell::confirm_install(&format!("{names} with apt-get"))?;
     // One unreachable source fails the update, though the others may have all we need.
     if let Err(error) = apt_get()?.arg("update").read() {
         eprintln!("xtask: {error}");
     }
-    apt_get()?
-        .args(["install", "--yes", "--no-install-recommends"])
-        .args(missing)
-        .read()
-        .map(drop)
+    apt_get()?.args(["install", "--yes", "--no-install-recommends"]).args(missing).read().map(drop)
 }
 
 fn apt_get() -> Result<Command> {
@@ -104,37 +64,18 @@ fn apt_get() -> Result<Command> {
 
 pub fn node_modules() -> Result {
     if !shell::on_path("node") {
-        packages(&[
-            Package {
-                name: "nodejs",
-                present: || false,
-            },
-            Package {
-                name: "npm",
-                present: || false,
-            },
-        ])?;
+        packages(&[Package { name: "nodejs", present: || false }, Package { name: "npm", present: || false }])?;
     }
     let version = shell::command("node").arg("--version").read()?;
-    let major = version
-        .trim_start_matches('v')
-        .split('.')
-        .next()
-        .and_then(|major| major.parse::<u32>().ok());
+    let major = version.trim_start_matches('v').split('.').next().and_then(|major| major.parse::<u32>().ok());
     if major < Some(20) {
-        return Err(format!(
-            "the tests need Node 20 or later, and this is {}",
-            version.trim()
-        )
-        .into());
+        return Err(format!("the tests need Node 20 or later, and this is {}", version.trim()).into());
     }
-    let complete = fs::exists(shell::root().join("node_modules"))?
-        && shell::command("npm").args(["ls", "--depth=0"]).works();
+    let complete =
+        fs::exists(shell::root().join("node_modules"))? && shell::command("npm").args(["ls", "--depth=0"]).works();
     if complete {
         return Ok(());
     }
     shell::confirm_install("the test tools with npm ci")?;
-    shell::command("npm")
-        .args(["ci", "--no-audit", "--no-fund", "--loglevel=error"])
-        .run()
+    shell::command("npm").args(["ci", "--no-audit", "--no-fund", "--loglevel=error"]).run()
 }

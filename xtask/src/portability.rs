@@ -12,9 +12,7 @@ pub fn check() -> Result {
     let stand_in = shell::root().join("xtask/skip-c.sh");
     for target in TARGETS {
         cargo.args(["--target", target]);
-        cargo
-            .env(format!("CC_{target}"), &stand_in)
-            .env(format!("AR_{target}"), &stand_in);
+        cargo.env(format!("CC_{target}"), &stand_in).env(format!("AR_{target}"), &stand_in);
     }
     cargo.run()
 }

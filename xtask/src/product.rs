@@ -16,32 +16,19 @@ pub enum Profile {
 }
 
 pub fn path(profile: Profile, name: &str) -> PathBuf {
-    let folder = if profile == Profile::Release {
-        "release"
-    } else {
-        "debug"
-    };
-    shell::target()
-        .join(folder)
-        .join(format!("{name}{EXE_SUFFIX}"))
+    let folder = if profile == Profile::Release { "release" } else { "debug" };
+    shell::target().join(folder).join(format!("{name}{EXE_SUFFIX}"))
 }
 
 pub fn build(profile: Profile) -> Result<PathBuf> {
     let release = (profile == Profile::Release).then_some("--release");
-    shell::cargo()
-        .args(["build", "--locked", "--package", "tabwire"])
-        .args(FEATURES)
-        .args(release)
-        .run()?;
+    shell::cargo().args(["build", "--locked", "--package", "tabwire"]).args(FEATURES).args(release).run()?;
     Ok(path(profile, "tabwire"))
 }
 
 pub fn demo(flags: &[&str]) -> Result {
     needs::packages(&[needs::ANY_BROWSER, needs::FONT])?;
-    shell::command(build(Profile::Debug)?)
-        .arg("demo")
-        .args(flags)
-        .run()
+    shell::command(build(Profile::Debug)?).arg("demo").args(flags).run()
 }
 
 /// Runs `tests/SCRIPT/main.js` against a release build. Paths among the arguments are relative to the checkout.
@@ -49,9 +36,5 @@ pub fn measure(script: &str, arguments: &[&str]) -> Result {
     needs::packages(needs::FOR_BROWSER_TESTS)?;
     needs::node_modules()?;
     let binary = build(Profile::Release)?;
-    shell::command("node")
-        .arg(format!("tests/{script}/main.js"))
-        .args(arguments)
-        .env("TABWIRE_BIN", binary)
-        .run()
+    shell::command("node").arg(format!("tests/{script}/main.js")).args(arguments).env("TABWIRE_BIN", binary).run()
 }

@@ -10,16 +10,7 @@ use crate::shell::{self, Run};
 use crate::toolchain::Toolchain;
 use crate::{Result, needs, portability, wasm};
 
-const STEPS: [&str; 8] = [
-    "rustfmt",
-    "biome",
-    "tsc",
-    "clippy",
-    "wasm",
-    "portability",
-    "unit",
-    "browser",
-];
+const STEPS: [&str; 8] = ["rustfmt", "biome", "tsc", "clippy", "wasm", "portability", "unit", "browser"];
 
 struct Selection {
     steps: Vec<&'static str>,
@@ -29,31 +20,18 @@ struct Selection {
 impl Selection {
     fn parse(names: &[&str]) -> Result<Self> {
         let files = shell::files_under(&shell::root().join("tests"))?;
-        let suites = files
-            .iter()
-            .filter_map(|file| file.strip_suffix(".test.js"));
+        let suites = files.iter().filter_map(|file| file.strip_suffix(".test.js"));
         let mut suites: Vec<&str> = suites.filter(|suite| !suite.contains('/')).collect();
-        if let Some(unknown) = names
-            .iter()
-            .find(|name| !STEPS.contains(name) && !suites.contains(name))
-        {
+        if let Some(unknown) = names.iter().find(|name| !STEPS.contains(name) && !suites.contains(name)) {
             let (steps, suites) = (STEPS.join(", "), suites.join(", "));
-            return Err(format!(
-                "{unknown:?} is neither a step ({steps}) nor a browser test file ({suites})"
-            )
-            .into());
+            return Err(format!("{unknown:?} is neither a step ({steps}) nor a browser test file ({suites})").into());
         }
         let named = |name: &str| names.is_empty() || names.contains(&name);
         suites.retain(|suite| named("browser") || named(suite));
-        let steps = STEPS
-            .into_iter()
-            .filter(|&step| named(step) || (step == "browser" && !suites.is_empty()));
+        let steps = STEPS.into_iter().filter(|&step| named(step) || (step == "browser" && !suites.is_empty()));
         Ok(Self {
             steps: steps.collect(),
-            browser_files: suites
-                .iter()
-                .map(|suite| format!("tests/{suite}.test.js"))
-                .collect(),
+            browser_files: suites.iter().map(|suite| format!("tests/{suite}.test.js")).collect(),
         })
     }
 
@@ -67,9 +45,7 @@ pub fn run(names: &[&str]) -> Result {
     let started = Instant::now();
     let build = || {
         if selection.has_any(&["clippy", "wasm", "unit", "browser"]) {
-            timed("clippy and build", || {
-                linting_cargo("build").arg("--all-targets").run()
-            })
+            timed("clippy and build", || linting_cargo("build").arg("--all-targets").run())
         } else {
             Ok(())
         }
@@ -82,22 +58,14 @@ pub fn run(names: &[&str]) -> Result {
         thread::scope(|scope| {
             let tools = scope.spawn(set_up);
             let built = build();
-            (
-                tools
-                    .join()
-                    .unwrap_or_else(|_| Err("set-up panicked".into())),
-                built,
-            )
+            (tools.join().unwrap_or_else(|_| Err("set-up panicked".into())), built)
         })
     };
     tools.and(built)?;
 
     // One run shows every failure.
     let rest = selection.steps.iter().filter(|&&step| step != "clippy");
-    let failed: Vec<&str> = rest
-        .filter(|step| timed(step, || run_step(step, &selection)).is_err())
-        .copied()
-        .collect();
+    let failed: Vec<&str> = rest.filter(|step| timed(step, || run_step(step, &selection)).is_err()).copied().collect();
     let seconds = started.elapsed().as_secs();
     if !failed.is_empty() {
         return Err(format!("{} failed after {seconds} s", failed.join(", ")).into());
@@ -123,11 +91,7 @@ fn install_tools(selection: &Selection) -> Result {
     }
     let mut targets = Vec::new();
     targets.extend(selection.has_any(&["wasm"]).then_some(wasm::TARGET));
-    targets.extend(
-        portability::TARGETS
-            .iter()
-            .filter(|_| selection.has_any(&["portability"])),
-    );
+    targets.extend(portability::TARGETS.iter().filter(|_| selection.has_any(&["portability"])));
     Toolchain::for_targets(&targets)?;
     if selection.has_any(&["browser"]) {
         needs::packages(needs::FOR_BROWSER_TESTS)?;
@@ -139,29 +103,19 @@ fn install_tools(selection: &Selection) -> Result {
 /// and spares the second pass over every dependency that `cargo clippy` makes.
 fn linting_cargo(verb: &str) -> Command {
     let mut cargo = shell::cargo();
-    cargo
-        .args([verb, "--quiet", "--locked", "--workspace"])
-        .args(product::FEATURES);
-    cargo
-        .env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver")
-        .env("CLIPPY_ARGS", "-Dwarnings");
+    cargo.args([verb, "--quiet", "--locked", "--workspace"]).args(product::FEATURES);
+    cargo.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").env("CLIPPY_ARGS", "-Dwarnings");
     cargo
 }
 
 fn run_step(step: &str, selection: &Selection) -> Result {
-    let npx = |arguments: &[&str]| {
-        shell::command("npx")
-            .arg("--no-install")
-            .args(arguments)
-            .run()
-    };
+    let npx = |arguments: &[&str]| shell::command("npx").arg("--no-install").args(arguments).run();
     let binary = product::path(Profile::Debug, "tabwire");
     match step {
         "rustfmt" => shell::cargo().args(["fmt", "--all", "--check"]).run(),
         "biome" => npx(&["biome", "ci"]),
         "tsc" => npx(&["tsc", "-p", "extension"]),
-        "wasm" => wasm::check(shell::command(product::path(Profile::Debug, "xtask-glue")))
-            .and_then(|()| wasm::lint()),
+        "wasm" => wasm::check(shell::command(product::path(Profile::Debug, "xtask-glue"))).and_then(|()| wasm::lint()),
         "portability" => portability::check(),
         "unit" => linting_cargo("test").arg("--no-fail-fast").run(),
         "browser" => shell::command("node")

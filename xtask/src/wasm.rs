@@ -10,11 +10,7 @@ use crate::shell::{self, Run};
 use crate::toolchain::Toolchain;
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
-const OUTPUTS: [&str; 3] = [
-    "tabwire_core.js",
-    "tabwire_core.d.ts",
-    "tabwire_core_bg.wasm",
-];
+const OUTPUTS: [&str; 3] = ["tabwire_core.js", "tabwire_core.d.ts", "tabwire_core_bg.wasm"];
 const STAMP: &str = "build.txt";
 const NOTICE: &str = "@generated from wasm-core by `cargo xtask wasm`. Do not edit.";
 
@@ -44,9 +40,7 @@ pub fn update() -> Result {
 /// compiler is the recorded one. The digests of the sources and of the
 /// committed files are compared always.
 pub fn check(glue: Command) -> Result {
-    let stale = |why: &str| {
-        Err(format!("extension/generated is stale: {why}; run `cargo xtask wasm`").into())
-    };
+    let stale = |why: &str| Err(format!("extension/generated is stale: {why}; run `cargo xtask wasm`").into());
     let Ok(recorded) = fs::read_to_string(committed().join(STAMP)) else {
         return stale("it has no build.txt");
     };
@@ -58,9 +52,7 @@ pub fn check(glue: Command) -> Result {
     }
     let rebuilt = fs::read_to_string(build(glue)?.join(STAMP))?;
     if field(&rebuilt, "compiler") != field(&recorded, "compiler") {
-        println!(
-            "extension/generated matches its sources; bytes were not compared, as the compiler differs"
-        );
+        println!("extension/generated matches its sources; bytes were not compared, as the compiler differs");
     } else if field(&rebuilt, "outputs") == field(&recorded, "outputs") {
         println!("extension/generated matches a rebuild byte for byte");
     } else {
@@ -71,28 +63,19 @@ pub fn check(glue: Command) -> Result {
 
 /// Lints the code that is compiled only for WASM, which a native build never sees.
 pub fn lint() -> Result {
-    cargo(&Toolchain::for_targets(&[TARGET])?, "clippy")?
-        .args(["--", "-Dwarnings"])
-        .run()
+    cargo(&Toolchain::for_targets(&[TARGET])?, "clippy")?.args(["--", "-Dwarnings"]).run()
 }
 
 fn cargo(toolchain: &Toolchain, verb: &str) -> Result<Command> {
     let mut cargo = toolchain.cargo();
     cargo.args([verb, "--quiet", "--package", "tabwire-core", "--lib"]);
     cargo.args(["--profile", "wasm", "--target", TARGET]);
-    cargo
-        .env(
-            "CARGO_ENCODED_RUSTFLAGS",
-            remap_flags(toolchain)?.join("\x1f"),
-        )
-        .env("CARGO_INCREMENTAL", "0");
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", remap_flags(toolchain)?.join("\x1f")).env("CARGO_INCREMENTAL", "0");
     Ok(cargo)
 }
 
 fn field<'a>(stamp: &'a str, name: &str) -> Option<&'a str> {
-    stamp
-        .lines()
-        .find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
+    stamp.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
 }
 
 /// Builds the outputs and their stamp in a scratch folder, and returns it.
@@ -103,23 +86,15 @@ fn build(mut glue: Command) -> Result<PathBuf> {
 
     let folder = shell::target().join("generated");
     shell::empty_folder(&folder)?;
-    glue.arg(Toolchain::output(TARGET).join("wasm/tabwire_core.wasm"))
-        .arg(&folder)
-        .run()?;
+    glue.arg(Toolchain::output(TARGET).join("wasm/tabwire_core.wasm")).arg(&folder).run()?;
     for name in &OUTPUTS[..2] {
         let code = fs::read_to_string(folder.join(name))?;
         fs::write(folder.join(name), format!("// {NOTICE}\n{code}"))?;
     }
 
-    let compiler = format!(
-        "rustc {} on {}",
-        toolchain.describe("release")?,
-        toolchain.describe("host")?
-    );
+    let compiler = format!("rustc {} on {}", toolchain.describe("release")?, toolchain.describe("host")?);
     let outputs = digest_of_outputs(&folder)?;
-    let stamp = format!(
-        "{NOTICE}\nformat: 1\ncompiler: {compiler}\nsources: {sources}\noutputs: {outputs}\n"
-    );
+    let stamp = format!("{NOTICE}\nformat: 1\ncompiler: {compiler}\nsources: {sources}\noutputs: {outputs}\n");
     fs::write(folder.join(STAMP), stamp)?;
     Ok(folder)
 }
@@ -127,25 +102,19 @@ fn build(mut glue: Command) -> Result<PathBuf> {
 /// Panic messages hold source paths; these flags keep this machine's out of them.
 fn remap_flags(toolchain: &Toolchain) -> Result<Vec<String>> {
     // A registry's folder appears with its first download.
-    shell::cargo()
-        .args(["fetch", "--quiet", "--target", TARGET])
-        .run()?;
+    shell::cargo().args(["fetch", "--quiet", "--target", TARGET]).run()?;
     let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from);
     let cargo_home = cargo_home.or_else(|| Some(env::home_dir()?.join(".cargo")));
     let standard_library = toolchain.sysroot()?.join("lib/rustlib/src/rust");
     let mut prefixes = vec![
         (shell::root(), "/tabwire".to_owned()),
-        (
-            standard_library,
-            format!("/rustc/{}", toolchain.describe("commit-hash")?),
-        ),
+        (standard_library, format!("/rustc/{}", toolchain.describe("commit-hash")?)),
     ];
     let registries = fs::read_dir(cargo_home.unwrap_or_default().join("registry/src"));
     for registry in registries.into_iter().flatten() {
         prefixes.push((registry?.path(), "/crates".to_owned()));
     }
-    let flag =
-        |(from, to): (PathBuf, String)| format!("--remap-path-prefix={}={to}", from.display());
+    let flag = |(from, to): (PathBuf, String)| format!("--remap-path-prefix={}={to}", from.display());
     Ok(prefixes.into_iter().map(flag).collect())
 }
 
@@ -159,42 +128,21 @@ fn digest_of_sources() -> Result<String> {
     }
 
     let tree = shell::cargo()
-        .args([
-            "tree",
-            "--quiet",
-            "--package",
-            "tabwire-core",
-            "--target",
-            TARGET,
-        ])
+        .args(["tree", "--quiet", "--package", "tabwire-core", "--target", TARGET])
         .args(["--edges", "normal,no-proc-macro", "--prefix", "none"])
         .read()?;
-    let without_path = |line: &str| {
-        line.split(" (")
-            .next()
-            .unwrap_or_default()
-            .as_bytes()
-            .to_vec()
-    };
+    let without_path = |line: &str| line.split(" (").next().unwrap_or_default().as_bytes().to_vec();
     parts.extend(tree.lines().map(without_path).collect::<BTreeSet<_>>());
 
     let workspace = fs::read_to_string(shell::root().join("Cargo.toml"))?;
-    let used = |table: &&str| {
-        table.starts_with("[profile.release]") || table.starts_with("[profile.wasm]")
-    };
-    parts.extend(
-        workspace
-            .split("\n\n")
-            .filter(used)
-            .map(|table| table.trim().into()),
-    );
+    let used = |table: &&str| table.starts_with("[profile.release]") || table.starts_with("[profile.wasm]");
+    parts.extend(workspace.split("\n\n").filter(used).map(|table| table.trim().into()));
     Ok(digest(&parts))
 }
 
 fn digest_of_outputs(folder: &Path) -> Result<String> {
     let parts = OUTPUTS.iter().map(|name| {
-        fs::read(folder.join(name))
-            .map_err(|error| format!("cannot read {name}: {error}; run `cargo xtask wasm`"))
+        fs::read(folder.join(name)).map_err(|error| format!("cannot read {name}: {error}; run `cargo xtask wasm`"))
     });
     Ok(digest(&parts.collect::<std::result::Result<Vec<_>, _>>()?))
 }
@@ -206,8 +154,7 @@ fn digest(parts: &[Vec<u8>]) -> String {
         let length = (part.len() as u64).to_le_bytes();
         length.into_iter().chain(part.iter().copied())
     });
-    let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-    });
+    let hash =
+        bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
     format!("{hash:016x}")
 }

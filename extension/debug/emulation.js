@@ -1,0 +1,110 @@
+// What `set` makes a tab pretend. It is kept in the tab's record, because Chrome forgets it on every detach.
+
+import { ignore } from '../failure.js';
+import { saveSessions } from '../sessions/store.js';
+import { targetAttached } from '../tabs/events.js';
+import { applyPosition } from './geolocation.js';
+
+/** @import { Tab } from '../tabs/tab.js' */
+
+/**
+ * Null means as the browser has it.
+ * @typedef {object} Emulation
+ * @property {{width: number, height: number, scale: number, mobile: boolean} | null} [viewport]
+ * @property {{userAgent: string, platform: string} | null} [device]
+ * @property {import('./geolocation.js').Position | null} [position]
+ * @property {boolean | null} [offline]
+ * @property {{latency: number, downloadThroughput: number, uploadThroughput: number} | null} [network]
+ * @property {number | null} [cpu]
+ * @property {Record<string, string> | null} [headers]
+ * @property {string | null} [colorScheme]
+ * @property {string | null} [reducedMotion]
+ * @property {string | null} [mediaType]
+ */
+
+/** @typedef {(tab: Tab, emulation: Emulation, sessionId: string | undefined) => unknown} Apply */
+
+const UNTHROTTLED = { latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
+
+/** @type {Apply} */
+function applyViewport(tab, { viewport }, sessionId) {
+  // Frames take their size from the page.
+  if (sessionId) return;
+  if (!viewport) return tab.send('Emulation.clearDeviceMetricsOverride');
+  const { width, height, scale, mobile } = viewport;
+  const screen = { screenWidth: width, screenHeight: height };
+  return tab.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: scale, mobile, ...screen });
+}
+
+/** @type {Apply} */
+function applyDevice(tab, { device }, sessionId) {
+  return Promise.all([
+    tab.send('Emulation.setUserAgentOverride', device ?? { userAgent: '' }, sessionId),
+    tab.send('Emulation.setTouchEmulationEnabled', { enabled: !!device, maxTouchPoints: 5 }, sessionId),
+  ]);
+}
+
+/** @type {Apply} */
+function applyNetwork(tab, { offline, network }, sessionId) {
+  return tab.send('Network.emulateNetworkConditions', { offline: !!offline, ...(network ?? UNTHROTTLED) }, sessionId);
+}
+
+/** @type {Apply} */
+function applyMedia(tab, { colorScheme, reducedMotion, mediaType }, sessionId) {
+  const features = [
+    { name: 'prefers-color-scheme', value: colorScheme ?? '' },
+    { name: 'prefers-reduced-motion', value: reducedMotion ?? '' },
+  ];
+  return tab.send('Emulation.setEmulatedMedia', { media: mediaType ?? '', features }, sessionId);
+}
+
+/** @type {Record<keyof Emulation, Apply>} */
+const appliers = {
+  viewport: applyViewport,
+  device: applyDevice,
+  position: (tab, { position }, sessionId) => applyPosition(tab, position, sessionId),
+  offline: applyNetwork,
+  network: applyNetwork,
+  cpu: (tab, { cpu }, sessionId) => tab.send('Emulation.setCPUThrottlingRate', { rate: cpu ?? 1 }, sessionId),
+  headers: (tab, { headers }, sessionId) =>
+    tab.send('Network.setExtraHTTPHeaders', { headers: headers ?? {} }, sessionId),
+  colorScheme: applyMedia,
+  reducedMotion: applyMedia,
+  mediaType: applyMedia,
+};
+
+/**
+ * @param {Tab} tab
+ * @param {string[]} names The settings to send.
+ * @param {Emulation} emulation
+ * @param {string | undefined} sessionId
+ */
+function apply(tab, names, emulation, sessionId) {
+  const steps = new Set(names.map((name) => appliers[/** @type {keyof Emulation} */ (name)]));
+  return Promise.all([...steps].map((step) => step(tab, emulation, sessionId)));
+}
+
+/**
+ * Changes the settings that `changes` names. One that Chrome refuses is not kept.
+ * @param {Tab} tab
+ * @param {Emulation} changes
+ */
+export async function emulate(tab, changes) {
+  const names = Object.keys(changes).filter((name) => Object.hasOwn(appliers, name));
+  const wanted = Object.entries({ ...tab.record.emulation, ...changes });
+  const emulation = Object.fromEntries(wanted.filter(([name, value]) => value && Object.hasOwn(appliers, name)));
+  await apply(tab, names, emulation, undefined);
+  tab.record.emulation = emulation;
+  saveSessions();
+  await Promise.all([...tab.childSessions.keys()].map((child) => apply(tab, names, emulation, child).catch(ignore)));
+}
+
+/** @param {Tab} tab */
+export function resetEmulation(tab) {
+  return emulate(tab, Object.fromEntries(Object.keys(tab.record.emulation ?? {}).map((name) => [name, null])));
+}
+
+targetAttached.on((tab, sessionId) => {
+  const { emulation = {} } = tab.record;
+  return apply(tab, Object.keys(emulation), emulation, sessionId);
+});

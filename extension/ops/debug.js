@@ -1,0 +1,5 @@
+// DevTools as ops.
+
+import { setOps } from './debug-set.js';
+
+export const debugOps = { ...setOps };

@@ -1,0 +1,167 @@
+//! Files into a page and out of it. They travel in parts, and only this process touches the agent's paths.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use base64::Engine;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::account::Account;
+use crate::command::{Command, Effect, Spec};
+use crate::context::Context;
+use crate::error::{Code, Error, Result};
+use crate::files::{OutputFile, decode_base64};
+
+const MAX_UPLOAD_BYTES: u64 = 512 << 20;
+const MAX_UPLOAD_FILES: usize = 100;
+const PART_BYTES: u64 = 6 << 20;
+
+/// Give files to a file input, a button that opens a file chooser, or a drop zone.
+///
+/// The limit is 100 files and 512 MiB in all.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Upload {
+    /// A ref, CSS, xpath=… or text=…
+    target: String,
+    /// The files
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Leave out the lines that changed
+    #[arg(long, short)]
+    #[serde(default)]
+    quiet: bool,
+}
+
+#[derive(Serialize)]
+struct Source<'a> {
+    name: String,
+    size: u64,
+    r#type: &'static str,
+    #[serde(skip)]
+    path: &'a Path,
+    #[serde(skip)]
+    file: File,
+}
+
+impl<'a> Source<'a> {
+    fn open(path: &'a Path) -> Result<Self> {
+        let failed = |cause| Error::file("read", path, cause);
+        let metadata = path.metadata().map_err(failed)?;
+        if !metadata.is_file() {
+            return Err(Error::file("read", path, "it is not a regular file"));
+        }
+        Ok(Self {
+            name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            size: metadata.len(),
+            r#type: mime_guess::from_path(path).first_raw().unwrap_or_default(),
+            path,
+            file: File::open(path).map_err(failed)?,
+        })
+    }
+
+    async fn send(&self, cx: &Context, ticket: &Value, index: usize) -> Result<()> {
+        for start in (0..self.size).step_by(PART_BYTES as usize) {
+            let mut part = vec![0; PART_BYTES.min(self.size - start) as usize];
+            (&self.file).read_exact(&mut part).map_err(|cause| Error::file("read", self.path, cause))?;
+            let data = base64::engine::general_purpose::STANDARD.encode(part);
+            cx.call::<Value>("uploadPart", &json!({ "ticket": ticket, "index": index, "data": data })).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Command for Upload {
+    const SPEC: Spec = Spec::new("upload", Effect::Acts).paths(&["files"]);
+    type Output = Account;
+
+    async fn run(self, cx: &Context) -> Result<Account> {
+        if self.files.is_empty() {
+            return Err(Error::usage("There is no file to upload."));
+        }
+        if self.files.len() > MAX_UPLOAD_FILES {
+            return Err(Error::new(Code::TooLarge, format!("An upload takes up to {MAX_UPLOAD_FILES} files.")));
+        }
+        let sources = self.files.iter().map(|path| Source::open(path)).collect::<Result<Vec<_>>>()?;
+        if sources.iter().map(|source| source.size).sum::<u64>() > MAX_UPLOAD_BYTES {
+            return Err(Error::new(Code::TooLarge, format!("An upload takes up to {} MiB.", MAX_UPLOAD_BYTES >> 20)));
+        }
+        // The op asks for the bytes once it knows where they go.
+        let (ask, mut asked) = tokio::sync::mpsc::unbounded_channel();
+        let params = json!({ "target": self.target, "files": sources, "quiet": self.quiet });
+        let upload = cx.stream("upload", &params, |event| ask.send(event).map_err(Error::internal));
+        let parts = async {
+            let request = asked.recv().await.unwrap_or_default();
+            for (index, source) in sources.iter().enumerate() {
+                source.send(cx, &request["ticket"], index).await?;
+            }
+            Ok(())
+        };
+        tokio::select! {
+            biased;
+            account = upload => account,
+            Err(error) = parts => Err(error),
+        }
+    }
+}
+
+/// Click an element, and save the file that this downloads.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Download {
+    /// A ref, CSS, xpath=… or text=…
+    target: String,
+    /// Where to save the file
+    path: PathBuf,
+    /// Leave out the lines that changed
+    #[arg(long, short)]
+    #[serde(default)]
+    quiet: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Part {
+    Data(String),
+    /// Chrome was quicker than the extension, and saved the file in its own folder.
+    SavedAt(PathBuf),
+}
+
+impl Command for Download {
+    const SPEC: Spec = Spec::new("download", Effect::Acts).paths(&["path"]);
+    type Output = Account;
+
+    async fn run(self, cx: &Context) -> Result<Account> {
+        let mut output = OutputFile::create(&self.path)?;
+        let mut chromes_copy = None;
+        let take = |event| match serde_json::from_value(event).map_err(Error::internal)? {
+            Part::Data(data) => output.append(&decode_base64(&data)?),
+            Part::SavedAt(path) => copy(chromes_copy.insert(path), &mut output),
+        };
+        let params = json!({ "target": self.target, "quiet": self.quiet });
+        let account: Account = cx.stream("download", &params, take).await?;
+        let is_elsewhere = |copy: &PathBuf| copy.canonicalize().ok() != self.path.canonicalize().ok();
+        let chromes_copy = chromes_copy.filter(is_elsewhere);
+        let path = output.finish()?;
+        if let Some(copy) = chromes_copy {
+            // The agent has its file, whether or not the spare one goes.
+            let _ = std::fs::remove_file(copy);
+        }
+        Ok(Account { done: format!("{} to {}", account.done, path.display()), path: Some(path), ..account })
+    }
+}
+
+fn copy(path: &Path, output: &mut OutputFile) -> Result<()> {
+    let failed = |cause| Error { input_sent: true, ..Error::file("read", path, cause) };
+    let mut file = File::open(path).map_err(failed)?;
+    let mut part = vec![0; PART_BYTES as usize];
+    loop {
+        match file.read(&mut part).map_err(failed)? {
+            0 => return Ok(()),
+            length => output.append(&part[..length])?,
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! The pointer, aimed at an element.
+
+use super::action;
+use super::mouse::{Button, Modifier};
+use crate::command::{Effect, Spec};
+
+action! {
+    /// Click an element, and tell what changed.
+    ///
+    /// It waits until the element is visible, still, enabled and not covered.
+    Click {
+        /// A ref, CSS, xpath=… or text=…
+        target: String,
+        /// The mouse button [default: left]
+        #[arg(long)]
+        button: Option<Button>,
+        /// Clicks in a row, 1 to 3
+        #[arg(long)]
+        count: Option<u8>,
+        /// Keys to hold (comma-separated)
+        #[arg(long, value_delimiter = ',', ignore_case = true)]
+        #[serde(default)]
+        modifiers: Vec<Modifier>,
+    } => "click", Spec::new("click", Effect::Acts)
+}
+
+action! {
+    /// Double-click an element.
+    Dblclick {
+        /// A ref, CSS, xpath=… or text=…
+        target: String,
+    } => "dblclick", Spec::new("dblclick", Effect::Acts)
+}
+
+action! {
+    /// Move the pointer over an element.
+    Hover {
+        /// A ref, CSS, xpath=… or text=…
+        target: String,
+    } => "hover", Spec::new("hover", Effect::Acts)
+}
+
+action! {
+    /// Drag one element onto another, by pointer events or HTML drag and drop as the page wants.
+    Drag {
+        /// The element to pick up
+        from: String,
+        /// The element to drop it on
+        to: String,
+    } => "drag", Spec::new("drag", Effect::Acts)
+}

@@ -2,6 +2,8 @@
 
 import { receive } from './link/dispatch.js';
 import { stayConnected } from './link/port.js';
+import './recovery/crash.js';
+import './recovery/worker.js';
 import './tabs/dialogs.js';
 
 stayConnected(receive);

@@ -33,7 +33,8 @@ export class CdpFailure extends Failure {
     } catch {
       // chrome.debugger's own errors are plain text.
     }
-    super('browser_error', `Chrome refused ${method}: ${refusal.message.replace(/\.$/, '')}.`);
+    const lostTab = /^(Detached while|Debugger is not attached|Cannot access a chrome-extension)/.test(error.message);
+    super(lostTab ? 'detached' : 'browser_error', `Chrome refused ${method}: ${refusal.message.replace(/\.$/, '')}.`);
     /** The error as CDP gave it. */
     this.refusal = refusal;
   }

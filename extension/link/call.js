@@ -38,6 +38,13 @@ export class Call {
    * @type {Failure | undefined}
    */
   obstacle;
+  /**
+   * Finishes the work, in a new call, should Chrome detach after the point at which the op can start over.
+   * @type {((call: Call) => unknown) | undefined}
+   */
+  resume;
+  /** Whether the client has had a part of the result. */
+  emitted = false;
 
   /**
    * @param {string} op
@@ -136,6 +143,7 @@ export class Call {
    * @param {object} event
    */
   emit(event) {
+    this.emitted = true;
     if (!this.signal.aborted) this.#send({ event });
   }
 

@@ -8,6 +8,7 @@ import { runPipeline } from './pipeline.js';
 import { post } from './port.js';
 
 const MAX_CALLS_PER_CLIENT = 1000;
+const MAX_ATTEMPTS = 4;
 
 /** @type {Map<number, Map<number, Call>>} */
 const callsByClient = new Map();
@@ -57,15 +58,26 @@ async function answer(client, { id, op, params, scope }) {
   if (calls.size >= MAX_CALLS_PER_CLIENT) {
     return send({ error: { code: 'too_large', message: `More than ${MAX_CALLS_PER_CLIENT} commands run at once.` } });
   }
-  const call = new Call(op, scope, send);
-  calls.set(id, call);
+  let call = new Call(op, scope, send);
   /** @type {Failure | undefined} */
   let failure;
   let result;
-  try {
-    result = await call.race(runPipeline(call, params ?? {}));
-  } catch (error) {
-    failure = asFailure(error);
+  for (let attempt = 1; ; attempt++) {
+    calls.set(id, call);
+    try {
+      result = await call.race(runPipeline(call, params ?? {}));
+      break;
+    } catch (error) {
+      const cause = asFailure(error);
+      if (attempt === MAX_ATTEMPTS || !mayStartOver(call, cause)) {
+        failure = cause;
+        break;
+      }
+    }
+    const { resume, remainingMs, tab } = call;
+    call.end();
+    const timeout = scope.timeout && Math.max(1, Math.round(remainingMs));
+    call = Object.assign(new Call(op, { ...scope, timeout, tab: tab?.id ?? scope.tab }, send), { resume });
   }
   const notes = call.session && failure?.code !== 'cancelled' ? takeNotes(call.session) : [];
   try {
@@ -80,4 +92,13 @@ async function answer(client, { id, op, params, scope }) {
   calls.delete(id);
   call.end();
   callEnded.emit(call, failure);
+}
+
+/**
+ * A call that lost its document or its attachment runs again, unless that could do anything twice.
+ * @param {Call} call
+ * @param {Failure} failure
+ */
+function mayStartOver(call, failure) {
+  return failure.code === 'detached' && !call.inputSent && !call.emitted;
 }

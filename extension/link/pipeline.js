@@ -39,6 +39,7 @@ export async function runPipeline(call, params) {
   const session = op.needs === 'session' || readOnly || allowedDomains ? openSession(name) : findSession(name);
   if (session) call.session = session;
   await admitCall(call, op);
+  if (call.resume) return call.resume(call);
   if (op.needs === 'tab') await enterTab(call, chooseTab(session, call.scope.tab), op);
   return op.run(call, params);
 }
@@ -58,8 +59,8 @@ export async function enterTab(call, tab, { shares, leavesPage }) {
     }),
   );
   if (tab.released) throw new Failure('no_tab', `Tab ${tab.id} is no longer this session's.`);
-  if (!leavesPage && tab.crashed) throw tab.crashed;
   await call.race(attach(tab));
+  if (!leavesPage && tab.crashed) throw tab.crashed;
   if (tab.dialog && !call.scope.duringDialog) throw dialogFailure(tab.dialog);
   if (!leavesPage) await admitPage(call);
 }

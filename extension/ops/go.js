@@ -3,6 +3,8 @@
 import { Failure, ignore } from '../failure.js';
 import { admitUrl } from '../gate/admit.js';
 import { enterTab } from '../link/pipeline.js';
+import { loadUnattached, Unattachable } from '../recovery/unattached.js';
+import { attach, detach } from '../tabs/attach.js';
 import { arrive, navigateBy } from '../tabs/navigation.js';
 import { chooseTab, createTab } from '../tabs/ownership.js';
 import { clip, quote } from '../text.js';
@@ -61,13 +63,37 @@ export function currentOrNewTab({ session, scope }) {
 }
 
 /**
+ * Enters a tab in order to leave its page. Where CDP cannot move the tab, `move` does it through the tabs API.
+ * @param {Call} call
+ * @param {Tab} tab
+ * @param {(chromeId: number) => Promise<unknown>} move
+ * @returns {Promise<boolean>} Whether `move` was used.
+ */
+async function enterToLeave(call, tab, move) {
+  try {
+    await enterTab(call, tab, { leavesPage: true });
+    if (!tab.crashed) return false;
+  } catch (error) {
+    if (!(error instanceof Unattachable)) throw error;
+  }
+  await detach(tab);
+  await call.race(loadUnattached(tab, move));
+  await call.race(attach(tab));
+  return true;
+}
+
+/**
  * @param {Call} call
  * @param {-1 | 1} step
  */
 async function traverse(call, step) {
+  const noEntry = new Failure('navigation_failed', `The tab has no ${step < 0 ? 'earlier' : 'later'} page.`);
+  const move = (/** @type {number} */ chromeId) =>
+    (step < 0 ? chrome.tabs.goBack(chromeId) : chrome.tabs.goForward(chromeId)).catch(() => Promise.reject(noEntry));
+  if (await enterToLeave(call, chooseTab(call.session, call.scope.tab), move)) return arrive(call);
   const { currentIndex, entries } = await call.tab.send('Page.getNavigationHistory');
   const entry = entries[currentIndex + step];
-  if (!entry) throw new Failure('navigation_failed', `The tab has no ${step < 0 ? 'earlier' : 'later'} page.`);
+  if (!entry) throw noEntry;
   await admitUrl(call, entry.url);
   return navigateBy(call, () => call.tab.send('Page.navigateToHistoryEntry', { entryId: entry.id }));
 }
@@ -79,7 +105,8 @@ export const goOps = {
     needs: 'session',
     async run(call, { url: typed }) {
       const url = await admitAddress(call, typed);
-      await enterTab(call, await currentOrNewTab(call), { leavesPage: true });
+      const blank = (/** @type {number} */ chromeId) => chrome.tabs.update(chromeId, { url: 'about:blank' });
+      await enterToLeave(call, await currentOrNewTab(call), blank);
       return load(call, url);
     },
   },
@@ -99,12 +126,15 @@ export const goOps = {
       return url ? load(call, url) : arrive(call);
     },
   },
-  back: { access: 'navigate', needs: 'tab', leavesPage: true, run: (call) => traverse(call, -1) },
-  forward: { access: 'navigate', needs: 'tab', leavesPage: true, run: (call) => traverse(call, 1) },
+  back: { access: 'navigate', needs: 'none', run: (call) => traverse(call, -1) },
+  forward: { access: 'navigate', needs: 'none', run: (call) => traverse(call, 1) },
   reload: {
     access: 'navigate',
-    needs: 'tab',
-    leavesPage: true,
-    run: (call) => navigateBy(call, () => call.tab.send('Page.reload', {})),
+    needs: 'none',
+    async run(call) {
+      const tab = chooseTab(call.session, call.scope.tab);
+      if (await enterToLeave(call, tab, (chromeId) => chrome.tabs.reload(chromeId))) return arrive(call);
+      return navigateBy(call, () => tab.send('Page.reload', {}));
+    },
   },
 };

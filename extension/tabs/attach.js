@@ -1,6 +1,7 @@
 // Attaches the debugger, with the recipe that makes a background tab behave like one in front.
 
-import { Failure, ignore } from '../failure.js';
+import { ignore } from '../failure.js';
+import { enter } from '../recovery/unattached.js';
 import { onCdp, tabDetached, targetAttached } from './events.js';
 import { readFrameTree } from './frames.js';
 
@@ -8,29 +9,24 @@ import { readFrameTree } from './frames.js';
 
 /** @param {Tab} tab */
 export function attach(tab) {
-  tab.attachment ??= connect(tab).catch((error) => {
-    tab.attachment = undefined;
-    throw error;
-  });
+  if (!tab.attachment) {
+    const attachment = connect(tab).catch((error) => {
+      if (tab.attachment === attachment) tab.attachment = undefined;
+      throw error;
+    });
+    tab.attachment = attachment;
+  }
   return tab.attachment;
 }
 
 /** @param {Tab} tab */
 async function connect(tab) {
-  const target = { tabId: tab.chromeId };
-  try {
-    await chrome.debugger.attach(target, '1.3').catch(async () => {
-      // An attachment outlives the worker that made it, but what that worker knew of the tab does not.
-      await chrome.debugger.detach(target).catch(ignore);
-      await chrome.debugger.attach(target, '1.3');
-    });
-  } catch (error) {
-    throw new Failure(
-      'detached',
-      `Chrome does not let tabwire into tab ${tab.id}: ${/** @type {Error} */ (error).message}`,
-    );
-  }
-  await prepare(tab, undefined);
+  await enter(tab);
+  // A tab that was given back or paused meanwhile must not stay attached.
+  if (!tab.attachment) return detach(tab);
+  const { promise: crashed, resolve } = Promise.withResolvers();
+  const stop = tab.on('Inspector.targetCrashed', (_, sessionId) => sessionId || resolve(undefined));
+  await Promise.race([prepare(tab, undefined), crashed]).finally(stop);
 }
 
 /**
@@ -44,6 +40,7 @@ function prepare(tab, sessionId) {
     tab.send('Inspector.enable', undefined, sessionId),
     tab.send('Page.enable', {}, sessionId),
     readFrameTree(tab, sessionId),
+    sessionId || tab.send('Page.setWebLifecycleState', { state: 'active' }).catch(ignore),
     tab.send('Runtime.enable', undefined, sessionId),
     tab.send('Network.enable', buffers, sessionId),
     tab.send('Emulation.setFocusEmulationEnabled', { enabled: true }, sessionId),

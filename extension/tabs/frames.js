@@ -192,12 +192,20 @@ onCdp('Target.attachedToTarget', (tab, { sessionId, targetInfo }) => {
 
 onCdp('Target.detachedFromTarget', (tab, { sessionId }) => {
   tab.childSessions.delete(sessionId);
+  forgetSessionFrames(tab, sessionId);
+});
+
+/**
+ * @param {Tab} tab
+ * @param {string} sessionId
+ */
+export function forgetSessionFrames(tab, sessionId) {
   forgetContexts(tab, sessionId);
   for (const frame of [...tab.frames.values()].filter((each) => each.sessionId === sessionId)) {
     removeChildren(frame);
     tab.frames.delete(frame.id);
   }
-});
+}
 
 /**
  * @param {Tab} tab

@@ -2,6 +2,7 @@
 
 import { DocumentGone, Failure } from '../failure.js';
 import { admitPage } from '../gate/admit.js';
+import { enterTab } from '../link/pipeline.js';
 import { clip } from '../text.js';
 import { pageModule } from '../worlds/page-module.js';
 
@@ -51,6 +52,10 @@ export async function navigateBy(call, start) {
   call.defer(tab.on('Page.frameStartedNavigating', ({ frameId }) => (started ||= frameId === frame.id)));
   call.defer(tab.on('Page.frameStoppedLoading', ({ frameId }) => (stopped ||= started && frameId === frame.id)));
   call.waitingFor = 'the server to answer';
+  call.resume = async (next) => {
+    await enterTab(next, tab, { leavesPage: true });
+    return arrive(next);
+  };
   await start();
   await tab.until(call, () => frame.navigations > before || stopped);
   return arrive(call);

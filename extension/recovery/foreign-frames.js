@@ -1,0 +1,68 @@
+// Chrome throws us out of a tab that holds another extension's frame, as password managers add them. While a tab is
+// attached, such frames are emptied; afterwards they load again.
+
+import { ignore } from '../failure.js';
+import { documentArrived, tabDetached, tabLeaving } from '../tabs/events.js';
+
+/** @import { Tab } from '../tabs/tab.js' */
+
+/**
+ * Runs as a content script, so it can use nothing from outside itself.
+ * @param {'watch' | 'search' | 'restore'} step `search` also looks through what the document already has.
+ */
+function manageForeignFrames(step) {
+  /** @typedef {{emptied: Set<HTMLIFrameElement>, observer: MutationObserver}} State */
+  const world = /** @type {Record<symbol, State | undefined>} */ (/** @type {unknown} */ (globalThis));
+  const key = Symbol.for('foreign frames');
+  if (step === 'restore') {
+    world[key]?.observer.disconnect();
+    for (const frame of world[key]?.emptied ?? []) frame.removeAttribute('srcdoc');
+    world[key] = undefined;
+    return;
+  }
+  const changes = { childList: true, subtree: true, attributeFilter: ['src'] };
+  /** @param {Node} node */
+  const inspect = (node) => {
+    if (!(node instanceof HTMLElement)) return;
+    if (node instanceof HTMLIFrameElement && node.src.startsWith('chrome-extension:') && !node.hasAttribute('srcdoc')) {
+      node.srcdoc = '';
+      world[key]?.emptied.add(node);
+    }
+    const shadow = chrome.dom.openOrClosedShadowRoot(node);
+    if (!shadow) return;
+    world[key]?.observer.observe(shadow, changes);
+    shadow.querySelectorAll('*').forEach(inspect);
+  };
+  if (!world[key]) {
+    const observer = new MutationObserver((records) => {
+      for (const { type, target, addedNodes } of records)
+        (type === 'childList' ? addedNodes : [target]).forEach(inspect);
+    });
+    world[key] = { emptied: new Set(), observer };
+    // Watching the parser's own work would slow every load.
+    const watch = () => world[key]?.observer.observe(document, changes);
+    if (document.readyState === 'loading') addEventListener('DOMContentLoaded', watch, { capture: true, once: true });
+    else watch();
+  }
+  if (step === 'search') document.querySelectorAll('*').forEach(inspect);
+}
+
+/**
+ * @param {Tab} tab
+ * @param {'watch' | 'search' | 'restore'} step
+ */
+function run(tab, step) {
+  const target = { tabId: tab.chromeId, allFrames: step !== 'watch' };
+  return chrome.scripting
+    .executeScript({ target, injectImmediately: true, func: manageForeignFrames, args: [step] })
+    .catch(ignore);
+}
+
+/** @param {Tab} tab */
+export function emptyForeignFrames(tab) {
+  return run(tab, 'search');
+}
+
+documentArrived.on((frame) => frame.parent || run(frame.tab, 'watch'));
+tabDetached.on((tab, reason) => reason === 'target_closed' || run(tab, 'restore'));
+tabLeaving.on((tab) => tab.attachment || run(tab, 'restore'));

@@ -1,0 +1,99 @@
+// What can be done for a tab that the debugger is not in, or cannot get into.
+
+import { Failure } from '../failure.js';
+import { emptyForeignFrames } from './foreign-frames.js';
+
+/** @import { Tab } from '../tabs/tab.js' */
+
+const LOAD_WAIT_MS = 10_000;
+const FOREIGN_FRAME_WAIT_MS = 1500;
+
+/** @param {number} ms */
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** The tab shows something that Chrome keeps every extension out of. */
+export class Unattachable extends Failure {}
+
+/**
+ * Runs `start`, and waits until the tab has loaded what it asked for.
+ * @param {Tab} tab
+ * @param {(chromeId: number) => Promise<unknown>} start
+ */
+export async function loadUnattached(tab, start) {
+  const { promise: loaded, resolve } = Promise.withResolvers();
+  /** @type {Parameters<typeof chrome.tabs.onUpdated.addListener>[0]} */
+  const listener = (chromeId, { status }) => chromeId === tab.chromeId && status === 'complete' && resolve(undefined);
+  chrome.tabs.onUpdated.addListener(listener);
+  const timer = setTimeout(resolve, LOAD_WAIT_MS);
+  try {
+    await start(tab.chromeId);
+    await loaded;
+  } finally {
+    clearTimeout(timer);
+    chrome.tabs.onUpdated.removeListener(listener);
+  }
+}
+
+/**
+ * Gets the debugger into the tab, past a discard, an old attachment and other extensions' frames.
+ * @param {Tab} tab
+ */
+export async function enter(tab) {
+  const { discarded } = await chrome.tabs.get(tab.chromeId).catch(() => ({ discarded: false }));
+  if (discarded) {
+    await loadUnattached(tab, (chromeId) => chrome.tabs.reload(chromeId));
+    tab.note('Chrome had discarded the page to save memory; it was loaded again');
+  }
+  const giveUpAt = performance.now() + FOREIGN_FRAME_WAIT_MS;
+  for (;;) {
+    const target = { tabId: tab.chromeId };
+    const refusal = await chrome.debugger.attach(target, '1.3').then(
+      () => undefined,
+      (/** @type {Error} */ error) => error.message,
+    );
+    if (refusal === undefined) return;
+    if (performance.now() > giveUpAt) throw await explain(tab, refusal);
+    if (/already attached/.test(refusal)) {
+      // An attachment outlives the worker that made it, but what that worker knew of the tab does not.
+      await chrome.debugger.detach(target).catch(() => {});
+    } else if (/different extension/.test(refusal) && !(await showsPdf(tab))) {
+      // A stuck frame would hold the answer back for ever.
+      await Promise.race([emptyForeignFrames(tab), pause(200)]);
+      await pause(20);
+    } else {
+      throw await explain(tab, refusal);
+    }
+  }
+}
+
+/** @param {Tab} tab */
+async function showsPdf(tab) {
+  const script = { target: { tabId: tab.chromeId }, injectImmediately: true, func: () => document.contentType };
+  const [answer] = await chrome.scripting.executeScript(script).catch(() => []);
+  return answer?.result === 'application/pdf';
+}
+
+/**
+ * @param {Tab} tab
+ * @param {string} refusal
+ */
+async function explain(tab, refusal) {
+  const leave = 'Leave it with `back`, `open` or `tab close`.';
+  if (await showsPdf(tab)) {
+    return new Unattachable(
+      'unsupported',
+      `Tab ${tab.id} shows a PDF, which Chrome's viewer keeps from extensions.`,
+      leave,
+    );
+  }
+  if (/policy/i.test(refusal)) {
+    return new Failure(
+      'out_of_scope',
+      `A policy of this browser forbids debugging: ${refusal}`,
+      'Run `tabwire doctor`.',
+    );
+  }
+  // Chrome's reason may quote an address that the session has no right to see.
+  const reason = refusal.replace(/"[^"]*"/g, '…').replace(/\.?$/, '.');
+  return new Unattachable('out_of_scope', `Chrome keeps extensions out of what tab ${tab.id} shows: ${reason}`, leave);
+}

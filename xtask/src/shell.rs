@@ -99,7 +99,8 @@ pub fn confirm_install(what: &str) -> Result {
 /// Every file under a folder, as sorted relative paths with `/` on every system.
 pub fn files_under(folder: &Path) -> Result<Vec<String>> {
     let mut files = Vec::new();
-    for entry in fs::read_dir(folder)? {
+    let entries = fs::read_dir(folder).map_err(|error| format!("cannot list {}: {error}", folder.display()))?;
+    for entry in entries {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();
         if entry.path().is_dir() {

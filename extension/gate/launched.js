@@ -1,15 +1,21 @@
-/** @type {Promise<boolean> | undefined} */
-let answer;
+/** @typedef {{format: 1, id: string, name: string}} Marker */
+
+/** @type {Promise<Marker | undefined> | undefined} */
+let marker;
 
 /**
- * Whether `tabwire launch` made this profile. Such a profile holds none of the user's sign-ins, so every site is
- * allowed in it. It runs its own copy of the extension, and only that copy contains `launched.json`.
- * @returns {Promise<boolean>}
+ * What `tabwire launch` calls this profile, if it made it. Such a profile runs its own copy of the extension, and
+ * only that copy contains `launched.json`.
  */
-export function isLaunchedProfile() {
-  answer ??= fetch(chrome.runtime.getURL('launched.json'))
+export function launchedProfile() {
+  marker ??= fetch(chrome.runtime.getURL('launched.json'))
     .then((response) => response.json())
-    .then((marker) => marker.format === 1)
-    .catch(() => false);
-  return answer;
+    .then((found) => (found.format === 1 ? found : undefined))
+    .catch(() => undefined);
+  return marker;
+}
+
+/** A launched profile starts with none of the user's sign-ins, so every site is allowed in it. */
+export async function isLaunchedProfile() {
+  return (await launchedProfile()) !== undefined;
 }

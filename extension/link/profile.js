@@ -1,6 +1,7 @@
 // How this browser profile introduces itself to the host.
 
 import { Emitter } from '../emitter.js';
+import { launchedProfile } from '../gate/launched.js';
 import { allSessions, restored } from '../sessions/store.js';
 
 const PROTOCOL = 1;
@@ -19,12 +20,13 @@ function browserBrand() {
 
 /** @returns {Promise<Profile>} */
 async function loadProfile() {
-  const { profile } = await chrome.storage.local.get('profile');
-  if (profile) return /** @type {Profile} */ (profile);
-  const id = crypto.randomUUID().slice(0, 8);
+  const [stored, launched] = await Promise.all([chrome.storage.local.get('profile'), launchedProfile()]);
+  const profile = /** @type {Profile | undefined} */ (stored.profile);
+  if (profile && (!launched || launched.id === profile.id)) return profile;
+  const id = launched?.id ?? crypto.randomUUID().slice(0, 8);
   const brand = browserBrand().brand.split(' ').at(-1)?.toLowerCase();
   /** @type {Profile} */
-  const made = { version: 1, id, name: `${brand}-${id.slice(0, 4)}` };
+  const made = { version: 1, id, name: launched?.name ?? `${brand}-${id.slice(0, 4)}` };
   await chrome.storage.local.set({ profile: made });
   return made;
 }

@@ -5,7 +5,6 @@ mod client;
 mod command;
 mod commands;
 mod context;
-mod embedded;
 mod error;
 mod files;
 mod framing;

@@ -3,6 +3,7 @@
 import { debugOps } from './debug.js';
 import { goOps } from './go.js';
 import { pageOps } from './page.js';
+import { seeOps } from './see.js';
 import { tabOps } from './tabs.js';
 
 /** @type {Record<string, import('../link/pipeline.js').Op>} */
@@ -10,5 +11,6 @@ export const ops = {
   ...debugOps,
   ...goOps,
   ...pageOps,
+  ...seeOps,
   ...tabOps,
 };

@@ -1,0 +1,75 @@
+// @generated from wasm-core by `cargo xtask wasm`. Do not edit.
+/* tslint:disable */
+/* eslint-disable */
+
+export class ParsedPage {
+    free(): void;
+    [Symbol.dispose](): void;
+    constructor(frames: string, facts: Uint8Array | number[]);
+}
+
+/**
+ * One session's refs, and the questions whose answers may add to them.
+ */
+export class Reader {
+    free(): void;
+    [Symbol.dispose](): void;
+    /**
+     * Only a diff looks at `earlier`. A failure is thrown as a plain `{code, message, hint}`.
+     */
+    ask(page: ParsedPage, earlier: ParsedPage, request: string): string;
+    isFold(number: number): boolean;
+    constructor(first_ref: number);
+    watch(number: number): string;
+    readonly nextRef: number;
+}
+
+/**
+ * Outlines each box and writes its ref at the top left corner.
+ */
+export function drawLabels(canvas: OffscreenCanvas, labels: string): void;
+
+export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
+
+export interface InitOutput {
+    readonly memory: WebAssembly.Memory;
+    readonly __wbg_parsedpage_free: (a: number, b: number) => void;
+    readonly __wbg_reader_free: (a: number, b: number) => void;
+    readonly drawLabels: (a: any, b: number, c: number) => [number, number];
+    readonly parsedpage_new: (a: number, b: number, c: number, d: number) => [number, number, number];
+    readonly reader_ask: (a: number, b: number, c: number, d: number, e: number) => [number, number, number, number];
+    readonly reader_isFold: (a: number, b: number) => number;
+    readonly reader_new: (a: number) => number;
+    readonly reader_nextRef: (a: number) => number;
+    readonly reader_watch: (a: number, b: number) => [number, number];
+    readonly __wbindgen_exn_store: (a: number) => void;
+    readonly __externref_table_alloc: () => number;
+    readonly __wbindgen_externrefs: WebAssembly.Table;
+    readonly __wbindgen_malloc: (a: number, b: number) => number;
+    readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
+    readonly __wbindgen_free: (a: number, b: number, c: number) => void;
+    readonly __externref_table_dealloc: (a: number) => void;
+    readonly __wbindgen_start: () => void;
+}
+
+export type SyncInitInput = BufferSource | WebAssembly.Module;
+
+/**
+ * Instantiates the given `module`, which can either be bytes or
+ * a precompiled `WebAssembly.Module`.
+ *
+ * @param {{ module: SyncInitInput }} module - Passing `SyncInitInput` directly is deprecated.
+ *
+ * @returns {InitOutput}
+ */
+export function initSync(module: { module: SyncInitInput } | SyncInitInput): InitOutput;
+
+/**
+ * If `module_or_path` is {RequestInfo} or {URL}, makes a request and
+ * for everything else, calls `WebAssembly.instantiate` directly.
+ *
+ * @param {{ module_or_path: InitInput | Promise<InitInput> }} module_or_path - Passing `InitInput` directly is deprecated.
+ *
+ * @returns {Promise<InitOutput>}
+ */
+export default function __wbg_init (module_or_path?: { module_or_path: InitInput | Promise<InitInput> } | InitInput | Promise<InitInput>): Promise<InitOutput>;

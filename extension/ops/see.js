@@ -1,0 +1,94 @@
+// Ops that read a page.
+
+import { Failure } from '../failure.js';
+import { coreReady, readerOf } from '../reading/core.js';
+import { countMatches, locate } from '../reading/locate.js';
+import { getProperty } from '../reading/properties.js';
+import { lastReading, readPage } from '../reading/read.js';
+import { refNumber } from '../reading/target.js';
+
+/** @import { Call } from '../link/call.js' */
+/** @import { Op } from '../link/pipeline.js' */
+/** @import { Facts } from '../reading/core.js' */
+/** @import { Key } from '../reading/read.js' */
+/** @import { Tab } from '../tabs/tab.js' */
+
+/**
+ * What each tab's last snapshot was made from, and how.
+ * @type {WeakMap<Tab, {facts: Facts, style: {interactive?: boolean, urls?: boolean, compact?: boolean}, scope?: Key}>}
+ */
+const lastSnapshots = new WeakMap();
+
+/**
+ * @param {Op['run']} run
+ * @returns {Op}
+ */
+const reading = (run) => ({ access: 'read', needs: 'tab', run });
+
+/**
+ * @param {Call} call
+ * @param {string | undefined} target
+ * @returns {Promise<Key | undefined>}
+ */
+async function scopeOf(call, target) {
+  if (typeof target !== 'string') return undefined;
+  const { doc, id } = await locate(call, target);
+  return { doc, id };
+}
+
+/** @type {Record<string, Op>} */
+export const seeOps = {
+  snapshot: reading(async (call, { target, interactive, urls, compact, depth, budget, listRefs }) => {
+    await coreReady;
+    const number = refNumber(target ?? '');
+    const fold = number !== undefined && readerOf(call.session).isFold(number) ? number : undefined;
+    const scope = fold ? undefined : await scopeOf(call, target);
+    const screen = Boolean(budget) && !scope && !fold;
+    const page = await readPage(call, { screen, urls, listeners: true, include: scope && [scope] });
+    const style = { interactive, urls, compact };
+    const snapshot = page.ask({ snapshot: { ...style, scope, fold, depth, budget, listRefs } });
+    lastSnapshots.set(call.tab, { facts: page.facts, style, scope });
+    return snapshot;
+  }),
+
+  diffSnapshot: reading(async (call, { saved, budget }) => {
+    const last = lastSnapshots.get(call.tab);
+    const hasSaved = typeof saved === 'string';
+    if (!last && !hasSaved) {
+      throw new Failure(
+        'not_found',
+        'This tab has no snapshot to compare with.',
+        'Take one first, or give --baseline FILE.',
+      );
+    }
+    const style = last?.style ?? {};
+    const scope = hasSaved ? undefined : last?.scope;
+    const page = await readPage(call, { urls: style.urls, listeners: true });
+    const changes = page.ask({ diff: { saved, style, scope, limit: budget } }, last?.facts);
+    // What did not fit is still news next time, with a larger budget.
+    if (!hasSaved && changes.more === 0) lastSnapshots.set(call.tab, { facts: page.facts, style, scope });
+    return changes;
+  }),
+
+  search: reading(async (call, search) => (await readPage(call, { listeners: true })).ask({ search })),
+
+  read: reading(async (call, { target, outline }) => {
+    const scope = await scopeOf(call, target);
+    return { markdown: (await readPage(call, { urls: !outline })).ask({ read: { scope, outline } }) };
+  }),
+
+  table: reading(async (call, { target }) => {
+    const table = await scopeOf(call, target);
+    return lastReading(call)?.ask({ table });
+  }),
+
+  property: reading(async (call, { target, property, names = [] }) => {
+    if (property === 'count') return { count: await countMatches(call, target) };
+    try {
+      return { [property]: await getProperty(call, target, property, names) };
+    } catch (error) {
+      if (property === 'visible' && error instanceof Failure && error.code === 'not_found') return { visible: false };
+      throw error;
+    }
+  }),
+};

@@ -1,0 +1,82 @@
+// The steps of a target that go by markup or by position on the screen.
+
+import { doc } from './collector.js';
+import { elementById, idOf } from './elements.js';
+import { unwatch } from './fingerprint.js';
+import { rootsWithin, unshadowed } from './flat-tree.js';
+
+/** @import { MarkupStep } from '../reading/target.js' */
+
+/**
+ * @param {MarkupStep} step
+ * @param {{doc: number, id: number}[] | null} scopes Null for the whole document.
+ * @returns {{doc: number, ids: number[], invalid?: boolean}}
+ */
+export function select(step, scopes) {
+  const roots = scopes?.flatMap((key) => (key.doc === doc && elementById(key.id)) || []) ?? [document];
+  try {
+    const ids = [...new Set(roots.flatMap((root) => matches(step, root)))].map(idOf);
+    unwatch(ids);
+    return { doc, ids };
+  } catch (error) {
+    if (error instanceof DOMException || error instanceof TypeError) return { doc, ids: [], invalid: true };
+    throw error;
+  }
+}
+
+/**
+ * @param {MarkupStep} step
+ * @param {Document | Element} root
+ * @returns {Element[]}
+ */
+function matches(step, root) {
+  /** @param {string} selector */
+  const all = (selector) => rootsWithin(root).flatMap((each) => [...each.querySelectorAll(selector)]);
+  switch (step.engine) {
+    case 'css':
+      return all(step.source);
+    case 'xpath': {
+      const path = root !== document && step.source.startsWith('/') ? `.${step.source}` : step.source;
+      const result = document.evaluate(path, root, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+      const nodes = Array.from({ length: result.snapshotLength }, (_, index) => result.snapshotItem(index));
+      return nodes.flatMap((node) => (node instanceof Element ? node : (node?.parentElement ?? [])));
+    }
+    case 'attribute': {
+      const { text, exact } = step.pattern;
+      return all(`[${step.name}]`).filter((element) => {
+        const value = unshadowed(element).getAttribute(step.name) ?? '';
+        return exact ? value === text : value.toLowerCase().includes(text.toLowerCase());
+      });
+    }
+    case 'visible':
+      return root instanceof Element && isVisible(root) === step.visible ? [root] : [];
+    case 'on-screen':
+      return root instanceof Element && isVisible(root) && (step.wholePage || isOnScreen(root)) ? [root] : [];
+  }
+}
+
+/**
+ * Whether it has a box with an area and is not hidden by style.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+export function isVisible(element) {
+  const own = unshadowed(element);
+  if (getComputedStyle(element).display === 'contents') {
+    const range = new Range();
+    range.selectNodeContents(element);
+    return range.getBoundingClientRect().width > 0;
+  }
+  const { width, height } = own.getBoundingClientRect();
+  return width > 0 && height > 0 && own.checkVisibility({ visibilityProperty: true });
+}
+
+/** @param {Element} element */
+function isOnScreen(element) {
+  const { top, bottom, left, right } = unshadowed(element).getBoundingClientRect();
+  return bottom > 0 && right > 0 && top < innerHeight && left < innerWidth;
+}
+
+export function documentNumber() {
+  return doc;
+}

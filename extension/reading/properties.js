@@ -1,0 +1,54 @@
+// One property of one element, for `get` and `is`.
+
+import { Failure } from '../failure.js';
+import { ownerOf } from '../worlds/nodes.js';
+import { pageModule } from '../worlds/page-module.js';
+import { locate } from './locate.js';
+import { lastReading } from './read.js';
+
+/** @import { Call } from '../link/call.js' */
+/** @import { Frame } from '../tabs/frames.js' */
+
+/** @type {import('../worlds/page-module.js').PageModule<typeof import('../page/properties.js')>} */
+const properties = pageModule('properties');
+
+const IN_PAGE = ['text', 'html', 'value', 'attr', 'box', 'styles', 'visible', 'enabled', 'checked'];
+
+/**
+ * @param {Call} call
+ * @param {string} target
+ * @param {string} property
+ * @param {string[]} names Of attributes or styles.
+ */
+export async function getProperty(call, target, property, names) {
+  const { frame, doc, id, label } = await locate(call, target);
+  if (property === 'name' || property === 'role') return lastReading(call)?.ask({ accessible: { doc, id } })[property];
+  if (!IN_PAGE.includes(property)) throw new Failure('bad_usage', `An element has no property "${property}".`);
+
+  const value = await readIn(frame, id, property, names);
+  if (value === undefined) {
+    const lack = property === 'checked' ? 'cannot be checked' : 'holds no value';
+    throw new Failure('not_actionable', `${label} ${lack}.`, 'Give the ref of a field, or use get text.');
+  }
+  // A frame's place and visibility are its content's too.
+  for (let inner = frame; inner.parent; inner = inner.parent) {
+    if (property === 'box') {
+      const origin = await readIn(inner.parent, await ownerOf(inner), 'contentOrigin');
+      value.x += origin.x;
+      value.y += origin.y;
+    } else if (property === 'visible' && !(await readIn(inner.parent, await ownerOf(inner), 'visible'))) return false;
+  }
+  return value;
+}
+
+/**
+ * @param {Frame} frame
+ * @param {number} id
+ * @param {string} property
+ * @param {string[]} [names]
+ */
+async function readIn(frame, id, property, names = []) {
+  const result = await properties(frame).read(id, property, names);
+  if (!result) throw new Failure('not_found', 'The element has left the page.', 'Take a new snapshot.');
+  return result.value;
+}

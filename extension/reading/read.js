@@ -1,0 +1,182 @@
+// Reads every open frame of a tab into one tree.
+
+import { DocumentGone, Failure, ignore } from '../failure.js';
+import { isFrameOpen } from '../gate/admit.js';
+import { ownerOf } from '../worlds/nodes.js';
+import { pageModule } from '../worlds/page-module.js';
+import { ask, coreReady } from './core.js';
+import { markListeners } from './listeners.js';
+
+/** @import { Call } from '../link/call.js' */
+/** @import { Wanted } from '../page/collector.js' */
+/** @import { Frame } from '../tabs/frames.js' */
+/** @import { Tab } from '../tabs/tab.js' */
+/** @import { Facts } from './core.js' */
+
+/**
+ * An element, across frames: its document's number and its own.
+ * @typedef {{doc: number, id: number}} Key
+ */
+
+/** @type {import('../worlds/page-module.js').PageModule<typeof import('../page/collector.js')>} */
+const collector = pageModule('collector');
+
+const FRAME_LIMIT = 100;
+/** How much longer than the main frame another may take, so that a stuck advert stalls nothing. */
+const FRAME_GRACE_MS = 3000;
+
+/** @type {WeakMap<Tab, Facts>} */
+const latestFacts = new WeakMap();
+/** @type {WeakMap<Call, Reading>} */
+const latestReading = new WeakMap();
+
+export class Reading {
+  /**
+   * @param {Call} call
+   * @param {Facts} facts
+   * @param {Map<number, Frame>} frames By document number.
+   * @param {string} fingerprint Of the element that was watched.
+   */
+  constructor(call, facts, frames, fingerprint) {
+    this.session = call.session;
+    this.tab = call.tab;
+    this.facts = facts;
+    this.frames = frames;
+    this.fingerprint = fingerprint;
+  }
+
+  /**
+   * @param {object} request
+   * @param {Facts} [earlier]
+   */
+  ask(request, earlier) {
+    return ask(this.session, this.facts, request, earlier);
+  }
+}
+
+/** @param {Call} call */
+export function lastReading(call) {
+  const reading = latestReading.get(call);
+  return reading?.tab === call.tab ? reading : undefined;
+}
+
+/**
+ * The frames that the session may see into, each after its parent.
+ * @param {Tab} tab
+ */
+export function openFrames(tab) {
+  const frames = [tab.mainFrame];
+  for (const frame of frames) frames.push(...frame.children.filter(isFrameOpen).slice(0, FRAME_LIMIT - frames.length));
+  return frames;
+}
+
+/**
+ * Runs `work` in each frame. Only the main frame's failure is an error; another that fails or lags gives undefined.
+ * @template T
+ * @param {Call} call
+ * @param {Frame[]} frames The main frame first.
+ * @param {(frame: Frame) => Promise<T>} work
+ * @returns {Promise<[T, ...(T | undefined)[]]>}
+ */
+export async function inFrames(call, [main, ...others], work) {
+  const working = work(main);
+  const rest = others.map((frame) => work(frame).catch(() => undefined));
+  const first = await call.race(working);
+  if (rest.length === 0) return [first];
+  /** @type {PromiseWithResolvers<undefined>} */
+  const { promise: late, resolve } = Promise.withResolvers();
+  const timer = setTimeout(resolve, Math.min(FRAME_GRACE_MS, call.remainingMs / 2));
+  const results = Promise.all(rest.map((each) => Promise.race([each, late])));
+  return [first, ...(await call.race(results).finally(() => clearTimeout(timer)))];
+}
+
+/**
+ * @param {Call} call
+ * @param {Wanted} [wanted]
+ * @returns {Promise<Reading>}
+ */
+export async function readPage(call, wanted = {}) {
+  for (let triesLeft = 3; ; triesLeft--) {
+    try {
+      return await readOnce(call, wanted);
+    } catch (error) {
+      if (!(error instanceof DocumentGone) || triesLeft === 0) throw error;
+    }
+  }
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Wanted} wanted
+ */
+async function collectFrame(frame, wanted) {
+  let collected = await collector(frame).collect(wanted);
+  while (!collected) {
+    await markListeners(frame).catch(ignore);
+    collected = await collector(frame).collect({ ...wanted, listeners: false });
+  }
+  // It may have gone to another site meanwhile.
+  if (frame.parent && !isFrameOpen(frame)) throw new DocumentGone();
+  return collected;
+}
+
+/**
+ * @param {Call} call
+ * @param {Wanted} wanted
+ */
+async function readOnce(call, wanted) {
+  const { tab } = call;
+  const open = openFrames(tab);
+  const all = [
+    ...open,
+    ...open.flatMap((frame) => frame.children.filter((child) => !open.includes(child))).slice(0, FRAME_LIMIT),
+  ];
+  const owners = all.map((frame) => frame.parent && ownerOf(frame).catch(ignore));
+  /** @type {(number | void)[]} */
+  const ownerIds = [];
+  const results = await inFrames(call, all, async (frame) => {
+    const index = all.indexOf(frame);
+    ownerIds[index] = await owners[index];
+    return index < open.length ? collectFrame(frame, wanted) : undefined;
+  });
+  if (!isFrameOpen(tab.mainFrame)) {
+    throw new Failure('out_of_scope', 'The tab went to a page that this session may not read.');
+  }
+  await coreReady;
+
+  const infos = all.map((frame, index) => {
+    const parent = frame.parent && results[all.indexOf(frame.parent)];
+    const owner = parent && ownerIds[index] ? { doc: parent.doc, id: ownerIds[index] } : undefined;
+    const { doc, title, partial } = results[index] ?? {};
+    const url = (frame.unreachableUrl ?? frame.url).slice(0, 2000).toWellFormed();
+    return {
+      doc,
+      owner,
+      title,
+      partial,
+      url,
+      unread: doc === undefined ? whyUnread(frame, index < open.length) : undefined,
+    };
+  });
+  let facts = { frames: JSON.stringify(infos), records: results.map((each) => each?.facts || 'C').join('\x7fF\x7f') };
+  // The same object is parsed only once, and tells a diff at a glance that nothing changed.
+  const previous = latestFacts.get(tab);
+  if (previous?.frames === facts.frames && previous.records === facts.records) facts = previous;
+  latestFacts.set(tab, facts);
+
+  const frames = new Map(results.flatMap((each, index) => (each ? [[each.doc, all[index]]] : [])));
+  const reading = new Reading(call, facts, frames, results.map((each) => each?.fingerprint).join(''));
+  latestReading.set(call, reading);
+  return reading;
+}
+
+/**
+ * @param {Frame} frame
+ * @param {boolean} tried
+ */
+function whyUnread(frame, tried) {
+  if (frame.unreachableUrl) return 'failed to load';
+  if (tried) return 'did not answer';
+  if (isFrameOpen(frame)) return `not read: the page has over ${FRAME_LIMIT} frames`;
+  return `not shown: ${URL.parse(frame.url)?.host || 'this site'} is not approved`;
+}

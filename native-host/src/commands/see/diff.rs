@@ -1,0 +1,63 @@
+//! `diff snapshot`.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::command::{Command, Effect, Output, Spec};
+use crate::context::Context;
+use crate::error::Result;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Changes {
+    /// Each starts with `+ ` and has its refs, or with `- `.
+    lines: Vec<String>,
+    added: u64,
+    removed: u64,
+    /// How many changed lines did not fit the budget.
+    more: u64,
+}
+
+impl Output for Changes {
+    fn text(&self) -> String {
+        if self.added + self.removed == 0 {
+            return "(no changes)".to_owned();
+        }
+        let more = (self.more > 0).then(|| format!("({} more changed lines: raise --budget)", self.more));
+        self.lines.iter().cloned().chain(more).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// Room for the line that says how many changes were left out.
+const NOTE_ROOM: u32 = 50;
+
+/// Show the lines that changed since the last snapshot or diff, with their refs.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct DiffSnapshot {
+    /// Compare with this saved output of `snapshot --full` instead
+    #[arg(short, long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// The most bytes to print [default: 12288]
+    #[arg(long, value_name = "BYTES")]
+    budget: Option<u32>,
+}
+
+impl Command for DiffSnapshot {
+    const SPEC: Spec = Spec::new("diff snapshot", Effect::Reads).paths(&["baseline"]);
+    type Output = Changes;
+
+    async fn run(self, cx: &Context) -> Result<Changes> {
+        let budget = super::text_budget(self.budget)? - NOTE_ROOM;
+        let saved = self.baseline.map(|path| crate::files::read_text(Some(&path))).transpose()?.map(snapshot_in);
+        cx.call("diffSnapshot", &json!({ "saved": saved, "budget": budget })).await
+    }
+}
+
+/// The file may have been saved with `--json`.
+fn snapshot_in(file: String) -> String {
+    let reply = serde_json::from_str::<Value>(&file).unwrap_or_default();
+    reply["data"]["snapshot"].as_str().map_or(file, str::to_owned)
+}

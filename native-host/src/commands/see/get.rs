@@ -1,0 +1,175 @@
+//! `get`: one property of an element.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::command::{Command, Effect, Output, Spec};
+use crate::context::Context;
+use crate::error::Result;
+
+/// Defines a command that takes a target and prints one plain property, under the same name in its JSON.
+macro_rules! property_command {
+    ($(#[$help:meta])* $command:ident, $name:literal, $output:ident { $property:ident: $type:ty }) => {
+        #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        pub struct $output {
+            $property: $type,
+        }
+
+        impl $crate::command::Output for $output {
+            fn text(&self) -> String {
+                self.$property.to_string()
+            }
+        }
+
+        $(#[$help])*
+        #[derive(clap::Args, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        #[serde(deny_unknown_fields)]
+        pub struct $command {
+            /// A ref, CSS, xpath=… or text=…
+            target: String,
+        }
+
+        impl $crate::command::Command for $command {
+            const SPEC: $crate::command::Spec = $crate::command::Spec::new($name, $crate::command::Effect::Reads);
+            type Output = $output;
+
+            async fn run(self, cx: &$crate::context::Context) -> $crate::error::Result<$output> {
+                let params = serde_json::json!({ "target": self.target, "property": stringify!($property) });
+                cx.call("property", &params).await
+            }
+        }
+    };
+}
+pub(super) use property_command;
+
+property_command! {
+    /// Print the text that an element shows.
+    GetText, "get text", ElementText { text: String }
+}
+
+property_command! {
+    /// Print the HTML inside an element, with secret values masked.
+    GetHtml, "get html", ElementHtml { html: String }
+}
+
+property_command! {
+    /// Print what a field holds. A password, card number or one-time code is masked.
+    GetValue, "get value", ElementValue { value: String }
+}
+
+property_command! {
+    /// Print an element's accessible name.
+    GetName, "get name", ElementName { name: String }
+}
+
+property_command! {
+    /// Print an element's role.
+    GetRole, "get role", ElementRole { role: String }
+}
+
+property_command! {
+    /// Print how many elements a target matches.
+    GetCount, "get count", MatchCount { count: u64 }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Attribute {
+    /// Null if the element does not have it.
+    attr: Option<String>,
+}
+
+impl Output for Attribute {
+    fn text(&self) -> String {
+        self.attr.clone().unwrap_or_default()
+    }
+}
+
+/// Print an attribute of an element.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetAttr {
+    /// A ref, CSS, xpath=… or text=…
+    target: String,
+    /// The attribute, such as href
+    name: String,
+}
+
+impl Command for GetAttr {
+    const SPEC: Spec = Spec::new("get attr", Effect::Reads);
+    type Output = Attribute;
+
+    async fn run(self, cx: &Context) -> Result<Attribute> {
+        cx.call("property", &json!({ "target": self.target, "property": "attr", "names": [self.name] })).await
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Bounds {
+    x: f64,
+    y: f64,
+    width: f64,
+    height: f64,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ElementBox {
+    #[serde(rename = "box")]
+    bounds: Bounds,
+}
+
+impl Output for ElementBox {
+    fn text(&self) -> String {
+        let Bounds { x, y, width, height } = self.bounds;
+        format!("x: {x}\ny: {y}\nwidth: {width}\nheight: {height}")
+    }
+}
+
+/// Print an element's position and size, in CSS pixels from the top left of the viewport.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetBox {
+    /// A ref, CSS, xpath=… or text=…
+    target: String,
+}
+
+impl Command for GetBox {
+    const SPEC: Spec = Spec::new("get box", Effect::Reads);
+    type Output = ElementBox;
+
+    async fn run(self, cx: &Context) -> Result<ElementBox> {
+        cx.call("property", &json!({ "target": self.target, "property": "box" })).await
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ElementStyles {
+    styles: Map<String, Value>,
+}
+
+impl Output for ElementStyles {
+    fn text(&self) -> String {
+        let line = |(name, value): (&String, &Value)| format!("{name}: {}", value.as_str().unwrap_or_default());
+        self.styles.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// Print an element's computed styles.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetStyles {
+    /// A ref, CSS, xpath=… or text=…
+    target: String,
+    /// The properties to print, instead of the common ones for box, colour and font
+    #[serde(default)]
+    properties: Vec<String>,
+}
+
+impl Command for GetStyles {
+    const SPEC: Spec = Spec::new("get styles", Effect::Reads);
+    type Output = ElementStyles;
+
+    async fn run(self, cx: &Context) -> Result<ElementStyles> {
+        cx.call("property", &json!({ "target": self.target, "property": "styles", "names": self.properties })).await
+    }
+}

@@ -1,0 +1,72 @@
+//! `table`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::command::{Command, Effect, Output, Spec};
+use crate::context::Context;
+use crate::error::Result;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Cells {
+    /// One for each column, or none if the table has no header row.
+    headers: Vec<String>,
+    /// A cell that spans several places is repeated in each.
+    rows: Vec<Vec<String>>,
+    /// The same as CSV, if that was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    csv: Option<String>,
+}
+
+impl Output for Cells {
+    fn text(&self) -> String {
+        self.csv.clone().unwrap_or_else(|| {
+            let rows: Vec<String> = self.rows.iter().map(|row| json!(row).to_string()).collect();
+            format!("{{\"headers\":{},\"rows\":[\n{}\n]}}", json!(self.headers), rows.join(",\n"))
+        })
+    }
+}
+
+/// Print a table or grid as JSON or CSV.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Table {
+    /// The table, or an element in or around it
+    target: String,
+    /// Print CSV, with an apostrophe before each cell that a spreadsheet would run as a formula
+    #[arg(long)]
+    #[serde(default)]
+    csv: bool,
+}
+
+impl Command for Table {
+    const SPEC: Spec = Spec::new("table", Effect::Reads);
+    type Output = Cells;
+
+    async fn run(self, cx: &Context) -> Result<Cells> {
+        let mut cells: Cells = cx.call("table", &self).await?;
+        if self.csv {
+            let rows = std::iter::once(&cells.headers).filter(|headers| !headers.is_empty()).chain(&cells.rows);
+            let line = |row: &Vec<String>| row.iter().map(|cell| csv_field(cell)).collect::<Vec<_>>().join(",");
+            cells.csv = Some(rows.map(line).collect::<Vec<_>>().join("\n"));
+        }
+        Ok(cells)
+    }
+}
+
+fn csv_field(cell: &str) -> String {
+    let is_number = cell.strip_prefix(['-', '+']).is_some_and(|rest| {
+        rest.starts_with(|c: char| c.is_ascii_digit()) && rest.chars().all(|c| c.is_ascii_digit() || ".,%".contains(c))
+    });
+    let is_formula = cell.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) && !is_number;
+    let cell = if is_formula { format!("'{cell}") } else { cell.to_owned() };
+    // Some spreadsheets split at semicolons, which would start a new cell.
+    if cell.contains([',', ';', '"']) { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell }
+}
+
+#[test]
+fn formulas_are_disarmed_and_numbers_are_not() {
+    let fields = ["=1+1", "-2+3", "@SUM(A1)", "-12.5", "+3%", "a;=b", "say \"hi\", twice"].map(csv_field);
+    assert_eq!(fields, ["'=1+1", "'-2+3", "'@SUM(A1)", "-12.5", "+3%", "\"a;=b\"", "\"say \"\"hi\"\", twice\""]);
+}

@@ -1,0 +1,174 @@
+//! The lines that changed between two readings, with the refs that they have now.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
+use crate::line::{Line, push_indent};
+use crate::page::Page;
+use crate::refs::Refs;
+use crate::snapshot::Printer;
+use crate::text;
+
+/// Past this many differing lines, order is ignored so that time stays linear.
+const ORDERED_LIMIT: usize = 3000;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Changes {
+    pub lines: Vec<String>,
+    /// Changed lines that did not fit.
+    pub more: usize,
+    pub added: usize,
+    pub removed: usize,
+}
+
+/// A line as it was: its text with blank refs, and the refs that a reader may hold from it.
+pub struct Earlier {
+    depth: usize,
+    text: String,
+    refs: Vec<Option<u64>>,
+}
+
+fn blank(line: &Line) -> String {
+    let mut text = String::with_capacity(line.text.len() + 16);
+    line.print(&mut text, |_| None);
+    text
+}
+
+pub fn earlier_page(page: &Page, refs: &Refs, lines: &[Line]) -> Vec<Earlier> {
+    let earlier = |line: &Line| Earlier {
+        depth: line.depth,
+        text: blank(line),
+        refs: line.targets.iter().map(|&node| refs.existing(page, node)).collect(),
+    };
+    lines.iter().map(earlier).collect()
+}
+
+/// Reads a saved snapshot. Its refs may be another session's, so only its text counts.
+pub fn earlier_text(snapshot: &str) -> Vec<Earlier> {
+    let earlier = |line: &str| {
+        let mut rest = line.trim_start();
+        let depth = (line.len() - rest.len()) / 2;
+        rest.starts_with(['-', '|']).then(|| {
+            let mut text = String::new();
+            while let Some(at) = rest.find('e') {
+                text.extend(text::preformatted(&rest[..=at]));
+                rest = &rest[at + 1..];
+                if text.ends_with("[ref=e") || text.ends_with("](@e") {
+                    rest = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+                }
+            }
+            text.extend(text::preformatted(rest));
+            Earlier { depth, text, refs: Vec::new() }
+        })
+    };
+    snapshot.lines().filter_map(earlier).collect()
+}
+
+#[derive(Clone, Copy)]
+enum Edit {
+    Same(usize, usize),
+    Removed(usize),
+    Added(usize),
+}
+
+pub fn changes(page: &Page, refs: &mut Refs, before: &[Earlier], lines: &[Line], limit: usize) -> Changes {
+    let now: Vec<String> = lines.iter().map(blank).collect();
+    let old: Vec<&str> = before.iter().map(|line| line.text.as_str()).collect();
+    let new: Vec<&str> = now.iter().map(String::as_str).collect();
+    let mut edits = Vec::new();
+    for edit in align(&old, &new) {
+        let Edit::Same(was, is) = edit else {
+            edits.push(edit);
+            continue;
+        };
+        // The same words on a new element, or in another row, need a new ref.
+        let mut pairs = before[was].refs.iter().zip(&lines[is].targets);
+        if pairs.any(|(&held, &node)| held.is_some() && refs.existing(page, node) != held) {
+            edits.push(Edit::Added(is));
+        }
+    }
+
+    let depth_of = |edit: &Edit| match *edit {
+        Edit::Removed(index) => before[index].depth,
+        Edit::Added(index) | Edit::Same(_, index) => lines[index].depth,
+    };
+    let top = edits.iter().map(depth_of).min().unwrap_or(0);
+    let added = edits.iter().filter(|edit| matches!(edit, Edit::Added(_))).count();
+    let mut changes = Changes { added, removed: edits.len() - added, ..Changes::default() };
+
+    // What is new matters more than what went, so removals get only the room that additions leave.
+    let cost_of_added = |edit: &Edit| if let Edit::Added(index) = *edit { lines[index].cost(5) } else { 0 };
+    let mut room_for_removed = limit.saturating_sub(edits.iter().map(cost_of_added).sum()).max(limit / 4);
+    let mut printer = Printer::new(page, refs);
+    let mut full = false;
+    for edit in &edits {
+        let depth = depth_of(edit) - top;
+        let printed = match *edit {
+            _ if full => false,
+            Edit::Removed(index) => {
+                let text = before[index].text.replace(" [ref=e]", "").replace("](@e)", "]");
+                let text = text::clip(text.strip_prefix("- ").unwrap_or(&text), (limit / 8).max(80));
+                room_for_removed = room_for_removed.saturating_sub(text.len() + 2 * depth + 3);
+                room_for_removed > 0
+                    && printer.within(limit, |printer| {
+                        printer.out.push_str("- ");
+                        push_indent(&mut printer.out, depth);
+                        printer.out.push_str(&text);
+                        printer.out.push('\n');
+                    })
+            }
+            Edit::Added(index) | Edit::Same(_, index) => {
+                let mut parts = lines[index].clone().wrap((limit / 2).max(80));
+                if parts.len() > 1 {
+                    parts[0].text.push('…');
+                }
+                full = !printer.within(limit, |printer| {
+                    printer.out.push_str("+ ");
+                    push_indent(&mut printer.out, depth);
+                    let start = printer.out.len();
+                    printer.line(&parts[0], 0);
+                    if printer.out[start..].starts_with("- ") {
+                        printer.out.replace_range(start..start + 2, "");
+                    }
+                });
+                !full
+            }
+        };
+        changes.more += usize::from(!printed);
+    }
+    changes.lines = printer.finish().lines().map(str::to_owned).collect();
+    changes
+}
+
+fn align(old: &[&str], new: &[&str]) -> Vec<Edit> {
+    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let (old_end, new_end) = (old.len() - tail, new.len() - tail);
+    let mut edits: Vec<Edit> = (0..head).map(|index| Edit::Same(index, index)).collect();
+    if old_end + new_end - 2 * head <= ORDERED_LIMIT {
+        for operation in capture_diff_slices(Algorithm::Myers, &old[head..old_end], &new[head..new_end]) {
+            let (was, is) =
+                (operation.old_range().map(|index| head + index), operation.new_range().map(|index| head + index));
+            match operation {
+                DiffOp::Equal { .. } => edits.extend(was.zip(is).map(|(was, is)| Edit::Same(was, is))),
+                _ => edits.extend(was.map(Edit::Removed).chain(is.map(Edit::Added))),
+            }
+        }
+    } else {
+        let mut unmatched: HashMap<&str, Vec<usize>> = HashMap::new();
+        for was in (head..old_end).rev() {
+            unmatched.entry(old[was]).or_default().push(was);
+        }
+        let pair = |is: usize| {
+            unmatched.get_mut(new[is]).and_then(Vec::pop).map_or(Edit::Added(is), |was| Edit::Same(was, is))
+        };
+        let paired: Vec<Edit> = (head..new_end).map(pair).collect();
+        let mut removed: Vec<usize> = unmatched.into_values().flatten().collect();
+        removed.sort_unstable();
+        edits.extend(removed.into_iter().map(Edit::Removed).chain(paired));
+    }
+    edits.extend((0..tail).map(|index| Edit::Same(old_end + index, new_end + index)));
+    edits
+}

@@ -1,0 +1,89 @@
+//! The only module that knows of JavaScript: bytes and JSON in, JSON and pixels out.
+
+use serde::Deserialize;
+use wasm_bindgen::prelude::*;
+use web_sys::{OffscreenCanvas, OffscreenCanvasRenderingContext2d};
+
+use crate::request::json;
+use crate::{Page, Refs, answer};
+
+#[wasm_bindgen]
+pub struct ParsedPage(Page);
+
+#[wasm_bindgen]
+impl ParsedPage {
+    #[wasm_bindgen(constructor)]
+    pub fn new(frames: &str, facts: Vec<u8>) -> Result<ParsedPage, JsError> {
+        Ok(ParsedPage(Page::parse(serde_json::from_str(frames)?, String::from_utf8(facts)?)))
+    }
+}
+
+/// One session's refs, and the questions whose answers may add to them.
+#[wasm_bindgen]
+pub struct Reader(Refs);
+
+#[wasm_bindgen]
+impl Reader {
+    #[wasm_bindgen(constructor)]
+    pub fn new(first_ref: f64) -> Reader {
+        Reader(Refs::starting_at(first_ref as u64))
+    }
+
+    #[wasm_bindgen(getter, js_name = nextRef)]
+    pub fn next_ref(&self) -> f64 {
+        self.0.next() as f64
+    }
+
+    #[wasm_bindgen(js_name = isFold)]
+    pub fn is_fold(&self, number: f64) -> bool {
+        self.0.fold(number as u64).is_some()
+    }
+
+    pub fn watch(&self, number: f64) -> String {
+        json(&self.0.watch(number as u64))
+    }
+
+    /// Only a diff looks at `earlier`. A failure is thrown as a plain `{code, message, hint}`.
+    pub fn ask(&mut self, page: &ParsedPage, earlier: &ParsedPage, request: &str) -> Result<String, JsValue> {
+        let request = serde_json::from_str(request).map_err(JsError::from)?;
+        answer(&page.0, Some(&earlier.0), &mut self.0, request)
+            .map_err(|failure| js_sys::JSON::parse(&json(&failure)).unwrap_or_else(|error| error))
+    }
+}
+
+#[derive(Deserialize)]
+struct Label {
+    #[serde(rename = "ref")]
+    reference: String,
+    x: f64,
+    y: f64,
+    width: f64,
+    height: f64,
+}
+
+const LABEL_HEIGHT: f64 = 14.0;
+const LABEL_COLOUR: &str = "#d0104c";
+
+/// Outlines each box and writes its ref at the top left corner.
+#[wasm_bindgen(js_name = drawLabels)]
+pub fn draw_labels(canvas: &OffscreenCanvas, labels: &str) -> Result<(), JsValue> {
+    let labels: Vec<Label> = serde_json::from_str(labels).map_err(JsError::from)?;
+    let context = canvas.get_context("2d")?.ok_or_else(|| JsError::new("the canvas has no 2D context"))?;
+    let context: OffscreenCanvasRenderingContext2d = context.unchecked_into();
+    context.set_stroke_style_str(LABEL_COLOUR);
+    for label in &labels {
+        context.stroke_rect(label.x.round() + 0.5, label.y.round() + 0.5, label.width.round(), label.height.round());
+    }
+    // Tags go on after all outlines, so that no outline crosses one.
+    context.set_font("bold 11px sans-serif");
+    for label in &labels {
+        let width = context.measure_text(&label.reference)?.width().ceil() + 4.0;
+        let x = label.x.min(f64::from(canvas.width()) - width).max(0.0).round();
+        let y = (label.y - LABEL_HEIGHT).max(0.0).round();
+        context.set_fill_style_str(LABEL_COLOUR);
+        context.fill_rect(x, y, width, LABEL_HEIGHT);
+        context.set_fill_style_str("#fff");
+        context.fill_text(&label.reference, x + 2.0, y + LABEL_HEIGHT - 3.0)?;
+    }
+    Ok(())
+}

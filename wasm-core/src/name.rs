@@ -1,0 +1,194 @@
+//! Accessible names, by <https://w3c.github.io/accname/> and HTML-AAM.
+
+use crate::page::{Page, flag};
+use crate::role::{CLICKABLE, Kind};
+use crate::text::{self, push_space, push_words};
+
+/// A name is cut here, so that nested controls cannot cost quadratic time.
+pub const NAME_LIMIT: usize = 2000;
+/// Deeper than this inside one name, only plain text counts.
+const DEPTH_LIMIT: usize = 48;
+
+impl Page {
+    pub(crate) fn name(&self, node: usize) -> &str {
+        self.names[node].get_or_init(|| {
+            let mut naming = Naming { page: self, root: node, out: String::new(), used: Vec::new() };
+            naming.element(node, Step { hidden_counts: !self.is_shown(node), ..Step::default() });
+            let name = text::trimmed(naming.out);
+            if name.len() > NAME_LIMIT { text::clip(&name, NAME_LIMIT) } else { name }.into()
+        })
+    }
+
+    /// What a field holds, as the user sees it. A secret never leaves the page.
+    pub(crate) fn value(&self, node: usize) -> String {
+        let chosen = |is_chosen: &dyn Fn(usize) -> bool| {
+            let options = (node + 1..self.end(node)).filter(|&option| self.role(option) == "option");
+            options.filter(|&option| is_chosen(option)).map(|option| self.name(option)).collect::<Vec<_>>().join(", ")
+        };
+        let stated = ["aria-valuetext", "aria-valuenow", ".value"];
+        match stated.iter().find_map(|name| self.attribute(node, name)) {
+            Some(value) => value.to_owned(),
+            None if self.tag(node) == "select" => chosen(&|option| self.has(option, flag::CHECKED)),
+            None if self.role(node) == "listbox" => chosen(&|option| self.is_true(option, "aria-selected")),
+            None if self.role(node) == "combobox" && self.inside(node).controls > 0 => String::new(),
+            None => self.text(node, NAME_LIMIT),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Step {
+    depth: usize,
+    in_labelledby: bool,
+    /// The traversal began at a hidden node, so hidden nodes below it count.
+    hidden_counts: bool,
+}
+
+struct Naming<'a> {
+    page: &'a Page,
+    root: usize,
+    out: String,
+    /// Elements already spoken through a reference.
+    used: Vec<usize>,
+}
+
+impl Naming<'_> {
+    fn element(&mut self, node: usize, step: Step) {
+        let page = self.page;
+        if step.depth > DEPTH_LIMIT {
+            return push_words(&mut self.out, &page.text(node, NAME_LIMIT));
+        }
+        let is_root = node == self.root;
+        let inner = Step { depth: step.depth + 1, ..step };
+        if page.tag(node) == "slot" || !is_root && !page.is_shown(node) && !step.hidden_counts {
+            return self.content(node, inner);
+        }
+        if !step.in_labelledby
+            && self.referenced(page.related(node, ".labelledby"), Step { in_labelledby: true, ..inner })
+        {
+            return;
+        }
+        if !is_root && holds_value(page, node) {
+            self.apart(Some(&page.value(node)));
+            return;
+        }
+        if self.apart(page.filled(node, "aria-label")) || self.native(node, inner) {
+            return;
+        }
+        if step.depth > 0 || is_named_by_content(page, node) {
+            let start = self.out.len();
+            self.content(node, inner);
+            if self.wrote_since(start) {
+                return;
+            }
+        }
+        let fallbacks = ["title", "placeholder", "aria-placeholder"];
+        if page.role(node) != "none" {
+            self.apart(fallbacks.iter().find_map(|name| page.filled(node, name)));
+        }
+    }
+
+    /// What HTML and SVG themselves offer as a name.
+    fn native(&mut self, node: usize, step: Step) -> bool {
+        let page = self.page;
+        if page.kind(node) != Kind::Link
+            && node == self.root
+            && let Some(labels) = page.labels.get(&node)
+            && self.referenced(labels.iter().copied(), step)
+        {
+            return true;
+        }
+        let child = |tag| page.children(node).find(|&child| page.tag(child) == tag);
+        let value = || page.filled(node, ".value");
+        match page.tag(node) {
+            "input" => self.apart(match page.attribute(node, "type").unwrap_or("") {
+                "button" => value(),
+                "submit" => value().or(Some("Submit")),
+                "reset" => value().or(Some("Reset")),
+                "image" => page.filled(node, "alt").or(value()).or(page.filled(node, "title")).or(Some("Submit")),
+                "file" => page.filled(node, "title").or(Some("Choose File")),
+                _ => None,
+            }),
+            "img" | "area" if page.role(node) != "none" => self.apart(page.filled(node, "alt")),
+            "option" | "optgroup" => self.apart(page.filled(node, "label")),
+            "fieldset" => self.referenced(child("legend").into_iter(), step),
+            "table" => self.referenced(child("caption").into_iter(), step),
+            "figure" if node == self.root => self.referenced(child("figcaption").into_iter(), step),
+            _ => self.apart(page.filled(node, ".title")),
+        }
+    }
+
+    fn referenced(&mut self, targets: impl Iterator<Item = usize>, step: Step) -> bool {
+        let start = self.out.len();
+        for target in targets {
+            if self.out.len() > NAME_LIMIT {
+                break;
+            }
+            let page = self.page;
+            let hidden = !page.is_shown(target)
+                || page.has(target, flag::ARIA_HIDDEN)
+                || page.ancestors(target).take(DEPTH_LIMIT).any(|above| page.has(above, flag::ARIA_HIDDEN));
+            push_space(&mut self.out);
+            self.used.push(target);
+            self.element(target, Step { hidden_counts: hidden, ..step });
+            push_space(&mut self.out);
+        }
+        self.wrote_since(start)
+    }
+
+    fn content(&mut self, node: usize, step: Step) {
+        let page = self.page;
+        if page.kind(node) == Kind::Frame {
+            return;
+        }
+        for child in page.children(node) {
+            if self.out.len() > NAME_LIMIT {
+                return;
+            }
+            if page.is_text(child) {
+                if step.hidden_counts || page.is_shown(child) {
+                    push_words(&mut self.out, page.data(child));
+                }
+                continue;
+            }
+            let hidden = page.has(child, flag::UNRENDERED | flag::ARIA_HIDDEN) && !step.hidden_counts;
+            // A submenu or subtree is not part of the name of the item that opens it.
+            let nested = matches!(page.role(child), "menu" | "tree" | "group")
+                && matches!(page.role(self.root), "treeitem" | "menuitem");
+            if hidden || nested || child == self.root || self.used.contains(&child) {
+                continue;
+            }
+            let is_box = page.has(child, flag::BLOCK | flag::INLINE_BOX);
+            if is_box {
+                push_space(&mut self.out);
+            }
+            self.element(child, step);
+            if is_box {
+                push_space(&mut self.out);
+            }
+        }
+    }
+
+    /// Appends text that stands apart from its neighbours, if there is any.
+    fn apart(&mut self, text: Option<&str>) -> bool {
+        let Some(text) = text else { return false };
+        push_space(&mut self.out);
+        push_words(&mut self.out, text);
+        push_space(&mut self.out);
+        true
+    }
+
+    fn wrote_since(&self, start: usize) -> bool {
+        self.out[start..].bytes().any(|byte| byte != b' ')
+    }
+}
+
+fn holds_value(page: &Page, node: usize) -> bool {
+    page.kind(node) == Kind::Field && !matches!(page.role(node), "canvas" | "video" | "audio")
+        || page.role(node) == "listbox"
+}
+
+fn is_named_by_content(page: &Page, node: usize) -> bool {
+    matches!(page.kind(node), Kind::Link | Kind::Button | Kind::Heading | Kind::Cell | Kind::Row)
+        || matches!(page.role(node), CLICKABLE | "heading" | "option" | "tooltip")
+}

@@ -1,0 +1,220 @@
+//! One tree for a tab's frames, shadow roots and slots, stored in document order.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::facts::FrameInfo;
+use crate::role::Kind;
+use crate::text;
+
+/// Bits of [`Node::flags`]. Those below `TEXT` come from `page/collector-flags.js`.
+pub mod flag {
+    pub const BLOCK: u32 = 1;
+    /// Inline, but a box of its own, so words do not run across its edges.
+    pub const INLINE_BOX: u32 = 1 << 1;
+    /// `visibility: hidden`, which a descendant can undo.
+    pub const INVISIBLE: u32 = 1 << 2;
+    /// Not laid out at all; collected only because something refers to it.
+    pub const UNRENDERED: u32 = 1 << 3;
+    pub const POINTER: u32 = 1 << 4;
+    pub const OFFSCREEN: u32 = 1 << 5;
+    pub const LISTENS: u32 = 1 << 6;
+    pub const SCROLLS: u32 = 1 << 7;
+    pub const MODAL: u32 = 1 << 8;
+    pub const EDITABLE: u32 = 1 << 9;
+    pub const DISABLED: u32 = 1 << 10;
+    pub const CHECKED: u32 = 1 << 11;
+    pub const MIXED: u32 = 1 << 12;
+    pub const SECRET: u32 = 1 << 13;
+    pub const TEXT: u32 = 1 << 16;
+    /// Text whose line breaks count.
+    pub const PREFORMATTED: u32 = 1 << 17;
+    /// Text from `::before` or `::after`.
+    pub const GENERATED: u32 = 1 << 18;
+    pub const ARIA_HIDDEN: u32 = 1 << 19;
+    /// Inside a control other than a link.
+    pub const IN_CONTROL: u32 = 1 << 20;
+    /// Inside anything that takes a click.
+    pub const IN_TARGET: u32 = 1 << 21;
+    /// Takes clicks although its role does not say so.
+    pub const CLICKED: u32 = 1 << 22;
+}
+
+/// An element's identity: its document, and its number there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Key {
+    pub doc: u32,
+    pub id: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Node {
+    pub key: Key,
+    pub parent: usize,
+    /// One past the last descendant.
+    pub end: usize,
+    pub flags: u32,
+    /// An element's tag or a text node's text, within [`Page::source`].
+    pub source: Range<usize>,
+    pub attributes: Range<usize>,
+    pub role: &'static str,
+    pub kind: Kind,
+}
+
+/// Running totals in document order, which size up any subtree in constant time.
+#[derive(Clone, Copy, Default)]
+pub struct Totals {
+    pub text: usize,
+    /// Text outside buttons and fields.
+    pub prose: usize,
+    pub controls: usize,
+    /// Tables, frames and other things that need lines of their own.
+    pub structures: usize,
+}
+
+/// Node 0 is a root above the main frame's `html`.
+#[derive(Default)]
+pub struct Page {
+    pub(crate) source: String,
+    pub(crate) frames: Vec<FrameInfo>,
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) attributes: Vec<(Range<usize>, Range<usize>)>,
+    pub(crate) totals: Vec<Totals>,
+    /// The `label` elements of each labelled control.
+    pub(crate) labels: HashMap<usize, Vec<usize>>,
+    pub(crate) by_key: OnceCell<HashMap<Key, usize>>,
+    pub(crate) names: Vec<OnceCell<Box<str>>>,
+    pub(crate) twins: OnceCell<HashMap<u64, Vec<usize>>>,
+}
+
+impl Page {
+    pub(crate) fn has(&self, node: usize, flags: u32) -> bool {
+        self.nodes[node].flags & flags != 0
+    }
+
+    pub(crate) fn is_text(&self, node: usize) -> bool {
+        self.has(node, flag::TEXT)
+    }
+
+    pub(crate) fn is_shown(&self, node: usize) -> bool {
+        !self.has(node, flag::INVISIBLE | flag::UNRENDERED)
+    }
+
+    pub(crate) fn tag(&self, node: usize) -> &str {
+        if self.is_text(node) { "" } else { self.data(node) }
+    }
+
+    pub(crate) fn data(&self, node: usize) -> &str {
+        &self.source[self.nodes[node].source.clone()]
+    }
+
+    pub(crate) fn role(&self, node: usize) -> &'static str {
+        self.nodes[node].role
+    }
+
+    pub(crate) fn kind(&self, node: usize) -> Kind {
+        self.nodes[node].kind
+    }
+
+    pub(crate) fn end(&self, node: usize) -> usize {
+        self.nodes[node].end
+    }
+
+    /// An attribute, or with a leading dot a fact that the collector worked out.
+    pub(crate) fn attribute(&self, node: usize, name: &str) -> Option<&str> {
+        self.attributes[self.nodes[node].attributes.clone()]
+            .iter()
+            .find(|(key, _)| &self.source.as_bytes()[key.clone()] == name.as_bytes())
+            .map(|(_, value)| &self.source[value.clone()])
+    }
+
+    /// An attribute that holds more than white space.
+    pub(crate) fn filled(&self, node: usize, name: &str) -> Option<&str> {
+        self.attribute(node, name).filter(|value| !value.trim_ascii().is_empty())
+    }
+
+    pub(crate) fn is_true(&self, node: usize, name: &str) -> bool {
+        self.attribute(node, name).is_some_and(|value| value.eq_ignore_ascii_case("true"))
+    }
+
+    pub(crate) fn find(&self, key: Key) -> Option<usize> {
+        let index = || {
+            let elements = (1..self.nodes.len()).filter(|&node| !self.is_text(node));
+            elements.map(|node| (self.nodes[node].key, node)).collect()
+        };
+        self.by_key.get_or_init(index).get(&key).copied()
+    }
+
+    /// The elements that a list of element numbers, such as `.labelledby`, points at.
+    pub(crate) fn related(&self, node: usize, name: &str) -> impl Iterator<Item = usize> {
+        let doc = self.nodes[node].key.doc;
+        let ids = self.attribute(node, name).unwrap_or("").split_ascii_whitespace();
+        ids.filter_map(move |id| self.find(Key { doc, id: id.parse().ok()? }))
+    }
+
+    pub(crate) fn children(&self, node: usize) -> impl Iterator<Item = usize> {
+        let within = move |child: usize| (child < self.end(node)).then_some(child);
+        std::iter::successors(within(node + 1), move |&child| within(self.end(child)))
+    }
+
+    /// Nearest first, without the root.
+    pub(crate) fn ancestors(&self, node: usize) -> impl Iterator<Item = usize> {
+        let parent = |child: &usize| Some(self.nodes[*child].parent).filter(|&parent| parent != 0);
+        std::iter::successors(parent(&node), parent)
+    }
+
+    pub(crate) fn contains(&self, ancestor: usize, node: usize) -> bool {
+        (ancestor..self.end(ancestor)).contains(&node)
+    }
+
+    /// What lies inside a node, not counting the node itself.
+    pub(crate) fn inside(&self, node: usize) -> Totals {
+        let (from, to) = (self.totals[node + 1], self.totals[self.end(node)]);
+        Totals {
+            text: to.text - from.text,
+            prose: to.prose - from.prose,
+            controls: to.controls - from.controls,
+            structures: to.structures - from.structures,
+        }
+    }
+
+    /// The words a reader sees in a subtree, on one line. Stops soon after `limit` bytes.
+    pub(crate) fn text(&self, root: usize, limit: usize) -> String {
+        let mut out = String::new();
+        let mut previous = root;
+        let mut node = root;
+        while node < self.end(root) && out.len() <= limit {
+            if node != root && self.has(node, flag::ARIA_HIDDEN) {
+                node = self.end(node);
+                continue;
+            }
+            if self.is_text(node) && self.is_shown(node) && !self.has(node, flag::GENERATED) {
+                if self.box_edge_between(previous, node) {
+                    text::push_space(&mut out);
+                }
+                text::push_words(&mut out, self.data(node));
+                previous = node;
+            }
+            node += 1;
+        }
+        text::trimmed(out)
+    }
+
+    /// Whether a box opens or closes between two nodes, which parts their words.
+    pub(crate) fn box_edge_between(&self, from: usize, to: usize) -> bool {
+        let is_box = |node| self.has(node, flag::BLOCK | flag::INLINE_BOX);
+        (from + 1..to).any(is_box) || self.ancestors(from).take_while(|&open| self.end(open) <= to).any(is_box)
+    }
+
+    pub(crate) fn frame(&self, doc: u32) -> Option<&FrameInfo> {
+        self.frames.iter().find(|frame| frame.doc == doc)
+    }
+
+    /// The frame that an `iframe` element shows.
+    pub(crate) fn frame_in(&self, node: usize) -> Option<&FrameInfo> {
+        self.frames.iter().find(|frame| frame.owner == Some(self.nodes[node].key))
+    }
+}

@@ -1,0 +1,137 @@
+//! The steps of a target that go by meaning: role, text and label.
+
+use serde::Deserialize;
+
+use crate::control::heading_level;
+use crate::page::{Page, flag};
+use crate::role::Kind;
+use crate::text;
+
+/// Elements with more text than this beyond what is sought are not compared whole.
+const TEXT_LIMIT: usize = 100_000;
+
+/// Text to match whole and in its case, or as a part in any case.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Pattern {
+    text: String,
+    exact: bool,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(tag = "engine", rename_all = "kebab-case")]
+pub enum Step {
+    Role {
+        role: String,
+        name: Option<Pattern>,
+        #[serde(default)]
+        states: Vec<(String, String)>,
+    },
+    Text {
+        pattern: Pattern,
+    },
+    Label {
+        pattern: Pattern,
+    },
+    HasText {
+        pattern: Pattern,
+    },
+}
+
+impl Pattern {
+    fn normalised(&self) -> Pattern {
+        let words = text::words(&self.text);
+        Pattern { text: if self.exact { words } else { words.to_lowercase() }, exact: self.exact }
+    }
+
+    fn matches(&self, text: &str) -> bool {
+        if self.exact { text == self.text } else { text.to_lowercase().contains(&self.text) }
+    }
+}
+
+/// The elements that `step` finds within `scopes`, in document order.
+pub fn query(page: &Page, scopes: &[usize], step: &Step) -> Vec<usize> {
+    let mut scopes = scopes.to_vec();
+    scopes.sort_unstable();
+    let mut covered = 0;
+    let within = scopes.iter().flat_map(|&scope| {
+        let start = covered.max(scope + usize::from(!matches!(step, Step::Text { .. }))).max(1);
+        covered = covered.max(page.end(scope));
+        start..page.end(scope)
+    });
+    let elements = within.filter(|&node| !page.is_text(node) && page.is_shown(node));
+    match step {
+        Step::Role { role, name, states } => {
+            let role = match role.to_ascii_lowercase().as_str() {
+                "image" => "img".to_owned(),
+                role => role.to_owned(),
+            };
+            let name = name.as_ref().map(Pattern::normalised);
+            let named = |node| name.as_ref().is_none_or(|name| name.matches(page.name(node)));
+            let in_state = |node| states.iter().all(|(state, value)| has_state(page, node, state, value));
+            elements.filter(|&node| page.shown_role(node) == role && named(node) && in_state(node)).collect()
+        }
+        Step::Label { pattern } => {
+            let pattern = pattern.normalised();
+            let is_labelled = |node| {
+                page.labels.contains_key(&node)
+                    || page.filled(node, "aria-label").is_some()
+                    || page.attribute(node, ".labelledby").is_some()
+            };
+            elements.filter(|&node| is_labelled(node) && pattern.matches(page.name(node))).collect()
+        }
+        Step::HasText { pattern } => {
+            let pattern = pattern.normalised();
+            scopes.iter().copied().filter(|&node| pattern.matches(&page.text(node, usize::MAX))).collect()
+        }
+        Step::Text { pattern } => innermost_with_text(page, elements, &pattern.normalised()),
+    }
+}
+
+fn innermost_with_text(page: &Page, elements: impl Iterator<Item = usize>, pattern: &Pattern) -> Vec<usize> {
+    let mut found: Vec<usize> = Vec::new();
+    let mut skip_until = 0;
+    for node in elements {
+        let is_button =
+            page.tag(node) == "input" && matches!(page.attribute(node, "type"), Some("button" | "submit" | "reset"));
+        if is_button && pattern.matches(page.name(node)) {
+            found.push(node);
+        }
+        if node < skip_until || page.inside(node).text == 0 || page.inside(node).text > TEXT_LIMIT + pattern.text.len()
+        {
+            continue;
+        }
+        let words = page.text(node, usize::MAX);
+        if pattern.matches(&words) {
+            found.pop_if(|outer| page.contains(*outer, node));
+            found.push(node);
+        } else if !text::says(&words, &pattern.text) {
+            skip_until = page.end(node);
+        }
+    }
+    // The words on a button stand for the button.
+    let control_of = |node: usize| {
+        let is_control = |&above: &usize| matches!(page.kind(above), Kind::Button | Kind::Link | Kind::Clickable);
+        let same_words = |&above: &usize| page.inside(above).text == page.inside(node).text;
+        if page.kind(node).is_target() {
+            node
+        } else {
+            page.ancestors(node).take_while(same_words).find(is_control).unwrap_or(node)
+        }
+    };
+    let mut found: Vec<usize> = found.into_iter().map(control_of).collect();
+    found.dedup();
+    found
+}
+
+fn has_state(page: &Page, node: usize, state: &str, value: &str) -> bool {
+    let holds = match state {
+        "level" => return value.parse() == Ok(heading_level(page, node)),
+        "checked" => page.has(node, flag::CHECKED) || page.is_true(node, "aria-checked"),
+        "disabled" => page.has(node, flag::DISABLED) || page.is_true(node, "aria-disabled"),
+        "selected" => {
+            page.tag(node) == "option" && page.has(node, flag::CHECKED) || page.is_true(node, "aria-selected")
+        }
+        _ => page.is_true(node, &format!("aria-{state}")),
+    };
+    holds == (value != "false")
+}

@@ -1,0 +1,313 @@
+//! A session's refs: each number is given once, to one element with one meaning.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use serde::Serialize;
+
+use crate::control::push_role_and_name;
+use crate::layout::Style;
+use crate::meaning::{Basis, Context};
+use crate::page::{Key, Page, flag};
+use crate::request::Failure;
+use crate::role::{CLICKABLE, Kind};
+use crate::text::{self, ESCAPE, quoted};
+
+/// The oldest refs are forgotten past this many, and are then stale.
+const REF_LIMIT: usize = 250_000;
+
+/// A line, as the element that it starts in and how many lines started there before it.
+pub type Anchor = (Key, usize);
+
+/// A run of lines that a snapshot left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fold {
+    pub scope: Option<Key>,
+    pub style: Style,
+    pub first: Anchor,
+    pub last: Anchor,
+}
+
+struct Meaning {
+    key: Key,
+    role: &'static str,
+    name: Box<str>,
+    likeness: u64,
+    context: Context,
+    /// Whether role and name have ever failed to single it out.
+    needs_context: bool,
+}
+
+enum Entry {
+    Element(Meaning),
+    Fold(Fold),
+}
+
+#[derive(Debug, Serialize)]
+pub struct Found {
+    #[serde(flatten)]
+    pub key: Key,
+    #[serde(rename = "ref")]
+    pub reference: String,
+    pub role: &'static str,
+    pub name: String,
+    pub label: String,
+    pub secret: bool,
+}
+
+/// What in the page gave a ref its meaning, for a last check as input arrives.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Watch {
+    #[serde(flatten)]
+    pub key: Key,
+    pub own_text: bool,
+    pub levels_up: usize,
+    pub siblings_before: usize,
+}
+
+pub struct Refs {
+    /// The number of `entries[0]`.
+    first: u64,
+    entries: VecDeque<Entry>,
+    latest: HashMap<Key, u64>,
+    folds: HashMap<Fold, u64>,
+    /// Likenesses that have had twins in a document: its last row is still a row.
+    repeated: HashSet<(u32, u64)>,
+}
+
+impl Refs {
+    pub fn starting_at(first: u64) -> Refs {
+        Refs {
+            first,
+            entries: VecDeque::new(),
+            latest: HashMap::new(),
+            folds: HashMap::new(),
+            repeated: HashSet::new(),
+        }
+    }
+
+    pub fn next(&self) -> u64 {
+        self.first + self.entries.len() as u64
+    }
+
+    fn entry(&self, number: u64) -> Option<&Entry> {
+        self.entries.get(usize::try_from(number.checked_sub(self.first)?).ok()?)
+    }
+
+    fn meaning(&self, number: u64) -> Option<&Meaning> {
+        match self.entry(number)? {
+            Entry::Element(meaning) => Some(meaning),
+            Entry::Fold(_) => None,
+        }
+    }
+
+    pub(crate) fn fold(&self, number: u64) -> Option<Fold> {
+        match self.entry(number)? {
+            Entry::Fold(fold) => Some(*fold),
+            Entry::Element(_) => None,
+        }
+    }
+
+    /// The ref that the element already has, if that still means the same.
+    pub(crate) fn existing(&self, page: &Page, node: usize) -> Option<u64> {
+        let number = *self.latest.get(&page.nodes[node].key)?;
+        self.meaning(number)?.holds(page, node).then_some(number)
+    }
+
+    pub(crate) fn number(&mut self, page: &Page, node: usize) -> u64 {
+        let key = page.nodes[node].key;
+        let likeness = page.likeness(node);
+        let has_twins = page.twins(likeness).iter().any(|&twin| twin != node);
+        if has_twins {
+            self.repeated.insert((key.doc, likeness));
+        }
+        if let Some(number) = self.existing(page, node) {
+            // The reader now sees it in its present surroundings.
+            if let Entry::Element(meaning) = &mut self.entries[(number - self.first) as usize]
+                && !meaning.needs_context
+            {
+                meaning.context = page.context(node);
+                meaning.needs_context = has_twins;
+            }
+            return number;
+        }
+        let number = self.next();
+        self.entries.push_back(Entry::Element(Meaning {
+            key,
+            role: page.shown_role(node),
+            name: page.shown_name(node).into(),
+            likeness,
+            context: page.context(node),
+            needs_context: has_twins || self.repeated.contains(&(key.doc, likeness)),
+        }));
+        self.latest.insert(key, number);
+        number
+    }
+
+    pub(crate) fn number_fold(&mut self, fold: Fold) -> u64 {
+        let next = self.next();
+        let number = *self.folds.entry(fold).or_insert(next);
+        if number == next {
+            self.entries.push_back(Entry::Fold(fold));
+        }
+        number
+    }
+
+    /// Takes back the numbers from `next` on, which a draft used and nobody has seen.
+    pub(crate) fn take_back(&mut self, next: u64) {
+        while self.next() > next {
+            let entry = self.entries.pop_back();
+            self.unlist(entry, self.next());
+        }
+    }
+
+    pub(crate) fn forget_oldest(&mut self) {
+        while self.entries.len() > REF_LIMIT {
+            let entry = self.entries.pop_front();
+            self.unlist(entry, self.first);
+            self.first += 1;
+        }
+        if self.repeated.len() > REF_LIMIT {
+            self.repeated.clear();
+        }
+    }
+
+    fn unlist(&mut self, entry: Option<Entry>, number: u64) {
+        match entry {
+            Some(Entry::Element(meaning)) if self.latest.get(&meaning.key) == Some(&number) => {
+                self.latest.remove(&meaning.key)
+            }
+            Some(Entry::Fold(fold)) => self.folds.remove(&fold),
+            _ => None,
+        };
+    }
+
+    pub(crate) fn found(&mut self, page: &Page, node: usize) -> Found {
+        let number = self.number(page, node);
+        self.found_as(page, node, number)
+    }
+
+    fn found_as(&self, page: &Page, node: usize, number: u64) -> Found {
+        let name = page.shown_name(node);
+        let mut label = String::new();
+        push_role_and_name(&mut label, page, node, &text::clip(&name, 80));
+        let mut label = label.replace(ESCAPE, "\\");
+        if let Some(meaning) = self.meaning(number).filter(|meaning| meaning.needs_context) {
+            label += &place(&meaning.context);
+        }
+        Found {
+            key: page.nodes[node].key,
+            reference: format!("e{number}"),
+            role: page.shown_role(node),
+            name: name.into_owned(),
+            label,
+            secret: page.has(node, flag::SECRET),
+        }
+    }
+
+    pub fn watch(&self, number: u64) -> Option<Watch> {
+        let meaning = self.meaning(number)?;
+        let extent =
+            Some(meaning.context.extent).filter(|extent| meaning.needs_context && extent.basis != Basis::GroupName);
+        Some(Watch {
+            key: meaning.key,
+            own_text: matches!(meaning.role, "button" | "link" | "tab" | "option" | "menuitem" | "row" | CLICKABLE),
+            levels_up: extent.map_or(0, |extent| extent.levels_up),
+            siblings_before: extent.map_or(0, |extent| extent.siblings_before),
+        })
+    }
+
+    /// The element of a ref, provided that it still means what it did.
+    pub(crate) fn resolve(&mut self, page: &Page, number: u64) -> Result<Found, Failure> {
+        let fresh = "Take a new snapshot and use its refs.";
+        let meaning = match self.entry(number) {
+            Some(Entry::Element(meaning)) => meaning,
+            Some(Entry::Fold(_)) => {
+                let message = format!("@e{number} stands for folded lines, not for an element.");
+                return Err(Failure::new("not_found", message, format!("Expand it with: snapshot @e{number}")));
+            }
+            None if number >= self.next() || number == 0 => {
+                return Err(Failure::new("stale_ref", format!("@e{number} is not a ref of this session."), fresh));
+            }
+            None => return Err(Failure::new("stale_ref", format!("@e{number} is too old to be known."), fresh)),
+        };
+        let node = page.find(meaning.key);
+        if let Some(node) = node.filter(|&node| meaning.holds(page, node)) {
+            return Ok(self.found_as(page, node, number));
+        }
+
+        let was = meaning.label();
+        let now = match node {
+            None if page.frame(meaning.key.doc).is_none() => "on a page that this tab no longer shows".to_owned(),
+            None => "which is gone from the page".to_owned(),
+            Some(node) if !meaning.same_role_and_name(page, node) => {
+                format!("and is now {}", titled(page.shown_role(node), &page.shown_name(node)))
+            }
+            Some(node) => match page.context_at(node, meaning.context.extent).label {
+                label if label == meaning.context.label => "whose text has changed".to_owned(),
+                label => format!("which now reads {}", quoted(&label)),
+            },
+        };
+        let hint = match meaning.heir(page) {
+            Some(heir) => {
+                let heir = self.found(page, heir);
+                format!("{} is now @{}.", heir.label, heir.reference)
+            }
+            None => match node.filter(|&node| page.is_shown(node)).map(|node| self.found(page, node)) {
+                Some(same) => {
+                    format!("If you mean {}, use @{}; otherwise take a new snapshot.", same.label, same.reference)
+                }
+                None => fresh.to_owned(),
+            },
+        };
+        Err(Failure::new("stale_ref", format!("@e{number} was {was}, {now}."), hint))
+    }
+}
+
+impl Meaning {
+    fn same_role_and_name(&self, page: &Page, node: usize) -> bool {
+        let role = page.shown_role(node);
+        // A pointer cursor or a scroll bar may come and go.
+        let is_ours = |role| matches!(role, "generic" | "scrollable" | CLICKABLE);
+        (role == self.role || is_ours(role) && is_ours(self.role)) && page.shown_name(node) == *self.name
+    }
+
+    fn holds(&self, page: &Page, node: usize) -> bool {
+        // What is not rendered has no row to compare, and cannot take input until it has.
+        if page.has(node, flag::UNRENDERED) {
+            return page.kind(node) == Kind::Plain || page.role(node) == self.role;
+        }
+        self.same_role_and_name(page, node)
+            && (!self.needs_context && !page.has_twins(node) || self.same_context(page, node))
+    }
+
+    fn same_context(&self, page: &Page, node: usize) -> bool {
+        page.digest(node, self.context.extent) == self.context.digest
+    }
+
+    /// The one element that now has this meaning.
+    fn heir(&self, page: &Page) -> Option<usize> {
+        let twins = page.twins(self.likeness);
+        if let ([only], false) = (twins, self.needs_context) {
+            return Some(*only);
+        }
+        let mut heirs = twins.iter().copied().filter(|&twin| self.same_context(page, twin));
+        heirs.next().filter(|_| heirs.next().is_none())
+    }
+
+    fn label(&self) -> String {
+        titled(self.role, &self.name) + &if self.needs_context { place(&self.context) } else { String::new() }
+    }
+}
+
+fn titled(role: &str, name: &str) -> String {
+    if name.is_empty() { role.to_owned() } else { format!("{role} {}", quoted(&text::clip(name, 80))) }
+}
+
+fn place(context: &Context) -> String {
+    match (context.label.as_str(), context.is_row) {
+        ("", _) => String::new(),
+        (label, true) => format!(" in row {}", quoted(label)),
+        (label, false) => format!(" near {}", quoted(label)),
+    }
+}

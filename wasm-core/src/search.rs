@@ -1,0 +1,129 @@
+//! Finds text anywhere in the page, and shows each match in its place with its refs.
+
+use std::fmt::Write;
+
+use regex_lite::RegexBuilder;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::budget::parents;
+use crate::layout::{Style, lay_out};
+use crate::line::{Line, LineKind};
+use crate::page::Page;
+use crate::refs::{Fold, Refs};
+use crate::request::Failure;
+use crate::snapshot::{Printer, anchors, partial_note};
+use crate::text::{self, counted};
+
+/// Of a long line, about this much around the match is shown.
+const EXCERPT: usize = 300;
+/// Room kept for the closing note.
+const NOTE_ROOM: usize = 80;
+/// The lines around a match that its ref expands to.
+const AROUND: (usize, usize) = (3, 20);
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Options {
+    text: String,
+    #[serde(default)]
+    regex: bool,
+    budget: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Matches {
+    matches: String,
+    count: usize,
+    shown: usize,
+    refs: Map<String, Value>,
+}
+
+type Matcher = Box<dyn Fn(&Line) -> bool>;
+
+fn matcher(options: &Options) -> Result<Matcher, Failure> {
+    if !options.regex {
+        let sought = text::words(&options.text).to_lowercase();
+        return Ok(Box::new(move |line| line.plain().to_lowercase().contains(&sought)));
+    }
+    let regex =
+        RegexBuilder::new(&options.text).case_insensitive(true).size_limit(1 << 18).build().map_err(|error| {
+            Failure::new(
+                "bad_usage",
+                format!("The pattern is not a regular expression: {error}."),
+                "Mend it, or leave out --regex.",
+            )
+        })?;
+    Ok(Box::new(move |line| regex.is_match(&line.plain())))
+}
+
+pub fn search(page: &Page, refs: &mut Refs, options: &Options) -> Result<Matches, Failure> {
+    let is_match = matcher(options)?;
+    let style = Style::default();
+    let lines = lay_out(page, 0, style);
+    let found: Vec<usize> = (0..lines.len()).filter(|&index| is_match(&lines[index])).collect();
+    let (parents, anchors) = (parents(&lines), anchors(page, &lines));
+
+    let mut printer = Printer::new(page, refs);
+    printer.out = partial_note(page);
+    let (mut shown, mut printed_until) = (0, 0);
+    for (position, &index) in found.iter().enumerate() {
+        let line = &lines[index];
+        let heading = (printed_until..index).rev().find(|&above| matches!(lines[above].kind, LineKind::Heading(_)));
+        let mut before: Vec<usize> =
+            heading.into_iter().chain(parents[index]).filter(|&above| above >= printed_until).collect();
+        before.sort_unstable();
+        before.dedup();
+        // The controls that follow a text are usually what it was sought for.
+        let next_match = found.get(position + 1).copied().unwrap_or(lines.len());
+        let belongs = |&next: &usize| {
+            let next = &lines[next];
+            next.depth > line.depth
+                || line.kind != LineKind::Control && next.kind == LineKind::Control && next.depth == line.depth
+        };
+        let after = (index + 1..next_match).take(4).take_while(belongs).count();
+        let fits = printer.within(options.budget.saturating_sub(NOTE_ROOM), |printer| {
+            for &above in &before {
+                printer.line(&excerpt(&lines[above], &is_match), 0);
+            }
+            for other in &lines[index..=index + after] {
+                printer.line(&excerpt(other, &is_match), 1 + other.depth - line.depth);
+            }
+            if next_match > index + AROUND.1 || position + 1 == found.len() {
+                let (first, last) = (index.saturating_sub(AROUND.0), (index + AROUND.1).min(lines.len() - 1));
+                let number = printer.fold_ref(Fold { scope: None, style, first: anchors[first], last: anchors[last] });
+                let _ = writeln!(printer.out, "  (around it: snapshot @e{number})");
+            }
+        });
+        if !fits {
+            break;
+        }
+        shown += 1;
+        printed_until = index + after + 1;
+    }
+    if found.is_empty() {
+        printer.out.push_str("(no matches)");
+    } else if shown < found.len() {
+        let rest = counted(found.len() - shown, "more matching line");
+        let _ = write!(printer.out, "({rest}: narrow the search or raise --budget)");
+    }
+    let refs = printer.listed_refs();
+    Ok(Matches { matches: printer.finish(), count: found.len(), shown, refs })
+}
+
+/// Rows stay whole; long prose is cut to the part that matches.
+fn excerpt(line: &Line, is_match: &Matcher) -> Line {
+    if line.kind != LineKind::Text || line.text.len() <= 2 * EXCERPT {
+        return line.clone();
+    }
+    let parts = line.clone().wrap(EXCERPT);
+    let Some(first) = parts.iter().position(is_match) else { return line.clone() };
+    let last = parts.iter().rposition(is_match).unwrap_or(first);
+    let mut excerpt = Line { text: String::from(if first > 0 { "…" } else { "" }), targets: Vec::new(), ..*line };
+    for part in &parts[first..=last] {
+        text::push_space(&mut excerpt.text);
+        excerpt.text.push_str(&part.text);
+        excerpt.targets.extend(&part.targets);
+    }
+    excerpt.text.push_str(if last + 1 < parts.len() { " …" } else { "" });
+    excerpt
+}

@@ -19,6 +19,7 @@ use crate::protocol::{self, Announcement};
 use crate::{files, pipeline, transport};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+const ROUND_TRIP: &str = "round trip";
 const RELOAD: &str = "Press tabwire's reload button at chrome://extensions.";
 /// An extension that has given up on the host tries again on its 30 s alarm.
 const RETURN_AFTER_FIX: Duration = Duration::from_secs(35);
@@ -115,7 +116,18 @@ impl Command for Doctor {
         }
         let patience = if fixed.is_empty() { RETURN_AFTER_DEATH } else { RETURN_AFTER_FIX };
         checks.extend(examine_browsers(&home, cx, cx.options.timeout.map_or(patience, Duration::from_millis)).await);
+        soften_refuted_policies(&mut checks);
         Ok(Diagnosis { fixed, checks: checks.into_iter().map(Finding::from).collect() })
+    }
+}
+
+/// What a policy blocks differs between browsers and versions, and a round trip that works is the better evidence.
+fn soften_refuted_policies(checks: &mut [Check]) {
+    let verdicts: Vec<_> = checks.iter().filter(|check| check.link == ROUND_TRIP).map(|check| check.verdict).collect();
+    if !verdicts.is_empty() && !verdicts.contains(&Verdict::Broken) {
+        for policy in checks.iter_mut().filter(|check| check.link == "policy") {
+            policy.verdict = Verdict::Warning;
+        }
     }
 }
 
@@ -193,14 +205,14 @@ async fn round_trip(host: &Announcement, cx: &Context) -> Check {
 
     let profile = &host.hello.profile_name;
     let Err(error) = outcome.and(closed) else {
-        return Check::ok("round trip", format!("profile {profile:?} opened, ran and closed a tab"));
+        return Check::ok(ROUND_TRIP, format!("profile {profile:?} opened, ran and closed a tab"));
     };
     let finding = format!("profile {profile:?}: {}", error.message);
     match error.code {
-        Code::UserInControl => Check::warning("round trip", finding, "Resume agents in the extension."),
+        Code::UserInControl => Check::warning(ROUND_TRIP, finding, "Resume agents in the extension."),
         _ if error.message.contains("policy") => {
-            Check::broken("policy", finding, "Ask your administrator; chrome://policy lists the policies.")
+            Check::broken(ROUND_TRIP, finding, "Ask your administrator; chrome://policy lists the policies.")
         }
-        _ => Check::broken("round trip", finding, error.hint.unwrap_or(RELOAD.to_owned())),
+        _ => Check::broken(ROUND_TRIP, finding, error.hint.unwrap_or(RELOAD.to_owned())),
     }
 }

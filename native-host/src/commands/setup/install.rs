@@ -13,6 +13,9 @@ use crate::context::Context;
 use crate::error::{Code, Error, Result};
 use crate::{files, transport};
 
+/// File dialogs do not list folders whose names start with a dot.
+const TYPE_A_PATH: &str = if cfg!(target_os = "macos") { "Cmd+Shift+G" } else { "Ctrl+L" };
+
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Action {
@@ -87,7 +90,7 @@ impl Output for Installed {
         }
         text + &format!(
             "To load the extension, once for each profile: open chrome://extensions, switch on Developer mode,\n\
-             press \"Load unpacked\" and choose\n\n  {}\n\nThen check with `tabwire status`.",
+             press \"Load unpacked\" and choose\n\n  {}\n\n({TYPE_A_PATH} in the file dialog lets you paste that.) Then check with `tabwire status`.",
             self.extension.display()
         )
     }

@@ -115,6 +115,12 @@ impl Page {
         let mut parser = entry.parser().disable_help_flag(true);
         let about = parser.get_long_about().or(parser.get_about()).map(ToString::to_string).unwrap_or_default();
         let mut paragraphs: Vec<String> = about.split("\n\n").map(one_line).collect();
+        // clap drops the full stop of a lone paragraph.
+        if let [only] = &mut paragraphs[..]
+            && !only.ends_with('.')
+        {
+            only.push('.');
+        }
         if !entry.spec.aliases.is_empty() {
             paragraphs.push(format!("Also spelled `{}`.", entry.spec.aliases.join("`, `")));
         }

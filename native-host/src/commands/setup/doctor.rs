@@ -208,11 +208,12 @@ async fn round_trip(host: &Announcement, cx: &Context) -> Check {
         return Check::ok(ROUND_TRIP, format!("profile {profile:?} opened, ran and closed a tab"));
     };
     let finding = format!("profile {profile:?}: {}", error.message);
-    match error.code {
-        Code::UserInControl => Check::warning(ROUND_TRIP, finding, "Resume agents in the extension."),
-        _ if error.message.contains("policy") => {
-            Check::broken(ROUND_TRIP, finding, "Ask your administrator; chrome://policy lists the policies.")
-        }
-        _ => Check::broken(ROUND_TRIP, finding, error.hint.unwrap_or(RELOAD.to_owned())),
+    if error.code == Code::UserInControl {
+        return Check::warning(ROUND_TRIP, finding, "Resume agents in the extension.");
     }
+    Check::broken(
+        ROUND_TRIP,
+        finding,
+        "See whether chrome://policy lists a policy against debugging. If not, reload tabwire at chrome://extensions.",
+    )
 }

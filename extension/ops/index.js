@@ -3,8 +3,10 @@
 import { debugOps } from './debug.js';
 import { goOps } from './go.js';
 import { pageOps } from './page.js';
+import { screenshotOps } from './screenshot.js';
 import { seeOps } from './see.js';
 import { tabOps } from './tabs.js';
+import { waitOps } from './wait.js';
 
 /** @type {Record<string, import('../link/pipeline.js').Op>} */
 export const ops = {
@@ -12,5 +14,7 @@ export const ops = {
   ...goOps,
   ...pageOps,
   ...seeOps,
+  ...screenshotOps,
   ...tabOps,
+  ...waitOps,
 };

@@ -38,12 +38,3 @@ export function reveal(id) {
 export function viewport() {
   return { width: innerWidth, height: innerHeight, pixelRatio: devicePixelRatio };
 }
-
-/** @param {number} id */
-export function isShown(id) {
-  const element = elementById(id);
-  if (!element) return false;
-  if (getComputedStyle(element).display === 'contents') return true;
-  const { width, height } = element.getBoundingClientRect();
-  return width > 0 && height > 0 && element.checkVisibility({ visibilityProperty: true });
-}

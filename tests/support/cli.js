@@ -12,7 +12,8 @@ const neutralEnv = Object.fromEntries(
 );
 
 export class Cli {
-  constructor(env, { cwd, input } = {}) {
+  constructor(env, { cwd, input, program = binary } = {}) {
+    this.program = program;
     this.env = { ...neutralEnv, ...env };
     this.cwd = cwd;
     this.input = input;
@@ -28,7 +29,7 @@ export class Cli {
   }
 
   spawn(...args) {
-    return spawn(binary, args.map(String), { env: this.env, cwd: this.cwd });
+    return spawn(this.program, args.map(String), { env: this.env, cwd: this.cwd });
   }
 
   /** Resolves to `{status, stdout, stderr}`, however the command ends. */

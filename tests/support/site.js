@@ -1,7 +1,16 @@
 // A web server on loopback. Test browsers resolve *.test and *.localhost to it, so one server is many sites.
 
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
+import { extname, join } from 'node:path';
+
+const TYPES = {
+  '.html': 'text/html; charset=utf-8',
+  '.css': 'text/css',
+  '.js': 'text/javascript',
+  '.svg': 'image/svg+xml',
+};
 
 export class Site {
   #routes = new Map();
@@ -12,7 +21,8 @@ export class Site {
     this.server = createServer(async (request, response) => {
       const body = Buffer.concat(await request.toArray().catch(() => []));
       this.requests.push({ method: request.method, url: request.url, headers: request.headers, body });
-      const handler = this.#routes.get(new URL(request.url, 'http://site').pathname);
+      const { pathname } = new URL(request.url, 'http://site');
+      const handler = this.#routes.get(pathname) ?? this.#routes.get(pathname.match(/^\/[^/]+\//)?.[0]);
       if (handler) handler(request, response, body);
       else if (request.url === '/favicon.ico') response.writeHead(204).end();
       else response.writeHead(404, { 'content-type': 'text/html' }).end('<title>Not found</title>Not found');
@@ -35,6 +45,15 @@ export class Site {
   route(path, handler, host) {
     this.#routes.set(path, handler);
     return this.url(path, host);
+  }
+
+  /** Serves the files of a folder under `prefix`, as in `/docs/`, and returns that URL. */
+  folder(prefix, folder) {
+    return this.route(prefix, async (request, response) => {
+      const file = join(folder, new URL(request.url, 'http://site').pathname.slice(prefix.length));
+      const body = await readFile(file).catch(() => undefined);
+      response.writeHead(body ? 200 : 404, { 'content-type': TYPES[extname(file)] ?? 'text/plain' }).end(body);
+    });
   }
 
   /** Serves `html` at a new path, and returns its URL. */

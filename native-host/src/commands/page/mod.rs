@@ -2,13 +2,15 @@
 
 mod address;
 mod eval;
+pub mod screenshot;
+mod wait;
 
 use crate::registry::{Entry, entry};
 
 pub fn seeing() -> Vec<Entry> {
-    vec![entry::<address::GetTitle>(), entry::<address::GetUrl>()]
+    vec![entry::<address::GetTitle>(), entry::<address::GetUrl>(), entry::<screenshot::Screenshot>()]
 }
 
 pub fn acting() -> Vec<Entry> {
-    vec![entry::<eval::Eval>()]
+    vec![entry::<wait::Wait>(), entry::<eval::Eval>()]
 }

@@ -1,0 +1,114 @@
+//! `screenshot`.
+
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::command::{Command, Effect, Output, Spec};
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::files::{OutputFile, decode_base64};
+
+/// Save a picture of the viewport, an element or the whole page.
+///
+/// A pixel of the viewport's picture is a CSS pixel, and so a coordinate for `mouse`. A picture over 2,560 by 8,000
+/// pixels is reduced, and says by how much. Secret fields and frames of unapproved sites are covered.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Screenshot {
+    /// The element to picture; alone and ending in .png, .jpg or .jpeg, it is the path
+    pub target: Option<String>,
+    /// The PNG or JPEG file to write; by default a new one in tabwire's home
+    pub path: Option<PathBuf>,
+    /// The whole page, not just the viewport
+    #[arg(long, short)]
+    #[serde(default)]
+    pub full: bool,
+    /// Label each control with its ref
+    #[arg(long)]
+    #[serde(default)]
+    pub annotate: bool,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Annotation {
+    r#ref: String,
+    role: String,
+    name: String,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Picture {
+    #[serde(default)]
+    pub path: PathBuf,
+    pub width: u32,
+    pub height: u32,
+    /// Pixels of the picture for each CSS pixel: 1 unless it was reduced.
+    pub scale: f64,
+    /// The page's whole height, where only its top is shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cut_from: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    annotations: Option<Vec<Annotation>>,
+    #[serde(skip_serializing)]
+    #[schemars(skip)]
+    data: String,
+}
+
+impl Output for Picture {
+    fn text(&self) -> String {
+        let mut text = format!("saved {} ({}×{}", self.path.display(), self.width, self.height);
+        if self.scale < 1.0 {
+            text += &format!(", scale {:.3}: divide its coordinates by that", self.scale);
+        }
+        if let Some(height) = self.cut_from {
+            text += &format!("; only the top of {height} px, scroll for the rest");
+        }
+        text.push(')');
+        for Annotation { r#ref, role, name } in self.annotations.iter().flatten() {
+            text += &format!("\n@{ref} {role} {}", json!(name));
+        }
+        text
+    }
+
+    fn image(&self) -> Option<PathBuf> {
+        Some(self.path.clone())
+    }
+}
+
+fn format_of(path: &Path) -> Option<&'static str> {
+    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "png" => Some("png"),
+        "jpg" | "jpeg" => Some("jpeg"),
+        _ => None,
+    }
+}
+
+impl Command for Screenshot {
+    const SPEC: Spec = Spec::new("screenshot", Effect::Reads).paths(&["path"]);
+    type Output = Picture;
+
+    async fn run(self, cx: &Context) -> Result<Picture> {
+        let is_path = |word: &str| {
+            format_of(Path::new(word)).is_some() && !word.starts_with("text=")
+                || ["/", "./", "../"].iter().any(|start| word.starts_with(start))
+        };
+        let (target, path) = match (self.target, self.path) {
+            (Some(word), None) if is_path(&word) => (None, Some(PathBuf::from(word))),
+            both => both,
+        };
+        if target.is_some() && self.full {
+            return Err(Error::usage("--full pictures the whole page, so it takes no target."));
+        }
+        let format = path.as_deref().map_or(Some("png"), format_of);
+        let format = format.ok_or_else(|| Error::usage("A screenshot's path must end in .png, .jpg or .jpeg."))?;
+        let mut file = OutputFile::create_or_default(path.as_deref(), "screenshot", format)?;
+        let params = json!({ "target": target, "full": self.full, "annotate": self.annotate, "format": format });
+        let picture: Picture = cx.call("screenshot", &params).await?;
+        file.append(&decode_base64(&picture.data)?)?;
+        Ok(Picture { path: file.finish()?, ..picture })
+    }
+}

@@ -4,6 +4,7 @@ import { debugOps } from './debug.js';
 import { goOps } from './go.js';
 import { pageOps } from './page.js';
 import { screenshotOps } from './screenshot.js';
+import { scriptStateOps } from './script-state.js';
 import { seeOps } from './see.js';
 import { tabOps } from './tabs.js';
 import { waitOps } from './wait.js';
@@ -15,6 +16,7 @@ export const ops = {
   ...pageOps,
   ...seeOps,
   ...screenshotOps,
+  ...scriptStateOps,
   ...tabOps,
   ...waitOps,
 };

@@ -56,6 +56,11 @@ impl Context {
         }
     }
 
+    /// Passes on the notes of commands that ran inside this one.
+    pub fn add_notes(&self, notes: impl IntoIterator<Item = String>) {
+        self.notes.lock().unwrap().extend(notes);
+    }
+
     pub fn take_notes(&self) -> Vec<String> {
         std::mem::take(&mut self.notes.lock().unwrap())
     }

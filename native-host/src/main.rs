@@ -9,10 +9,14 @@ mod error;
 mod files;
 mod framing;
 mod host;
+mod mcp;
+mod nested;
 mod options;
 mod pipeline;
 mod protocol;
 mod registry;
+mod schema;
+mod script;
 mod text;
 mod transport;
 

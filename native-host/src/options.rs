@@ -64,6 +64,11 @@ impl Options {
         self.profile.clone().or_else(|| variable("TABWIRE_PROFILE"))
     }
 
+    /// Whether the command's text goes straight to stdout, so that it may print as it goes.
+    pub fn prints_text(&self) -> bool {
+        self.lends_stdin && !self.json
+    }
+
     pub fn validate(&self) -> Result<()> {
         let session = self.session_name();
         let is_plain = session.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));

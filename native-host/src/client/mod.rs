@@ -2,6 +2,7 @@
 
 mod connection;
 mod discovery;
+pub mod via;
 
 use std::collections::HashMap;
 
@@ -10,6 +11,19 @@ pub use discovery::{announcements, connected_hosts, open_host};
 
 use crate::error::Result;
 use crate::options::Options;
+use crate::protocol::Hello;
+
+/// The profiles that commands can reach.
+pub async fn profiles(options: &Options) -> Result<Vec<Hello>> {
+    match via::command() {
+        Some(command) => via::profiles(&command, options).await,
+        None => local_profiles().await,
+    }
+}
+
+pub async fn local_profiles() -> Result<Vec<Hello>> {
+    Ok(connected_hosts(&crate::files::home()?).await.into_iter().map(|host| host.hello).collect())
+}
 
 /// The connections of one process: made on first use, and again after a host's death.
 #[derive(Default)]
@@ -24,7 +38,10 @@ impl Link {
         if let Some(connection) = connections.get(&key).filter(|connection| connection.is_open()) {
             return Ok(connection.clone());
         }
-        let (reader, writer) = open_host(options).await?;
+        let (reader, writer) = match via::command() {
+            Some(command) => via::open(&command, options).await?,
+            None => open_host(options).await?,
+        };
         let connection = Connection::over(reader, writer);
         connections.insert(key, connection.clone());
         Ok(connection)

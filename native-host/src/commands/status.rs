@@ -3,7 +3,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::client::connected_hosts;
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
 use crate::error::{Code, Result};
@@ -80,7 +79,7 @@ impl Command for Status {
     }
 }
 
-/// List the browser profiles that are connected on this machine.
+/// List the browser profiles that are connected.
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Profiles {}
@@ -89,11 +88,8 @@ impl Command for Profiles {
     const SPEC: Spec = Spec::new("profiles", Effect::Reads).during_dialog();
     type Output = Connected;
 
-    async fn run(self, _: &Context) -> Result<Connected> {
-        let hosts = connected_hosts(&crate::files::home()?).await;
-        Ok(Connected {
-            connected: !hosts.is_empty(),
-            profiles: hosts.into_iter().map(|host| host.hello.into()).collect(),
-        })
+    async fn run(self, cx: &Context) -> Result<Connected> {
+        let profiles = crate::client::profiles(&cx.options).await?;
+        Ok(Connected { connected: !profiles.is_empty(), profiles: profiles.into_iter().map(Profile::from).collect() })
     }
 }

@@ -1,0 +1,63 @@
+//! Which commands are tools, and how each is described.
+
+use rmcp::model::{Tool, ToolAnnotations};
+use serde_json::{Value, json};
+
+use crate::command::Effect;
+use crate::registry::{self, Entry};
+use crate::{nested, schema};
+
+/// Every conversation pays for these schemas, so a test holds them to 12 KiB. `run` reaches all other commands.
+const COMMON: &[&str] = &[
+    "open",
+    "back",
+    "snapshot",
+    "search",
+    "read",
+    "screenshot",
+    "click",
+    "fill",
+    "select",
+    "check",
+    "uncheck",
+    "press",
+    "hover",
+    "scroll",
+    "upload",
+    "wait",
+    "eval",
+    "dialog accept",
+    "dialog dismiss",
+    "tab",
+    "tab new",
+    "tab close",
+    "tab request",
+    "handoff",
+    "run",
+];
+
+pub fn offered(all: bool) -> Vec<&'static Entry> {
+    if all {
+        nested::offered().chain(["run", "batch"].into_iter().filter_map(registry::find)).collect()
+    } else {
+        COMMON.iter().copied().filter_map(registry::find).collect()
+    }
+}
+
+pub fn name(entry: &Entry) -> String {
+    entry.spec.name.replace([' ', '-'], "_")
+}
+
+pub fn describe(entry: &Entry) -> Tool {
+    let mut input = schema::input(entry);
+    input["properties"]["tab"] = json!({ "type": "string" });
+    input["properties"]["timeout"] = json!({ "type": "integer" });
+    let Value::Object(input) = input else { unreachable!("arguments are a struct") };
+    let hints = match entry.spec.effect {
+        Effect::Reads => ToolAnnotations::new().read_only(true).destructive(false),
+        // A tab that closes takes unsaved work with it.
+        Effect::Navigates => ToolAnnotations::new().read_only(false).destructive(entry.spec.name.ends_with("close")),
+        Effect::Acts | Effect::Terminal => ToolAnnotations::new().read_only(false).destructive(true),
+    };
+    Tool::new(name(entry), entry.about(), input).with_annotations(hints)
+}

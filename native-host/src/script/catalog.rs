@@ -1,0 +1,172 @@
+//! The registry as a script sees it: functions, their parameters, their types and their help.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::registry::{self, Entry};
+use crate::{nested, schema, text};
+
+#[derive(rust_embed::Embed)]
+#[folder = "src/script/js"]
+struct Sources;
+
+pub fn source(name: &str) -> String {
+    String::from_utf8_lossy(&Sources::get(name).expect("the file is embedded").data).into_owned()
+}
+
+/// Every spelling of every command that a script may run.
+pub fn names() -> Vec<&'static str> {
+    registry::entries().filter(|entry| nested::check_offered(entry).is_ok()).flat_map(Entry::names).collect()
+}
+
+/// An argument that the command line takes by its place, as its function does too.
+#[derive(Serialize)]
+struct Parameter {
+    name: String,
+    schema: Value,
+    required: bool,
+}
+
+fn parameters(entry: &Entry, input: &Value) -> Vec<Parameter> {
+    let parser = entry.parser();
+    let parameter = |argument: &clap::Arg| {
+        let id = argument.get_id().as_str();
+        let name = [id.to_owned(), camel_case(id)].into_iter().find(|name| input["properties"].get(name).is_some())?;
+        Some(Parameter { schema: input["properties"][&name].clone(), required: argument.is_required_set(), name })
+    };
+    parser.get_positionals().filter_map(parameter).collect()
+}
+
+pub fn parameters_json(name: &str) -> String {
+    json!(registry::find(name).map(|entry| parameters(entry, &schema::input(entry)))).to_string()
+}
+
+fn camel_case(word: &str) -> String {
+    let mut parts = word.split(['-', '_']);
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.filter(|part| !part.is_empty()).fold(first, |name, part| name + &part[..1].to_uppercase() + &part[1..])
+}
+
+fn function_name(entry: &Entry) -> String {
+    entry.spec.name.split(' ').map(camel_case).collect::<Vec<_>>().join(".")
+}
+
+fn typescript(schema: &Value) -> String {
+    let any_of =
+        |choices: &[Value], each: &dyn Fn(&Value) -> String| choices.iter().map(each).collect::<Vec<_>>().join(" | ");
+    if let Some(words) = schema["enum"].as_array() {
+        return any_of(words, &Value::to_string);
+    }
+    if let Some(choices) = schema["anyOf"].as_array() {
+        return any_of(choices, &typescript);
+    }
+    let named = |name: &Value| match name.as_str() {
+        Some("integer") => "number".to_owned(),
+        Some("array") => format!("Array<{}>", typescript(&schema["items"])),
+        Some("object") if schema.get("properties").is_none() => {
+            format!("Record<string, {}>", typescript(&schema["additionalProperties"]))
+        }
+        Some("object") => object_type(schema, &[]),
+        Some(name) => name.to_owned(),
+        None => "any".to_owned(),
+    };
+    schema["type"].as_array().map_or_else(|| named(&schema["type"]), |names| any_of(names, &named))
+}
+
+fn object_type(schema: &Value, without: &[Parameter]) -> String {
+    let properties = schema["properties"].as_object().into_iter().flatten();
+    let fields = properties.filter(|(name, _)| without.iter().all(|left| left.name != **name)).map(|(name, field)| {
+        let is_required = schema["required"].as_array().is_some_and(|required| required.contains(&json!(name)));
+        let key = if name.chars().all(char::is_alphanumeric) { name.clone() } else { json!(name).to_string() };
+        format!("{key}{}: {}", if is_required { "" } else { "?" }, typescript(field))
+    });
+    format!("{{ {} }}", fields.collect::<Vec<_>>().join("; ")).replace("{  }", "{}")
+}
+
+/// Its call signatures: with arguments by place, then with all of them by name.
+fn signatures(entry: &Entry) -> Vec<String> {
+    let input = schema::input(entry);
+    let placed = parameters(entry, &input);
+    let result = format!("Reply<{}>", typescript(&schema::output(entry)));
+    let list: String = (placed.iter())
+        .map(|Parameter { name, schema, required }| {
+            let loose = |schema: &Value| typescript(schema).replace("string", "string | number");
+            let kind = match schema.get("items") {
+                Some(items) => format!("{} | {}", loose(items), loose(schema)),
+                None => loose(schema),
+            };
+            format!("{name}{}: {kind}, ", if *required { "" } else { "?" })
+        })
+        .collect();
+    let mut signatures = vec![format!("({list}options?: {} & Where): {result}", object_type(&input, &placed))];
+    if !placed.is_empty() {
+        signatures.push(format!("(named: {} & Where): {result}", object_type(&input, &[])));
+    }
+    signatures
+}
+
+#[derive(Default)]
+struct Namespace {
+    entry: Option<&'static Entry>,
+    members: BTreeMap<String, Namespace>,
+}
+
+impl Namespace {
+    fn body(&self, indent: &str) -> String {
+        let mut body = String::new();
+        if let Some(entry) = self.entry {
+            let about = entry.about().replace("*/", "*\\/");
+            body.extend(signatures(entry).iter().map(|call| format!("{indent}/** {about} */\n{indent}{call};\n")));
+        }
+        for (name, member) in &self.members {
+            body += &format!("{indent}{name}: {{\n{}{indent}}};\n", member.body(&format!("{indent}  ")));
+        }
+        body
+    }
+}
+
+/// The text of `run --types`.
+pub fn declarations() -> String {
+    let mut root = Namespace::default();
+    for entry in nested::offered() {
+        let words = entry.spec.name.split(' ').map(camel_case);
+        words.fold(&mut root, |parent, word| parent.members.entry(word).or_default()).entry = Some(entry);
+    }
+    let (api, globals) = (source("api.d.ts"), source("globals.d.ts"));
+    format!("{api}\n{globals}\ndeclare const tabwire: {{\n{}}};\n", root.body("  "))
+}
+
+/// The text of `help(topic)`.
+pub fn help(topic: &str) -> String {
+    let topic = topic.trim_start_matches("tabwire.").replace(' ', ".");
+    if topic.is_empty() {
+        let functions: Vec<String> = nested::offered().map(function_name).collect();
+        return format!("{}\ntabwire.: {}\n", source("help.txt"), functions.join(" "));
+    }
+    let api = source("api.d.ts");
+    let interface = api.split_inclusive("\n}\n").find(|block| {
+        [" {", " extends"]
+            .iter()
+            .any(|end| block.to_lowercase().contains(&format!("interface {}{end}", topic.to_lowercase())))
+    });
+    let mut help = interface.map(|block| block.trim_start().to_owned()).unwrap_or_default();
+    for entry in
+        nested::offered().filter(|entry| format!("{}.", function_name(entry)).starts_with(&format!("{topic}.")))
+    {
+        help += &format!("tabwire.{}{}\n  {}\n", function_name(entry), signatures(entry)[0], entry.about());
+        for (name, argument) in schema::input(entry)["properties"].as_object().into_iter().flatten() {
+            help += &format!("  {name}: {}\n", argument["description"].as_str().unwrap_or_default());
+        }
+    }
+    if help.is_empty() {
+        let functions: Vec<String> = nested::offered().map(function_name).collect();
+        let guess = text::nearest(&topic, functions.iter().map(String::as_str).chain(["page", "locator"]));
+        help = format!(
+            "There is no topic {topic:?}. Try help({}).\n",
+            guess.map(|g| format!("{g:?}")).unwrap_or_default()
+        );
+    }
+    help
+}

@@ -1,0 +1,6 @@
+/** Lasts from run to run until the session closes. It holds what JSON can, up to 1 MiB. */
+// biome-ignore lint/suspicious/noExplicitAny: it is the script's own.
+declare var state: Record<string, any>;
+/** Prints an overview, or the details of a command, of `page` or of `locator`. */
+declare function help(topic?: string): void;
+declare function sleep(ms: number): Promise<void>;

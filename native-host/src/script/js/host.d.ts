@@ -1,0 +1,20 @@
+// What `engine.rs` and QuickJS give these modules.
+
+declare const __host: {
+  print(text: string): void;
+  /** The reply comes through the driver's `deliver`. */
+  ask(id: number, request: string): void;
+  askAndWait(request: string): string;
+  commandNames(): string[];
+  parametersOf(command: string): string;
+  help(topic: string): string;
+  /** The value of `--tab`. */
+  tab?: string;
+  maxMemoryMiB: number;
+};
+
+declare const performance: { now(): number };
+
+/** JSON whose shape the registry defines. */
+// biome-ignore lint/suspicious/noExplicitAny: the commands check it.
+type Json = any;

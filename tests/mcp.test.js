@@ -57,7 +57,10 @@ test('tools see and act, and results are inert text, pictures and errors', async
   assert.match(await text('click', { target: ref }), /clicked button "Save"/);
   assert.match(await text('eval', { js: 'document.title + document.querySelector("input").value' }), /1Zoë/);
   assert.equal(await text('run', { script: 'console.log("\\x1b[2J"); return 2' }), '\\u001b[2J\n2');
-  assert.match(await text('run', { script: 'await tabwire.eval("alert(`hello`)"); await tabwire.get.url()' }), /note: .*hello/);
+  assert.match(
+    await text('run', { script: 'await tabwire.eval("alert(`hello`)"); await tabwire.get.url()' }),
+    /note: .*hello/,
+  );
 
   const picture = (await call('screenshot', {})).content.find((part) => part.type === 'image');
   assert.equal(picture.mimeType, 'image/png');
@@ -97,8 +100,10 @@ test("a server's own session ends with it, and a named one stays", async (t) => 
   await eventually(async () => (await sessions()).length === 0);
   const named = browser.sessionFor(t).env.TABWIRE_SESSION;
   const servers = [await connect(t), await connect(t), await connect(t, '--session', named, '--read-only')];
-  for (const [index, { text }] of servers.entries()) await text('open', { url: site.page(`<title>Tab${index}</title>`) });
-  for (const [index, { text }] of servers.entries()) assert.deepEqual((await text('tab')).match(/Tab\d/g), [`Tab${index}`]);
+  for (const [index, { text }] of servers.entries())
+    await text('open', { url: site.page(`<title>Tab${index}</title>`) });
+  for (const [index, { text }] of servers.entries())
+    assert.deepEqual((await text('tab')).match(/Tab\d/g), [`Tab${index}`]);
   assert.match((await servers[2].call('run', { script: 'await tabwire.eval("1")' })).content[0].text, /^out_of_scope/);
   await servers[2].client.close();
   await servers[0].client.close();

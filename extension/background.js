@@ -4,6 +4,9 @@ import { receive } from './link/dispatch.js';
 import { stayConnected } from './link/port.js';
 import './recovery/crash.js';
 import './recovery/worker.js';
+import './gate/index.js';
+import './sessions/lending.js';
 import './tabs/dialogs.js';
+import './ui/worker/index.js';
 
 stayConnected(receive);

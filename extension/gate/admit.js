@@ -1,24 +1,46 @@
 // The gate: whether a call may run, and on which pages.
 
 import { Failure } from '../failure.js';
+import { auditPlace } from './audit.js';
+import { enroll, markOnPage } from './calls.js';
+import { dropHeldNavigation, joinHeldNavigation } from './held.js';
+import { hostOf } from './hosts.js';
+import { narrow, requestsAreBlocked } from './limits.js';
+import { isStopped, pauseFailure } from './pause.js';
+import { askForGrant, denial, waitForUser, wishOf } from './questions.js';
+import { addressOf, hasGrant, isFrameOpen, refusalOf } from './sites.js';
 
 export { isPaused, pauseChanged } from './pause.js';
+export { isFrameOpen, isUrlOpen } from './sites.js';
 
-/** @import { Session } from '../sessions/store.js' */
 /** @import { Call } from '../link/call.js' */
 /** @import { Op } from '../link/pipeline.js' */
-/** @import { Frame } from '../tabs/frames.js' */
 
 /**
- * Checks the session's own limits, before any tab is chosen.
+ * Checks for a pause and for the session's own limits, before any tab is chosen.
  * @param {Call} call
  * @param {Op} op
  */
 export async function admitCall(call, op) {
-  if (call.scope.readOnly) call.session.readOnly = true;
-  if (call.session?.readOnly && op.access === 'act') {
-    throw new Failure('out_of_scope', 'This session is read-only.');
+  const { session } = call;
+  enroll(call, op);
+  if (session) await narrow(session, call.scope);
+  if (op.access === 'manage') return;
+  if (isStopped(call)) throw pauseFailure(session);
+  if (session?.readOnly && op.access === 'act') {
+    throw new Failure('out_of_scope', 'This session is read-only.', 'It can navigate and read until it closes.');
   }
+}
+
+/**
+ * Clears the way into the call's tab. Chrome answers no command there while a navigation is held.
+ * @param {Call} call
+ * @param {boolean | undefined} leavesPage
+ */
+export async function admitTab(call, leavesPage) {
+  await requestsAreBlocked(call.session);
+  if (leavesPage) dropHeldNavigation(call.tab);
+  else await joinHeldNavigation(call);
 }
 
 /**
@@ -26,45 +48,36 @@ export async function admitCall(call, op) {
  * @param {Call} call
  */
 export async function admitPage(call) {
-  await admitUrl(call, call.tab.mainFrame.url);
+  // The page may move on while the user thinks.
+  do await admitUrl(call, addressOf(call.tab.mainFrame));
+  while (!isFrameOpen(call.tab.mainFrame));
+  markOnPage(call);
 }
 
 /**
- * Resolves when the session may use this address.
- * @param {Call} _call
+ * Resolves when the session may use this address. It may ask the user and wait.
+ * @param {Call} call
  * @param {string} url
  */
-export async function admitUrl(_call, url) {
-  if (!/^(https?:|about:blank$|$)/.test(url)) {
-    throw new Failure('out_of_scope', 'Only http and https pages can be used.');
-  }
-}
-
-/**
- * Whether the session may see into a frame and give it input.
- * @param {Frame} frame
- */
-export function isFrameOpen(frame) {
-  return /^(https?:|about:|blob:|data:|$)/.test(frame.url);
+export function admitUrl(call, url) {
+  return requireGrant(call, 'site', url);
 }
 
 /**
  * Resolves when the user has granted this power on the site of `url`.
- * @param {Call} _call
- * @param {'credentials' | 'clipboard'} power
+ * @param {Call} call
+ * @param {import('./settings.js').Power} power
  * @param {string} url
  */
-export async function requireGrant(_call, power, url) {
-  if (!/^(localhost|.+\.localhost|127\.0\.0\.1|\[::1\])$/.test(new URL(url).hostname)) {
-    throw new Failure('approval_required', `The user has not granted ${power} on this site.`);
-  }
-}
-
-/**
- * Whether the session may use this address now. It never asks the user.
- * @param {Session} _session
- * @param {string} url
- */
-export function isUrlOpen(_session, url) {
-  return /^(https?:|about:blank$|$)/.test(url);
+export async function requireGrant(call, power, url) {
+  const { session } = call;
+  call.signal.throwIfAborted();
+  auditPlace(call, url);
+  if (hasGrant(session, power, url)) return;
+  const refusal = refusalOf(session, url);
+  if (refusal) throw refusal;
+  if (!hostOf(url)) throw new Failure('out_of_scope', 'The tab shows no site.', 'Open one first.');
+  const question = askForGrant(session, power, url);
+  const outcome = await waitForUser(call, wishOf(question), question.outcome);
+  if (!hasGrant(session, power, url)) throw refusalOf(session, url) ?? denial(question, outcome);
 }

@@ -1,7 +1,7 @@
 // The steps that every request takes: gate, tab, lock, attachment, dialog, deadline, op.
 
 import { Failure } from '../failure.js';
-import { admitCall, admitPage } from '../gate/admit.js';
+import { admitCall, admitPage, admitTab } from '../gate/admit.js';
 import { ops } from '../ops/index.js';
 import { findSession, openSession, restored } from '../sessions/store.js';
 import { attach } from '../tabs/attach.js';
@@ -59,6 +59,7 @@ export async function enterTab(call, tab, { shares, leavesPage }) {
     }),
   );
   if (tab.released) throw new Failure('no_tab', `Tab ${tab.id} is no longer this session's.`);
+  await admitTab(call, leavesPage);
   await call.race(attach(tab));
   if (!leavesPage && tab.crashed) throw tab.crashed;
   if (tab.dialog && !call.scope.duringDialog) throw dialogFailure(tab.dialog);

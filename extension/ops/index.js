@@ -8,6 +8,7 @@ import { scriptStateOps } from './script-state.js';
 import { seeOps } from './see.js';
 import { tabOps } from './tabs.js';
 import { waitOps } from './wait.js';
+import { userOps } from './user.js';
 
 /** @type {Record<string, import('../link/pipeline.js').Op>} */
 export const ops = {
@@ -19,4 +20,5 @@ export const ops = {
   ...scriptStateOps,
   ...tabOps,
   ...waitOps,
+  ...userOps,
 };

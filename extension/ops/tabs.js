@@ -1,5 +1,10 @@
 // Ops for a session's tabs, and for sessions.
 
+import { Failure } from '../failure.js';
+import { originOf } from '../gate/hosts.js';
+import { isNarrowed } from '../gate/limits.js';
+import { isPaused } from '../gate/pause.js';
+import { isUrlOpen } from '../gate/sites.js';
 import { hello } from '../link/profile.js';
 import { allSessions, saveSessions } from '../sessions/store.js';
 import { chooseTab, closeTab, endSession, tabsOf } from '../tabs/ownership.js';
@@ -9,9 +14,12 @@ import { count } from '../text.js';
 
 /** @param {Session | undefined} session */
 async function listTabs(session) {
-  const tabs = (session ? tabsOf(session) : []).map(async ({ id, chromeId, record }) => {
+  const tabs = (session ? tabsOf(session) : []).map(async ({ id, chromeId, record, session }) => {
     const { title = '', url = '' } = await chrome.tabs.get(chromeId).catch(() => ({ title: '', url: '' }));
-    return { tabId: id, label: record.label, title, url, active: id === session?.current, lent: record.lent };
+    // A tab that has no page yet is named after the address that it is loading.
+    const page =
+      url && isUrlOpen(session, url) ? { title, url } : { title: url && '(not allowed)', url: originOf(url) };
+    return { tabId: id, label: record.label, ...page, active: id === session.current, lent: record.lent };
   });
   return { tabs: await Promise.all(tabs) };
 }
@@ -49,11 +57,17 @@ export const tabOps = {
     access: 'navigate',
     needs: 'none',
     async run(call, { all }) {
-      const sessions = all ? allSessions() : [call.session].filter(Boolean);
+      if (all && isNarrowed(call.session)) {
+        throw new Failure('out_of_scope', 'A narrowed session can close only itself.');
+      }
+      const named = all ? allSessions() : [call.session].filter(Boolean);
+      const sessions = named.filter((session) => !isPaused(session));
+      const paused = named.length - sessions.length;
       const tabs = sessions.flatMap((session) => session.tabs);
       const lent = tabs.filter((tab) => tab.lent).length;
       await Promise.all(sessions.map(endSession));
-      return { message: `closed ${count(tabs.length - lent, 'tab')}${lent ? `, gave back ${lent}` : ''}` };
+      const left = paused ? `; left ${count(paused, 'session')} that the user controls` : '';
+      return { message: `closed ${count(tabs.length - lent, 'tab')}${lent ? `, gave back ${lent}` : ''}${left}` };
     },
   },
 };

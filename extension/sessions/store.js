@@ -2,6 +2,7 @@
 
 import { Emitter } from '../emitter.js';
 import { Failure } from '../failure.js';
+import { settingsLoaded } from '../gate/settings.js';
 
 const MAX_SESSIONS = 64;
 
@@ -11,6 +12,7 @@ const MAX_SESSIONS = 64;
  * @property {number} chromeId
  * @property {boolean} lent Whether it is the user's.
  * @property {string} [label]
+ * @property {boolean} [grouped] Whether the session's group shows it.
  * @property {import('../debug/emulation.js').Emulation} [emulation]
  */
 
@@ -25,7 +27,9 @@ const MAX_SESSIONS = 64;
  * @property {string[]} notes
  * @property {number} [groupId]
  * @property {boolean} [readOnly]
- * @property {string} [pause] Why the user has control.
+ * @property {string[]} [allowedDomains]
+ * @property {Partial<Record<import('../gate/settings.js').Power, string[]>>} [grants] Sites, until the session ends.
+ * @property {import('../gate/pause.js').Pause} [pause] Why the user has control.
  */
 
 /** @type {Map<string, Session>} */
@@ -36,7 +40,7 @@ export const sessionsChanged = new Emitter();
 export const sessionEnded = new Emitter();
 
 /** A listener that may have woken the worker awaits this first. */
-export const restored = chrome.storage.session.get('sessions').then((stored) => {
+export const restored = Promise.all([chrome.storage.session.get('sessions'), settingsLoaded]).then(([stored]) => {
   for (const session of /** @type {Session[]} */ (stored.sessions ?? [])) sessions.set(session.name, session);
 });
 

@@ -1,6 +1,7 @@
 // Attaches the debugger, with the recipe that makes a background tab behave like one in front.
 
 import { ignore } from '../failure.js';
+import { isPaused, pauseFailure } from '../gate/pause.js';
 import { enter } from '../recovery/unattached.js';
 import { onCdp, tabDetached, targetAttached } from './events.js';
 import { readFrameTree } from './frames.js';
@@ -9,6 +10,7 @@ import { readFrameTree } from './frames.js';
 
 /** @param {Tab} tab */
 export function attach(tab) {
+  if (isPaused(tab.session)) return Promise.reject(pauseFailure(tab.session));
   if (!tab.attachment) {
     const attachment = connect(tab).catch((error) => {
       if (tab.attachment === attachment) tab.attachment = undefined;

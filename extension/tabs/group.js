@@ -1,6 +1,7 @@
 // The tab group that shows the user what a session has. It is only a display, and may fail or dissolve.
 
 import { ignore } from '../failure.js';
+import { isPaused, pauseChanged } from '../gate/pause.js';
 import { saveSessions } from '../sessions/store.js';
 
 /** @import { Session } from '../sessions/store.js' */
@@ -32,19 +33,59 @@ export async function windowFor(session) {
 }
 
 /**
- * One change at a time, so that two new tabs do not make two groups.
+ * One change or check at a time, so that two new tabs do not make two groups and our changes do not pass for the user's.
+ * @param {Session} session
+ * @param {() => Promise<unknown>} step
+ */
+export function inTurn(session, step) {
+  const change = (lastChange.get(session) ?? Promise.resolve()).then(step).then(ignore, ignore);
+  lastChange.set(session, change);
+  return change;
+}
+
+/**
+ * A tab that is pinned, in a group of the user's or in another window stays where it is.
  * @param {Session} session
  * @param {number} chromeId
  */
 export function showInGroup(session, chromeId) {
-  const join = async () => {
-    if (await groupOf(session)) return void (await chrome.tabs.group({ tabIds: chromeId, groupId: session.groupId }));
-    const { windowId } = await chrome.tabs.get(chromeId);
-    session.groupId = await chrome.tabs.group({ tabIds: chromeId, createProperties: { windowId } });
+  return inTurn(session, async () => {
+    const [group, { windowId, pinned, groupId }] = await Promise.all([groupOf(session), chrome.tabs.get(chromeId)]);
+    const record = session.tabs.find((each) => each.chromeId === chromeId);
+    const isInUsersGroup = record?.lent && groupId !== -1 && groupId !== group?.id;
+    if (!record || pinned || isInUsersGroup || (group && group.windowId !== windowId)) return;
+    if (groupId !== group?.id) {
+      const where = group ? { groupId: group.id } : { createProperties: { windowId } };
+      session.groupId = await chrome.tabs.group({ tabIds: chromeId, ...where });
+    }
+    record.grouped = true;
     saveSessions();
-    await chrome.tabGroups.update(session.groupId, { title: `tabwire: ${session.name}`, color: colorOf(session) });
-  };
-  const change = (lastChange.get(session) ?? Promise.resolve()).then(join).catch(ignore);
-  lastChange.set(session, change);
-  return change;
+    if (group || session.groupId === undefined) return;
+    await chrome.tabGroups.update(session.groupId, { title: titleOf(session), color: colorOf(session) });
+  });
 }
+
+/**
+ * Takes a tab that is not the session's out of its group, and out of no other.
+ * @param {Session} session
+ * @param {number} chromeId
+ */
+export function hideFromGroup(session, chromeId) {
+  return inTurn(session, async () => {
+    const { groupId } = await chrome.tabs.get(chromeId);
+    const isOwned = session.tabs.some((each) => each.chromeId === chromeId);
+    if (groupId === session.groupId && !isOwned) await chrome.tabs.ungroup(chromeId);
+  });
+}
+
+/** @param {Session} session */
+function titleOf(session) {
+  return `tabwire: ${session.name}${isPaused(session) ? ' (paused)' : ''}`;
+}
+
+pauseChanged.on((session) =>
+  inTurn(session, async () => {
+    const group = await groupOf(session);
+    if (group) await chrome.tabGroups.update(group.id, { title: titleOf(session) });
+  }),
+);

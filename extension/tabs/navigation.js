@@ -25,11 +25,11 @@ export async function arrive(call) {
   call.waitingFor = 'the page to load';
   await tab.until(call, () => !frame.loading || frame.parsed);
   const loaded = await tab.until(call, () => !frame.loading, Math.min(LOAD_GRACE_MS, call.remainingMs / 2));
+  await admitPage(call);
   const url = frame.unreachableUrl ?? frame.url;
   // Chrome shows its own error page for an HTTP error with no body, too.
   if (frame.unreachableUrl && frame.status) return { tabId: tab.id, url, title: '', status: frame.status, loaded };
   if (frame.unreachableUrl) throw new Failure('navigation_failed', `${clip(url)} could not be loaded.`);
-  await admitPage(call);
   try {
     const title = await pageDocument(frame).title();
     return { tabId: tab.id, url: frame.url, title, status: frame.status, loaded };

@@ -4,7 +4,7 @@ import { Failure, ignore } from '../failure.js';
 import { allSessions, forgetSession, restored, saveSessions } from '../sessions/store.js';
 import { detach, forgetAttachment } from './attach.js';
 import { publishCdp, tabJoined, tabLeaving } from './events.js';
-import { showInGroup, windowFor } from './group.js';
+import { hideFromGroup, showInGroup, windowFor } from './group.js';
 import { Tab } from './tab.js';
 
 /** @import { Session, TabRecord } from '../sessions/store.js' */
@@ -90,7 +90,7 @@ export async function createTab(session, options = {}) {
 export async function releaseTab(tab, reason) {
   if (tab.released) return;
   disown(tab, reason);
-  await Promise.all([detach(tab), chrome.tabs.ungroup(tab.chromeId).catch(ignore)]);
+  await Promise.all([detach(tab), hideFromGroup(tab.session, tab.chromeId)]);
 }
 
 /**
@@ -117,7 +117,7 @@ export async function closeTab(tab) {
   disown(tab, 'was closed');
   const { chromeId } = tab;
   // A group that closes with its tabs stays behind as a saved chip.
-  await chrome.tabs.ungroup(chromeId).catch(ignore);
+  await hideFromGroup(tab.session, chromeId);
   // Unlike `tabs.remove`, this skips `beforeunload`, whose dialog would take the user's focus.
   const targetId = (await chrome.debugger.getTargets()).find((target) => target.tabId === chromeId)?.id ?? '';
   if (!tab.attachment) await chrome.debugger.attach({ tabId: chromeId }, '1.3').catch(ignore);

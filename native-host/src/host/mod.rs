@@ -1,6 +1,7 @@
 //! The native-messaging host: it carries messages between clients and the extension, and grants nothing.
 
 mod announce;
+pub mod audit;
 mod clients;
 
 use std::process::ExitCode;
@@ -22,6 +23,7 @@ const QUEUED_FOR_CHROME: usize = 16;
 #[derive(Deserialize)]
 struct FromExtension<'a> {
     hello: Option<Hello>,
+    audit: Option<audit::Entry>,
     client: Option<u64>,
     #[serde(borrow)]
     message: Option<&'a RawValue>,
@@ -45,6 +47,8 @@ async fn serve() -> Result<(), Box<dyn std::error::Error>> {
     tokio::spawn(write_to_chrome(queue));
     let clients = Clients::new(to_chrome.clone());
     let mut presence: Option<Presence> = None;
+    let audit = audit::Writer::start(audit::Log::in_home(home.clone()));
+    let mut profile = String::new();
     let mut stdin = BufReader::with_capacity(1 << 16, tokio::io::stdin());
     while let Some(frame) = read_frame(&mut stdin).await? {
         let Ok(received) = serde_json::from_slice::<FromExtension>(&frame) else {
@@ -53,7 +57,11 @@ async fn serve() -> Result<(), Box<dyn std::error::Error>> {
         if let (Some(client), Some(message)) = (received.client, received.message) {
             clients.deliver(client, message.get());
         }
+        if let Some(entry) = received.audit {
+            audit.record(entry, &profile);
+        }
         if let Some(hello) = received.hello {
+            profile.clone_from(&hello.profile_name);
             if presence.is_none() {
                 presence = Some(Presence::start(&home, &hello, clients.clone())?);
                 let ready = serde_json::json!({ "ready": { "hostVersion": env!("CARGO_PKG_VERSION") } });

@@ -1,7 +1,10 @@
 //! Commands that involve the user.
 
-use crate::registry::Entry;
+mod ask;
+mod audit;
+
+use crate::registry::{Entry, entry};
 
 pub fn entries() -> Vec<Entry> {
-    vec![]
+    vec![entry::<ask::TabRequest>(), entry::<ask::Handoff>(), entry::<audit::Audit>()]
 }

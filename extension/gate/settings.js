@@ -1,0 +1,78 @@
+// The user's lasting choices. They are in IndexedDB, because content scripts may write to `chrome.storage.local`.
+
+import { Emitter } from '../emitter.js';
+import { isLaunchedProfile } from './launched.js';
+
+const VERSION = 1;
+const STORE = 'settings';
+
+/** @typedef {'site' | 'credentials' | 'clipboard'} Power What the user can grant on a site. */
+
+/**
+ * @typedef {object} Settings
+ * @property {number} version
+ * @property {boolean} anySite Whether every site that is not blocked may be used without asking.
+ * @property {Record<Power, string[]>} always Sites and `*.` patterns.
+ * @property {string[]} blocked Sites, each with its subdomains.
+ * @property {number} idleSeconds After which the debugger leaves a session's tabs.
+ * @property {'button' | 'bar'} [pauseAll] How the user paused every session, present and future.
+ */
+
+/** @type {Settings} */
+export const settings = {
+  version: VERSION,
+  anySite: false,
+  always: { site: [], credentials: [], clipboard: [] },
+  blocked: [],
+  idleSeconds: 60,
+};
+
+/** Whether this is a profile of `tabwire launch`. */
+export let launched = false;
+
+/** @type {Emitter<[]>} */
+export const settingsChanged = new Emitter();
+
+/**
+ * @template T
+ * @param {IDBRequest<T>} request
+ * @returns {Promise<T>}
+ */
+function resultOf(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+/** @param {IDBTransactionMode} mode */
+async function openStore(mode) {
+  const opening = indexedDB.open('tabwire');
+  opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
+  const database = await resultOf(opening);
+  const store = database.transaction(STORE, mode, { durability: 'strict' }).objectStore(STORE);
+  database.close();
+  return store;
+}
+
+async function load() {
+  const stored = await resultOf((await openStore('readonly')).get(STORE));
+  // Under the defaults every site asks, so settings that cannot be read widen nothing.
+  if (stored?.version === VERSION) Object.assign(settings, stored);
+}
+
+export const settingsLoaded = Promise.all([
+  load().catch(console.error),
+  isLaunchedProfile().then((answer) => (launched = answer)),
+]);
+
+/** Call this after a change. It holds at once, and is on disk when the promise resolves. */
+export async function saveSettings() {
+  settingsChanged.emit();
+  const store = await openStore('readwrite');
+  store.put(settings, STORE);
+  await new Promise((resolve, reject) => {
+    store.transaction.oncomplete = resolve;
+    store.transaction.onabort = () => reject(store.transaction.error);
+  });
+}

@@ -1,0 +1,47 @@
+// Ops that wait for the user.
+
+import { Failure } from '../failure.js';
+import { pauseChanged, setPause } from '../gate/pause.js';
+import { ask, denial, waitForUser, wishOf } from '../gate/questions.js';
+import { enterTab } from '../link/pipeline.js';
+import { arrive } from '../tabs/navigation.js';
+import { chooseTab } from '../tabs/ownership.js';
+import { clip } from '../text.js';
+
+const HANDOFF_WAIT_MS = 10 * 60_000;
+const LEND_WAIT_MS = 5 * 60_000;
+const MAX_REASON = 300;
+
+/** @param {unknown} reason */
+function readReason(reason) {
+  if (typeof reason === 'string' && reason.trim() && reason.length <= MAX_REASON) return clip(reason, MAX_REASON);
+  throw new Failure('bad_usage', `The user needs a reason, of at most ${MAX_REASON} characters.`);
+}
+
+/** @type {Record<string, import('../link/pipeline.js').Op>} */
+export const userOps = {
+  handoff: {
+    access: 'navigate',
+    needs: 'session',
+    async run(call, { reason }) {
+      const { session } = call;
+      const { promise: done, resolve } = Promise.withResolvers();
+      call.defer(pauseChanged.on(() => session.pause || resolve(undefined)));
+      // It lasts until Done, whatever becomes of this call: giving up must be no way to watch the user type.
+      setPause(session, { cause: 'handoff', reason: readReason(reason) });
+      await waitForUser(call, 'press Done', done, HANDOFF_WAIT_MS);
+      return { message: 'the user is done' };
+    },
+  },
+  tabRequest: {
+    access: 'navigate',
+    needs: 'session',
+    async run(call, { reason }) {
+      const question = ask(call.session, 'tab', readReason(reason));
+      const outcome = await waitForUser(call, wishOf(question), question.outcome, LEND_WAIT_MS);
+      if (outcome !== 'settled') throw denial(question, outcome);
+      await enterTab(call, chooseTab(call.session), {});
+      return arrive(call);
+    },
+  },
+};

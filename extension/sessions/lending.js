@@ -1,0 +1,107 @@
+// The user lends a tab, or takes one back. Dragging it into or out of a session's group does the same.
+
+import { Failure, ignore } from '../failure.js';
+import { auditUser } from '../gate/audit.js';
+import { siteOf } from '../gate/hosts.js';
+import { questions } from '../gate/questions.js';
+import { refusalOf, setSessionGrant } from '../gate/sites.js';
+import { hideFromGroup, inTurn } from '../tabs/group.js';
+import { adoptTab, ownedTab, releaseTab } from '../tabs/ownership.js';
+import { note } from './notes.js';
+import { allSessions, restored, saveSessions } from './store.js';
+
+/** @import { Tab } from '../tabs/tab.js' */
+/** @import { Session } from './store.js' */
+
+/** In one drag, a tab leaves its group and moves within this time of each other. */
+const DRAG_MS = 3000;
+
+/** @type {WeakMap<Tab, {moved?: number, ungrouped?: number}>} */
+const drags = new WeakMap();
+
+/**
+ * @param {Session} session
+ * @param {chrome.tabs.Tab} chromeTab
+ */
+export function lendTab(session, { id, url = '' }) {
+  const site = siteOf(url);
+  if (!site || id === undefined) throw new Failure('out_of_scope', 'Only a web page can be lent.');
+  const refusal = refusalOf(session, url);
+  if (refusal) throw refusal;
+  const owner = ownedTab(id)?.session;
+  if (owner) throw new Failure('out_of_scope', `${owner.name} already has that tab.`);
+  const requests = [...questions].filter((each) => each.session === session && each.kind === 'tab');
+  // A command that is meant for the current tab must not land in this one.
+  const { tab } = adoptTab(session, id, { lent: true, current: requests.length > 0 || !session.current });
+  setSessionGrant(session, 'site', site, true);
+  auditUser('lend', { session: session.name, tab: tab.id, site });
+  if (requests.length === 0) note(session, `the user lent ${tab.id}, on ${site}`);
+  for (const request of requests) request.close('settled');
+}
+
+/** @param {Tab} tab */
+export function takeBack(tab) {
+  if (tab.released) return;
+  auditUser('take back', { session: tab.session.name, tab: tab.id });
+  note(tab.session, `the user took ${tab.id} back`);
+  return releaseTab(tab, 'was taken back by the user');
+}
+
+/**
+ * @param {Tab} tab
+ * @param {'moved' | 'ungrouped'} step
+ */
+function noteDrag(tab, step) {
+  const drag = { ...drags.get(tab), [step]: Date.now() };
+  drags.set(tab, drag);
+  if (drag.moved && drag.ungrouped && Math.abs(drag.moved - drag.ungrouped) < DRAG_MS) takeBack(tab);
+}
+
+/**
+ * Tells a tab that left its group from a group that dissolved.
+ * @param {Tab} tab
+ */
+async function checkMembership(tab) {
+  const { session, record } = tab;
+  const now = await chrome.tabs.get(tab.chromeId).catch(ignore);
+  if (!now || tab.released || !record.grouped || now.groupId === session.groupId) return;
+  const groupLives = await chrome.tabGroups.get(session.groupId ?? -1).catch(ignore);
+  // A tab that closes leaves its group first.
+  if (!(await chrome.tabs.get(tab.chromeId).catch(ignore))) return;
+  if (groupLives || now.groupId !== -1) return void takeBack(tab);
+  const members = session.tabs.filter(({ grouped }) => grouped);
+  for (const member of members) member.grouped = false;
+  session.groupId = undefined;
+  saveSessions();
+  // A group also ends when its only tab is dragged out. In doubt, the user's own tab goes back.
+  if (members.length > 1) return;
+  if (record.lent) takeBack(tab);
+  else noteDrag(tab, 'ungrouped');
+}
+
+chrome.tabs.onUpdated.addListener(async (chromeId, change, chromeTab) => {
+  if (change.groupId === undefined && change.status !== 'complete') return;
+  await restored;
+  const tab = ownedTab(chromeId);
+  if (tab && change.groupId !== undefined) await inTurn(tab.session, () => checkMembership(tab));
+  const session = allSessions().find(({ groupId }) => groupId === chromeTab.groupId);
+  if (!session || ownedTab(chromeId) || tab?.session === session) return;
+  // Chrome puts a tab that was opened from a grouped one into the group, before it has a page. Nobody lent that.
+  if (change.groupId !== undefined && !chromeTab.url) return;
+  try {
+    if (change.groupId !== undefined) return lendTab(session, chromeTab);
+  } catch {
+    // The tab's leaving the group again tells the user that it was not lent.
+  }
+  hideFromGroup(session, chromeId);
+});
+
+/** @param {number} chromeId */
+async function onMoved(chromeId) {
+  await restored;
+  const tab = ownedTab(chromeId);
+  if (tab) noteDrag(tab, 'moved');
+}
+
+chrome.tabs.onMoved.addListener(onMoved);
+chrome.tabs.onAttached.addListener(onMoved);

@@ -1,0 +1,51 @@
+// All that the extension's pages show, as plain data.
+
+import { ignore } from '../../failure.js';
+import { siteOf } from '../../gate/hosts.js';
+import { isPaused } from '../../gate/pause.js';
+import { questions } from '../../gate/questions.js';
+import { launched, settings } from '../../gate/settings.js';
+import { link } from '../../link/port.js';
+import { hello } from '../../link/profile.js';
+import { allSessions } from '../../sessions/store.js';
+import { colorOf } from '../../tabs/group.js';
+import { ownedTab } from '../../tabs/ownership.js';
+import { clip } from '../../text.js';
+import { actionsOf, thumbnailOf } from './activity.js';
+
+/** @typedef {Awaited<ReturnType<typeof currentState>>} State */
+
+/** @param {chrome.tabs.Tab | undefined} tab */
+function describeTab(tab) {
+  return { title: clip(tab?.title ?? '', 80), site: siteOf(tab?.url ?? '') ?? '' };
+}
+
+export async function currentState() {
+  const [{ profileName }, tabs, window] = await Promise.all([
+    hello(),
+    chrome.tabs.query({}),
+    chrome.windows.getLastFocused({ windowTypes: ['normal'] }).catch(ignore),
+  ]);
+  const sessions = allSessions().map((session) => ({
+    name: session.name,
+    color: colorOf(session),
+    paused: isPaused(session),
+    pause: session.pause,
+    readOnly: session.readOnly,
+    allowedDomains: session.allowedDomains,
+    grants: session.grants ?? {},
+    tabs: session.tabs.map(({ chromeId, lent }) => ({
+      chromeId,
+      lent,
+      ...describeTab(tabs.find(({ id }) => id === chromeId)),
+    })),
+    actions: actionsOf(session),
+    thumbnail: thumbnailOf(session),
+  }));
+  const lendable = tabs
+    .filter(({ id, url = '' }) => siteOf(url) && !ownedTab(id))
+    .sort((first, second) => (second.lastAccessed ?? 0) - (first.lastAccessed ?? 0))
+    .map((tab) => ({ chromeId: tab.id, inFront: tab.active && tab.windowId === window?.id, ...describeTab(tab) }));
+  const asked = [...questions].map(({ id, session, kind, subject }) => ({ id, session: session.name, kind, subject }));
+  return { link, profileName, launched, settings, sessions, lendable, questions: asked };
+}

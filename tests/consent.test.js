@@ -1,0 +1,180 @@
+// The site rule, and the limits that a session puts on itself.
+
+import assert from 'node:assert/strict';
+import { readFileSync, statSync } from 'node:fs';
+import test from 'node:test';
+import { sharedBrowser } from './support/browser.js';
+import { Controls } from './support/controls.js';
+import { eventually } from './support/eventually.js';
+
+const browser = sharedBrowser();
+const controls = new Controls(browser);
+const { site } = browser;
+
+const wasAsked = (host) => site.requests.some(({ headers }) => headers.host.startsWith(`${host}:`));
+const redirectTo = (location) =>
+  site.route(`/to-${new URL(location).hostname}`, (_, response) => response.writeHead(302, { location }).end());
+
+/** Runs a command, and gives the user's answer once it asks. */
+async function answered(cli, answer, ...args) {
+  return (await Promise.all([cli.run(...args), controls.answer(cli, answer)]))[0];
+}
+
+test('the first use of a site waits for the user, and the answer holds for that session alone', async (t) => {
+  const [cli, other] = [browser.sessionFor(t), browser.sessionFor(t)];
+  const url = site.page('<title>Shop</title>', { host: 'shop.test' });
+  assert.equal((await other.fails('approval_required', 'open', url, '--timeout', 500)).status, 4);
+  assert.equal(wasAsked('shop.test'), false);
+  assert.equal(await browser.user.inWorker('chrome.action.getBadgeText({})'), '?');
+
+  const { stdout, stderr } = await answered(cli, 'This session', 'open', url);
+  assert.match(stderr, /Waiting for the user to allow shop\.test/);
+  assert.match(stdout, /^Shop/);
+  await cli.ok('open', url.replace('shop.test', 'www.shop.test'));
+  await cli.fails('approval_required', 'open', url.replace('shop.test', 'admin.shop.test'), '--timeout', 500);
+
+  await other.fails('approval_required', 'open', url, '--timeout', 500);
+  await controls.answer(other, 'This session');
+  await other.ok('open', url);
+  await controls.click('Revoke shop.test', `[data-session="${other.env.TABWIRE_SESSION}"]`);
+  assert.match((await answered(other, 'Not now', 'get', 'title')).stderr, /out_of_scope: The user declined/);
+
+  for (const address of ['file:///nowhere', 'chrome://settings', 'data:text/html,x', `view-source:${url}`]) {
+    await cli.fails('out_of_scope', 'open', address);
+  }
+});
+
+test('a redirect or a script reaches a new site only after the user agrees', async (t) => {
+  const cli = await browser.open(t, '<title>Start</title><form method=post><input name=a value=1></form>');
+  const never = redirectTo(site.page('<title>Bank</title>', { host: 'bank.test' }));
+  assert.match((await answered(cli, 'Never', 'open', never)).stderr, /out_of_scope: The user has blocked bank\.test/);
+  await cli.fails('out_of_scope', 'open', site.url('/', 'login.bank.test'));
+  assert.equal(await cli.ok('get', 'title'), 'Start');
+
+  const unanswered = site.page('', { host: 'wait.test' });
+  await cli.run('eval', `location = '${unanswered}'`, '--timeout', 1000);
+  await controls.on('panel', (page) => page.shows('wait.test'));
+  await cli.run('get', 'title', '--timeout', 500);
+  assert.equal(await cli.ok('get', 'title'), 'Start');
+  await controls.answer(cli, 'Not now');
+  assert.deepEqual(['bank.test', 'login.bank.test', 'wait.test'].filter(wasAsked), []);
+
+  const action = site.page('<title>Paid</title>', { host: 'pay.test', path: '/pay' });
+  await answered(cli, 'This session', 'eval', `document.forms[0].action = '${action}'; document.forms[0].submit()`);
+  await eventually(async () => (await cli.ok('get', 'title')) === 'Paid');
+  assert.equal(String(site.requests.find(({ url }) => url === '/pay').body), 'a=1');
+});
+
+test('--read-only sticks to the session', async (t) => {
+  const cli = browser.sessionFor(t);
+  await cli.ok('open', site.page('<title>One</title>'), '--read-only');
+  await cli.fails('out_of_scope', 'eval', 'document.title = "Changed"');
+  await cli.fails('out_of_scope', 'close', '--all');
+  assert.equal(await cli.ok('get', 'title'), 'One');
+  await cli.ok('open', site.page('<title>Two</title>'));
+});
+
+test("--allowed-domains sticks, cannot widen, and stops the page's requests and WebSockets", async (t) => {
+  const sockets = [];
+  site.server.on('upgrade', (request, socket) => {
+    sockets.push(request.headers.host.split(':')[0]);
+    socket.destroy();
+  });
+  const cli = browser.sessionFor(t);
+  const url = site.page(`<title>In</title><img src="${site.url('/image', 'out.localhost')}">`, {
+    host: 'in.localhost',
+  });
+  await cli.fails('bad_usage', 'open', url, '--allowed-domains', 'http://in.localhost/');
+  await cli.ok('open', url, '--allowed-domains', 'in.localhost,*.cdn.localhost');
+  const hosts = ['in.localhost', 'a.cdn.localhost', 'sub.in.localhost', 'out.localhost'];
+  await cli.eval(`Promise.allSettled(${JSON.stringify(hosts)}.flatMap((host) => [
+    fetch('http://' + host + ':${site.port}/', {mode: 'no-cors'}),
+    new Promise((closed) => (new WebSocket('ws://' + host + ':${site.port}/').onclose = closed)),
+  ])).then(() => {})`);
+  assert.deepEqual(sockets.sort(), ['a.cdn.localhost', 'in.localhost']);
+
+  await cli.fails('out_of_scope', 'open', site.url('/', 'out.localhost'));
+  await cli.fails('out_of_scope', 'open', redirectTo(site.url('/', 'out.localhost')).replace('//', '//a.cdn.'));
+  await cli.fails('out_of_scope', 'get', 'title', '--allowed-domains', 'in.localhost,out.localhost');
+  assert.deepEqual(hosts.filter(wasAsked), ['in.localhost', 'a.cdn.localhost']);
+  await cli.fails('out_of_scope', 'open', url, '--allowed-domains', 'a.cdn.localhost');
+
+  const free = await browser.open(t, '<title>Out</title>', { host: 'out.localhost' });
+  assert.equal(await free.ok('get', 'title'), 'Out');
+});
+
+test('the audit log says who did what where, and holds no secret', async (t) => {
+  const cli = browser.sessionFor(t);
+  await cli.ok('open', `${site.page('<title>hunter2</title>', { path: '/hunter2' })}?token=hunter2`);
+  await cli.fails('js_error', 'eval', 'throw new Error(document.title + "hunter2")');
+  await answered(cli, 'Not now', 'open', site.url('/hunter2', 'audit.test'));
+  const { path, entries } = await eventually(async () => {
+    const log = await cli.data('audit', '--session', cli.env.TABWIRE_SESSION);
+    return log.entries.length === 4 && log;
+  });
+  assert.deepEqual(
+    entries.map(({ version, actor, action, origin, site, outcome }) => [
+      version,
+      actor,
+      action,
+      origin ?? site,
+      outcome,
+    ]),
+    [
+      [1, 'agent', 'open', site.url(''), 'ok'],
+      [1, 'agent', 'eval', site.url(''), 'js_error'],
+      [1, 'user', 'decline site', 'audit.test', 'ok'],
+      [1, 'agent', 'open', site.url('', 'audit.test'), 'out_of_scope'],
+    ],
+  );
+  assert.match(
+    await cli.ok('audit', '--refused', '-n', 1),
+    /^\S+Z agent \S+ open http:\/\/audit\.test:\d+: out_of_scope$/,
+  );
+  assert.doesNotMatch(readFileSync(path, 'utf8'), /hunter2/);
+  assert.equal(statSync(path).mode & 0o777, 0o600);
+});
+
+test('a content script can widen nothing', async (t) => {
+  const cli = browser.sessionFor(t);
+  const tabId = await browser.user.openTab(site.page(''));
+  t.after(() => browser.user.inWorker(`chrome.tabs.remove(${tabId})`));
+  const [{ result }] = await browser.user.inWorker(`chrome.scripting.executeScript({
+    target: {tabId: ${tabId}},
+    func: async () => {
+      await chrome.runtime.sendMessage({choice: 'setAnySite', anySite: true}).catch(() => {});
+      const port = chrome.runtime.connect();
+      return new Promise((resolve) => {
+        port.onMessage.addListener(() => resolve('got the state'));
+        port.onDisconnect.addListener(() => resolve('refused'));
+      });
+    },
+  })`);
+  assert.equal(result, 'refused');
+  await cli.fails('approval_required', 'open', site.url('/', 'forged.test'), '--timeout', 500);
+});
+
+test('the options page sets the rule, and "Always" holds across a restart', async (t) => {
+  const cli = browser.sessionFor(t);
+  const at = (host) => site.page('<title>Here</title>', { host });
+  assert.equal((await answered(cli, 'Always', 'open', at('always.test'))).status, 0);
+  await controls.on('options', async (page) => {
+    await page.shows('always.test');
+    await page.submit('Site to add to Blocked', 'not a site');
+    await page.shows('is not a site');
+    await page.submit('Site to add to Blocked', 'https://www.Blocked.test/path');
+    await page.click('Any site but my blocklist');
+    await cli.ok('open', at('any.test'));
+    await cli.fails('out_of_scope', 'open', at('mail.blocked.test'));
+    await page.click('Ask me first');
+  });
+  assert.deepEqual(
+    (await cli.data('tab')).tabs.map(({ title, url }) => [title, url]),
+    [['(not allowed)', site.url('', 'any.test')]],
+  );
+  await browser.quit();
+  await browser.launch();
+  await cli.ok('open', at('always.test'));
+  await cli.fails('out_of_scope', 'open', at('blocked.test'));
+  await cli.fails('approval_required', 'open', at('any.test'), '--timeout', 500);
+});

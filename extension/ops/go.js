@@ -39,6 +39,9 @@ export async function load(call, url) {
   const arrival = await navigateBy(call, async () => {
     const { errorText, isDownload } = await tab.send('Page.navigate', { url });
     if (isDownload) throw new Failure('navigation_failed', `${clip(url)} is a download, not a page.`);
+    if (errorText === 'net::ERR_BLOCKED_BY_CLIENT' && call.session.allowedDomains) {
+      throw new Failure('out_of_scope', `${clip(url)} leads outside this session's allowed domains.`);
+    }
     if (errorText && errorText !== 'net::ERR_HTTP_RESPONSE_CODE_FAILURE') {
       throw new Failure('navigation_failed', `${clip(url)} could not be loaded: ${errorText}.`);
     }

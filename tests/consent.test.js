@@ -143,7 +143,7 @@ test('a content script can widen nothing', async (t) => {
     target: {tabId: ${tabId}},
     func: async () => {
       await chrome.runtime.sendMessage({choice: 'setAnySite', anySite: true}).catch(() => {});
-      const port = chrome.runtime.connect();
+      const port = chrome.runtime.connect({name: 'ui'});
       return new Promise((resolve) => {
         port.onMessage.addListener(() => resolve('got the state'));
         port.onDisconnect.addListener(() => resolve('refused'));

@@ -70,6 +70,7 @@ test('dragging a tab into the group lends it and its site, and dragging it out t
   await running;
   assert.deepEqual(await titles(cli), ['Own']);
   await eventually(async () => !(await isAttached(id)));
+  await cli.fails('approval_required', 'open', site.url('/', 'mail.test'), '--timeout', 500);
 });
 
 test('a tab that Chrome opens inside the group is not lent, nor is its site', async (t) => {

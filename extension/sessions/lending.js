@@ -15,6 +15,7 @@ import { allSessions, restored, saveSessions } from './store.js';
 
 /** In one drag, a tab leaves its group and moves within this time of each other. */
 const DRAG_MS = 3000;
+const DRAG_POLL_MS = 100;
 
 /** @type {WeakMap<Tab, {moved?: number, ungrouped?: number}>} */
 const drags = new WeakMap();
@@ -33,6 +34,8 @@ export function lendTab(session, { id, url = '' }) {
   const requests = [...questions].filter((each) => each.session === session && each.kind === 'tab');
   // A command that is meant for the current tab must not land in this one.
   const { tab } = adoptTab(session, id, { lent: true, current: requests.length > 0 || !session.current });
+  const wasGranted = session.grants?.site?.includes(site) && !session.tabs.some(({ lentSite }) => lentSite === site);
+  if (!wasGranted) tab.record.lentSite = site;
   setSessionGrant(session, 'site', site, true);
   auditUser('lend', { session: session.name, tab: tab.id, site });
   if (requests.length === 0) note(session, `the user lent ${tab.id}, on ${site}`);
@@ -42,9 +45,14 @@ export function lendTab(session, { id, url = '' }) {
 /** @param {Tab} tab */
 export function takeBack(tab) {
   if (tab.released) return;
-  auditUser('take back', { session: tab.session.name, tab: tab.id });
-  note(tab.session, `the user took ${tab.id} back`);
-  return releaseTab(tab, 'was taken back by the user');
+  const { session, record } = tab;
+  auditUser('take back', { session: session.name, tab: tab.id });
+  note(session, `the user took ${tab.id} back`);
+  const released = releaseTab(tab, 'was taken back by the user');
+  if (record.lentSite && !session.tabs.some(({ lentSite }) => lentSite === record.lentSite)) {
+    setSessionGrant(session, 'site', record.lentSite, false);
+  }
+  return released;
 }
 
 /**
@@ -79,6 +87,15 @@ async function checkMembership(tab) {
   else noteDrag(tab, 'ungrouped');
 }
 
+/**
+ * A tab that is dragged past a group is in it for a moment. Chrome tells of a drag only by refusing every edit.
+ * @param {number} groupId
+ */
+async function dragEnded(groupId) {
+  const isDragging = () => chrome.tabGroups.update(groupId, {}).then(ignore, (error) => /dragging/.test(error.message));
+  while (await isDragging()) await new Promise((resolve) => setTimeout(resolve, DRAG_POLL_MS));
+}
+
 chrome.tabs.onUpdated.addListener(async (chromeId, change, chromeTab) => {
   if (change.groupId === undefined && change.status !== 'complete') return;
   await restored;
@@ -89,7 +106,9 @@ chrome.tabs.onUpdated.addListener(async (chromeId, change, chromeTab) => {
   // Chrome puts a tab that was opened from a grouped one into the group, before it has a page. Nobody lent that.
   if (change.groupId !== undefined && !chromeTab.url) return;
   try {
-    if (change.groupId !== undefined) return lendTab(session, chromeTab);
+    await dragEnded(chromeTab.groupId);
+    const dropped = await chrome.tabs.get(chromeId);
+    if (change.groupId !== undefined && dropped.groupId === session.groupId) return lendTab(session, dropped);
   } catch {
     // The tab's leaving the group again tells the user that it was not lent.
   }

@@ -80,7 +80,7 @@ export function hideFromGroup(session, chromeId) {
 
 /** @param {Session} session */
 function titleOf(session) {
-  return `tabwire: ${session.name}${isPaused(session) ? ' (paused)' : ''}`;
+  return `${isPaused(session) ? 'paused' : 'tabwire'}: ${session.name}`;
 }
 
 pauseChanged.on((session) =>

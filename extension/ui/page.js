@@ -66,7 +66,7 @@ export function show(view) {
   let latest;
   const draw = () => latest && render(/** @type {Element} */ (document.querySelector('#app')), view(latest));
   const listen = () => {
-    const port = chrome.runtime.connect();
+    const port = chrome.runtime.connect({ name: 'ui' });
     port.onMessage.addListener((state) => {
       latest = state;
       draw();

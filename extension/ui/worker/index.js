@@ -55,6 +55,7 @@ chrome.tabs.onActivated.addListener(refresh);
 chrome.tabs.onRemoved.addListener(refresh);
 
 chrome.runtime.onConnect.addListener((port) => {
+  if (port.name !== 'ui') return;
   if (!isOurPage(port.sender)) return port.disconnect();
   pages.add(port);
   port.onDisconnect.addListener(() => pages.delete(port));

@@ -1,59 +1,41 @@
 // What form fields hold and which states they are in, which their attributes do not tell.
 
+import { attributeRecord, Flag } from './collector-records.js';
 import { isSecret, MASK } from './secret-fields.js';
-
-/** Bits of an element's record. `wasm-core/src/page.rs` explains them. */
-export const Flag = {
-  BLOCK: 1,
-  INLINE_BOX: 2,
-  INVISIBLE: 4,
-  UNRENDERED: 8,
-  POINTER: 16,
-  OFFSCREEN: 32,
-  LISTENS: 64,
-  SCROLLS: 128,
-  MODAL: 256,
-  EDITABLE: 512,
-  DISABLED: 1024,
-  CHECKED: 2048,
-  MIXED: 4096,
-  SECRET: 8192,
-};
 
 const VALUE_LIMIT = 10_000;
 
 /**
  * @param {Element} element
- * @param {(name: string, value: string) => void} note Takes a fact about it.
- * @returns {number} Its flags.
+ * @param {import('./collector-facts.js').Draft} draft
  */
-export function readField(element, note) {
-  let flags = element.matches(':disabled') ? Flag.DISABLED : 0;
-  if (element instanceof HTMLOptionElement) return flags | (element.selected ? Flag.CHECKED : 0);
-  if (element instanceof HTMLProgressElement && element.position < 0) return flags;
-  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
-    note('.value', String(element.value));
-    return flags;
+export function readField(element, draft) {
+  /** @type {(name: string, value: string) => void} */
+  const note = (name, value) => {
+    draft.attributes += attributeRecord(name, value, VALUE_LIMIT);
+  };
+  if (element.matches(':disabled')) draft.flags |= Flag.DISABLED;
+  if (element instanceof HTMLButtonElement) return;
+  if (element instanceof HTMLOptionElement) {
+    if (element.selected) draft.flags |= Flag.CHECKED;
+    return;
   }
-  if (element instanceof HTMLButtonElement) return flags;
   const field = element.getAttribute('name') || element.id;
   if (field) note('.field', field);
-  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return flags;
-
-  if (element instanceof HTMLInputElement) {
-    const { type } = element;
-    note('type', type);
-    if (type === 'checkbox' || type === 'radio') {
-      return flags | (element.indeterminate ? Flag.MIXED : element.checked ? Flag.CHECKED : 0);
-    }
-    if (type === 'file') {
-      note('.value', [...(element.files ?? [])].map((file) => file.name).join(', '));
-      return flags;
-    }
+  if (element instanceof HTMLMeterElement || (element instanceof HTMLProgressElement && element.position >= 0)) {
+    note('.value', String(element.value));
   }
-  if (isSecret(element)) flags |= Flag.SECRET;
-  note('.value', flags & Flag.SECRET && element.value ? MASK : element.value.slice(0, VALUE_LIMIT));
-  return flags;
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return;
+
+  note('type', element.type);
+  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
+    draft.flags |= element.indeterminate ? Flag.MIXED : element.checked ? Flag.CHECKED : 0;
+  } else if (element instanceof HTMLInputElement && element.files) {
+    note('.value', [...element.files].map((file) => file.name).join(', '));
+  } else if (isSecret(element)) {
+    draft.flags |= Flag.SECRET;
+    note('.value', element.value && MASK);
+  } else note('.value', element.value);
 }
 
 /**

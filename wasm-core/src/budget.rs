@@ -11,10 +11,8 @@ pub fn choose(lines: &[Line], budget: usize, digits: usize, from_start: bool) ->
     let all = || 0..lines.len();
     let prominent = || all().filter(|&line| !from_start && lines[line].prominent);
     let is_wanted = |&line: &usize| from_start || lines[line].kind != LineKind::MoreOptions;
-    let reading_order = || {
-        let start = prominent().next().unwrap_or(0);
-        (start..lines.len()).chain((0..start).rev()).filter(is_wanted)
-    };
+    let start = if from_start { 0 } else { start_of_screen(lines) };
+    let reading_order = || (start..lines.len()).chain((0..start).rev()).filter(is_wanted);
 
     if from_start || prominent().next().is_none() {
         choice.take(reading_order(), budget * 6 / 10);
@@ -35,6 +33,7 @@ pub fn choose(lines: &[Line], budget: usize, digits: usize, from_start: bool) ->
         }
         choice.take(outline.into_iter().step_by(step), outline_limit);
     }
+    choice.unfold_trifles();
     choice.take(prominent(), budget);
     if !from_start {
         let controls = all().filter(|&line| lines[line].kind == LineKind::Control);
@@ -42,6 +41,19 @@ pub fn choose(lines: &[Line], budget: usize, digits: usize, from_start: bool) ->
     }
     choice.take(reading_order(), budget);
     choice.kept
+}
+
+/// Where the longest stretch of prominent lines starts. Shorter ones are sticky headers and the like.
+fn start_of_screen(lines: &[Line]) -> usize {
+    let (mut start, mut longest) = (0, (0, 0));
+    for stretch in lines.chunk_by(|a, b| a.prominent == b.prominent) {
+        let size: usize = stretch.iter().filter(|line| line.prominent).map(|line| line.text.len()).sum();
+        if size > longest.0 {
+            longest = (size, start);
+        }
+        start += stretch.len();
+    }
+    longest.1
 }
 
 fn outline_rank(line: &Line) -> Option<u8> {
@@ -79,6 +91,21 @@ struct Choice<'a> {
 }
 
 impl Choice<'_> {
+    /// Keeps the lines that cost less than the fold that would stand for them.
+    fn unfold_trifles(&mut self) {
+        let mut start = 0;
+        for stretch in self.kept.clone().chunk_by(|a, b| a == b) {
+            let range = start..start + stretch.len();
+            start = range.end;
+            if !stretch[0]
+                && stretch.len() <= 4
+                && self.lines[range.clone()].iter().map(|line| line.cost(self.digits)).sum::<usize>() <= FOLD_COST
+            {
+                self.take(range, usize::MAX);
+            }
+        }
+    }
+
     /// Keeps lines, with their nearest parents, until one would pass `limit`. True if all fitted.
     fn take(&mut self, wanted: impl Iterator<Item = usize>, limit: usize) -> bool {
         for line in wanted {

@@ -161,7 +161,7 @@ impl Layout<'_> {
             self.line_break();
             Closing::Break
         } else if page.has(node, flag::INLINE_BOX) {
-            self.run.space();
+            self.run.soft_space();
             Closing::Space
         } else {
             Closing::Nothing
@@ -175,7 +175,7 @@ impl Layout<'_> {
     fn close(&mut self, Open { node, closing, outer }: Open) {
         match closing {
             Closing::Nothing => {}
-            Closing::Space => self.run.space(),
+            Closing::Space => self.run.soft_space(),
             Closing::Break => self.line_break(),
             Closing::Cell => self.close_cell(node),
             Closing::Row => self.close_row(node),

@@ -11,12 +11,25 @@ const DEPTH_LIMIT: usize = 48;
 
 impl Page {
     pub(crate) fn name(&self, node: usize) -> &str {
-        self.names[node].get_or_init(|| {
-            let mut naming = Naming { page: self, root: node, out: String::new(), used: Vec::new() };
-            naming.element(node, Step { hidden_counts: !self.is_shown(node), ..Step::default() });
-            let name = text::trimmed(naming.out);
-            if name.len() > NAME_LIMIT { text::clip(&name, NAME_LIMIT) } else { name }.into()
-        })
+        self.names[node].get_or_init(|| self.compute_name(node, push_words).into())
+    }
+
+    /// To the letter of the standard: no-break spaces stay, and what is hidden has no name.
+    pub(crate) fn exact_name(&self, node: usize) -> String {
+        let keep_no_break_spaces = |out: &mut String, text: &str| {
+            for (index, part) in text.split('\u{a0}').enumerate() {
+                out.push_str(if index > 0 { "\u{a0}" } else { "" });
+                push_words(out, part);
+            }
+        };
+        if self.is_shown(node) { self.compute_name(node, keep_no_break_spaces) } else { String::new() }
+    }
+
+    fn compute_name(&self, node: usize, push: fn(&mut String, &str)) -> String {
+        let mut naming = Naming { page: self, root: node, out: String::new(), used: Vec::new(), push };
+        naming.element(node, Step { hidden_counts: !self.is_shown(node), ..Step::default() });
+        let name = text::trimmed(naming.out);
+        if name.len() > NAME_LIMIT { text::clip(&name, NAME_LIMIT) } else { name }
     }
 
     /// What a field holds, as the user sees it. A secret never leaves the page.
@@ -50,13 +63,14 @@ struct Naming<'a> {
     out: String,
     /// Elements already spoken through a reference.
     used: Vec<usize>,
+    push: fn(&mut String, &str),
 }
 
 impl Naming<'_> {
     fn element(&mut self, node: usize, step: Step) {
         let page = self.page;
         if step.depth > DEPTH_LIMIT {
-            return push_words(&mut self.out, &page.text(node, NAME_LIMIT));
+            return (self.push)(&mut self.out, &page.text(node, NAME_LIMIT));
         }
         let is_root = node == self.root;
         let inner = Step { depth: step.depth + 1, ..step };
@@ -147,7 +161,7 @@ impl Naming<'_> {
             }
             if page.is_text(child) {
                 if step.hidden_counts || page.is_shown(child) {
-                    push_words(&mut self.out, page.data(child));
+                    (self.push)(&mut self.out, page.data(child));
                 }
                 continue;
             }
@@ -173,7 +187,7 @@ impl Naming<'_> {
     fn apart(&mut self, text: Option<&str>) -> bool {
         let Some(text) = text else { return false };
         push_space(&mut self.out);
-        push_words(&mut self.out, text);
+        (self.push)(&mut self.out, text);
         push_space(&mut self.out);
         true
     }

@@ -10,7 +10,7 @@ use crate::facts::FrameInfo;
 use crate::role::Kind;
 use crate::text;
 
-/// Bits of [`Node::flags`]. Those below `TEXT` come from `page/collector-flags.js`.
+/// Bits of [`Node::flags`]. Those below `TEXT` come from `page/collector-records.js`.
 pub mod flag {
     pub const BLOCK: u32 = 1;
     /// Inline, but a box of its own, so words do not run across its edges.

@@ -82,7 +82,7 @@ pub fn answer(page: &Page, earlier: Option<&Page>, refs: &mut Refs, request: Req
         }
         Request::Accessible(key) => {
             let node = scope_node(page, Some(key))?;
-            json(&serde_json::json!({ "role": page.role(node), "name": page.name(node) }))
+            json(&serde_json::json!({ "role": page.role(node), "name": page.exact_name(node) }))
         }
         Request::Query { scopes, step } => {
             let scopes = scopes.map_or(vec![0], |keys| keys.into_iter().filter_map(|key| page.find(key)).collect());

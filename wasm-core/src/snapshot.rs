@@ -149,6 +149,9 @@ pub fn snapshot(page: &Page, refs: &mut Refs, options: &Options) -> Result<Snaps
     if lines.is_empty() {
         printer.out.push_str(if style.interactive { "(no controls)" } else { "(nothing is shown)" });
     }
+    if let Some(header) = view.table_header() {
+        printer.within(budget / 3, |printer| printer.line(header, header.depth - top));
+    }
     let mut kept: Vec<bool> = lines.iter().map(shallow).collect();
     let least: usize = lines.iter().filter(|line| shallow(line)).map(|line| line.text.len()).sum();
     let mut fits = least <= budget && printer.within(budget, |printer| view.print(printer, &kept, top));
@@ -180,7 +183,14 @@ struct View<'a> {
     style: Style,
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    /// The header of the rows that an expanded fold starts with.
+    fn table_header(&self) -> Option<&'a Line> {
+        let first = self.lines.get(self.range.start).filter(|line| line.kind == LineKind::Row)?;
+        let mut table = self.lines[..self.range.start].iter().rev().take_while(|line| line.depth == first.depth);
+        table.find(|line| line.kind == LineKind::HeaderRow)
+    }
+
     fn narrow_to(&mut self, page: &Page, fold: Fold) -> Result<(), Failure> {
         self.anchors = anchors(page, self.lines);
         let index_of = |anchor| self.anchors.iter().position(|&other| other == anchor);

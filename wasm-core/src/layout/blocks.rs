@@ -39,7 +39,7 @@ impl Layout<'_> {
         let mut text = String::new();
         let name = if page.kind(node) == Kind::Row { "" } else { page.name(node) };
         let is_target = page.kind(node).is_target();
-        push_role_and_name(&mut text, page, node, &text::clip(name, if is_target { 80 } else { 200 }));
+        push_role_and_name(&mut text, page, node, &text::clip(name, if is_target { 60 } else { 200 }));
         push_states(&mut text, page, node);
         for (holds, state) in [
             (page.has(node, flag::MODAL), " [modal]"),
@@ -127,7 +127,12 @@ impl Layout<'_> {
         if controls_only_links && !content.contains(REF) && !content.contains("img \"") && !content.is_empty() {
             text.push_str(&content);
         } else {
-            let own = page.text(node, ONE_LINE_LIMIT);
+            let mut own = page.text(node, ONE_LINE_LIMIT);
+            for button in targets.iter().filter(|&&target| page.kind(target) == Kind::Button) {
+                let without =
+                    own.strip_suffix(&page.text(*button, ONE_LINE_LIMIT)).filter(|rest| text::has_words(rest));
+                own.truncate(without.map_or(own.len(), |rest| rest.trim_end().len()));
+            }
             push_escaped(&mut text, if own.is_empty() { page.name(node) } else { &own }, b"\"\\");
             beneath = std::mem::take(&mut targets);
         }

@@ -55,7 +55,9 @@ impl Layout<'_> {
                 page.tag(node) != "select" && inside.controls + inside.structures > 0
                     || page.has(node, flag::EDITABLE) && inside.text > 400
             }
-            Kind::Clickable => inside.controls > 0,
+            Kind::Clickable => {
+                inside.controls > 0 || (node..page.end(node)).any(|inner| page.has(inner, flag::PREFORMATTED))
+            }
             _ => inside.structures > 0,
         };
         if is_document || inside.text > LEAF_TEXT_LIMIT && page.tag(node) != "select" {

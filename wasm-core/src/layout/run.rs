@@ -20,11 +20,21 @@ pub struct Run {
     pub start: Option<usize>,
     /// Leading spaces of a preformatted line.
     indentation: usize,
+    /// Where the text ended with a space that only the edge of an inline box put there.
+    box_edge: usize,
 }
 
 impl Run {
     pub fn space(&mut self) {
         text::push_space(&mut self.text);
+    }
+
+    /// Parts words at the edge of an inline box, but not a word from its punctuation.
+    pub fn soft_space(&mut self) {
+        if !self.text.ends_with([' ', '(', '“']) {
+            self.space();
+            self.box_edge = self.text.len();
+        }
     }
 
     pub fn take(&mut self) -> (String, Vec<usize>) {
@@ -37,7 +47,7 @@ impl Run {
         self.text.clear();
         self.targets.clear();
         self.items.clear();
-        (self.has_prose, self.start, self.indentation) = (false, None, 0);
+        (self.has_prose, self.start, self.indentation, self.box_edge) = (false, None, 0, 0);
     }
 }
 
@@ -65,6 +75,12 @@ impl Layout<'_> {
 
     fn push_prose(&mut self, node: usize, data: &str) {
         let run = &mut self.run;
+        if run.box_edge == run.text.len()
+            && run.text.ends_with(' ')
+            && data.starts_with(['.', ',', ';', ':', ')', '!', '?', '”'])
+        {
+            run.text.pop();
+        }
         let start = run.text.len();
         push_escaped(&mut run.text, data, self.state.one_line.unwrap_or(b""));
         if !run.has_prose && run.text[start..].bytes().any(|byte| byte != b' ') {

@@ -1,0 +1,344 @@
+// One walk of the rendered tree. Most of a snapshot's time goes here, so each call into the DOM has to earn its place.
+
+import { RARE_ATTRIBUTES, RARE_TAGS, readRareAttribute, readRareTag, scrolls, urlOf } from './collector-facts.js';
+import { iconClues, readField } from './collector-fields.js';
+import { elementsWithGeneratedText, generatedText } from './collector-generated.js';
+import { attributeRecord, clean, Flag, SEPARATOR, setOf } from './collector-records.js';
+import { idOf } from './elements.js';
+import { shadowRootOf, unshadowed } from './flat-tree.js';
+
+const { BLOCK, INLINE_BOX, INVISIBLE, UNRENDERED, POINTER, OFFSCREEN, LISTENS, SCROLLS, MODAL } = Flag;
+
+const ELEMENT_LIMIT = 250_000;
+const DEPTH_LIMIT = 2000;
+const TEXT_LIMIT = 16_000_000;
+
+const ATTRIBUTES = setOf(`role alt placeholder tabindex colspan rowspan scope multiple size list readonly required label
+  start inert draggable aria-label aria-hidden aria-level aria-checked aria-pressed aria-selected aria-expanded
+  aria-current aria-disabled aria-readonly aria-required aria-invalid aria-busy aria-valuenow aria-valuetext
+  aria-placeholder aria-sort aria-colspan aria-rowspan`);
+const CONTROL_ROLE = /button|link|heading|tab$|option|menuitem|treeitem|checkbox|radio$|switch/;
+const NOT_BLANK = /\S/;
+
+// What a tag implies.
+const NEVER_SHOWN = 1;
+const LEAF = 2;
+const FIELD = 4;
+const NAMED_BY_CONTENT = 8;
+const REPLACED = 16;
+/** Pages do not make it scroll or skip its content. */
+const NEVER_CLIPS = 32;
+const RARE = 64;
+
+/** @type {Map<string, number>} */
+const TRAITS = new Map();
+for (const [trait, tags] of /** @type {const} */ ([
+  [NEVER_SHOWN, setOf('script style noscript template head meta link title desc defs symbol metadata datalist')],
+  [LEAF, setOf('input textarea img iframe frame video audio progress meter br script style template')],
+  [FIELD, setOf('input textarea select button option progress meter')],
+  [NAMED_BY_CONTENT, setOf('a button summary label legend h1 h2 h3 h4 h5 h6')],
+  [REPLACED, setOf('img svg input select textarea button video canvas iframe')],
+  [NEVER_CLIPS, setOf('p li td th tr a span h1 h2 h3 h4 h5 h6 dt dd button select option label svg')],
+  [RARE, RARE_TAGS],
+])) {
+  for (const tag of tags) TRAITS.set(tag, (TRAITS.get(tag) ?? 0) | trait);
+}
+
+// What holds for an element's content.
+const IN_NAME = 1;
+const IN_POINTER = 2;
+const IN_SHADOW = 4;
+const IN_HIDDEN = 8;
+const MEASURED = 16;
+
+/** By element number, the last walk that met it. */
+const metIn = [0];
+let walks = 0;
+
+/**
+ * An element whose content is being walked.
+ * @typedef {object} Open
+ * @property {Element} element
+ * @property {CSSStyleDeclaration} style
+ * @property {number} flags
+ * @property {string} attributes
+ * @property {string} tag
+ * @property {number} within
+ * @property {Node | null | undefined} next
+ * @property {Node[] | undefined} chosen Where its content is not its children: the rest of it, last first.
+ * @property {string} before The records before its own.
+ * @property {number} textBefore
+ * @property {boolean} isLink
+ * @property {boolean} isControl
+ * @property {boolean} hasTitle
+ * @property {boolean} generates
+ * @property {boolean | undefined} keepsBreaks
+ * @property {number} belowScreen How many of its children lay below the screen.
+ */
+
+export class Walk {
+  /** The records of the innermost open element's content, or in the end all of them. */
+  records = '';
+  /** @type {string | undefined} */
+  partial;
+  /** @type {Element[]} */
+  #referenced = [];
+  #generating = elementsWithGeneratedText();
+  #stamp = ++walks;
+  #nextId = 1;
+  #elementsLeft = ELEMENT_LIMIT;
+  #textLength = 0;
+  /** Whether white space here would be invisible. */
+  #atBreak = true;
+  #hasFields = false;
+  #width = innerWidth;
+  #height = innerHeight;
+  #wanted;
+  #listening;
+
+  /**
+   * @param {import('./collector.js').Wanted} wanted
+   * @param {Set<number>} listening
+   */
+  constructor(wanted, listening) {
+    this.#wanted = wanted;
+    this.#listening = listening;
+  }
+
+  addDocument() {
+    this.#add(document.documentElement, this.#wanted.screen ? MEASURED : 0);
+  }
+
+  /**
+   * Adds what is referred to but was not met: hidden labels, the hidden inputs of labels, and `included`.
+   * @param {(Element | null)[]} included
+   */
+  addUnrendered(included) {
+    const labels = this.#hasFields ? document.querySelectorAll('label[for]') : [];
+    this.#elementsLeft = Math.max(this.#elementsLeft, ELEMENT_LIMIT / 10);
+    for (const list of [included, labels, this.#referenced]) {
+      for (const element of list) if (element && metIn[idOf(element)] !== this.#stamp) this.#add(element, IN_HIDDEN);
+    }
+  }
+
+  /**
+   * Not recursive, since pages nest deeper than the stack allows.
+   * @param {Element} root
+   * @param {number} within
+   */
+  #add(root, within) {
+    /** @type {Open[]} */
+    const stack = [];
+    for (let open = this.#open(root, within, undefined); open; ) {
+      const node = open.next;
+      if (!node || this.#elementsLeft < 0) {
+        this.#close(open);
+        open = stack.pop();
+        continue;
+      }
+      open.next = open.chosen ? open.chosen.pop() : unshadowed(node).nextSibling;
+      if (node instanceof Text) this.#text(node.data, open);
+      else if (stack.length >= DEPTH_LIMIT) this.partial ??= 'elements nested over 2,000 deep';
+      else if (node instanceof Element) {
+        const inner = this.#open(node, open.within, open);
+        if (!inner) continue;
+        stack.push(open);
+        open = inner;
+      }
+    }
+  }
+
+  /**
+   * @param {Element} element
+   * @param {number} within
+   * @param {Open | undefined} parent
+   * @returns {Open | undefined}
+   */
+  #open(element, within, parent) {
+    const own = unshadowed(element);
+    const tag = own.localName;
+    const traits = TRAITS.get(tag) ?? 0;
+    if (traits & NEVER_SHOWN && parent) return;
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === 'none' && !(within & IN_HIDDEN)) return;
+    if (this.#elementsLeft-- <= 0) {
+      this.partial ??= 'over 250,000 elements';
+      return;
+    }
+
+    let flags = within & IN_HIDDEN ? UNRENDERED : style.visibility === 'visible' ? 0 : INVISIBLE;
+    if (display === 'inline') flags |= traits & REPLACED ? INLINE_BOX : tag === 'br' ? BLOCK : 0;
+    else if (display === 'block') flags |= BLOCK;
+    else if (display !== 'contents') flags |= /^(inline|math|ruby)/.test(display) ? INLINE_BOX : BLOCK;
+
+    const id = idOf(element);
+    metIn[id] = this.#stamp;
+    if (this.#listening.has(id)) flags |= LISTENS;
+    /** @type {Open} */
+    const open = {
+      element,
+      style,
+      flags,
+      attributes: '',
+      tag,
+      within: traits & NAMED_BY_CONTENT ? within | IN_NAME : within,
+      next: null,
+      chosen: undefined,
+      before: id === this.#nextId ? this.records : `${this.records}${SEPARATOR}I${id}`,
+      textBefore: this.#textLength,
+      isLink: false,
+      isControl: tag === 'button' || tag === 'summary',
+      hasTitle: false,
+      generates: false,
+      keepsBreaks: undefined,
+      belowScreen: 0,
+    };
+    this.#nextId = id + 1;
+    this.records = '';
+
+    this.#readAttributes(own, open);
+    if (traits & RARE) readRareTag(element, tag, open, this.#referenced);
+    if (traits & FIELD) {
+      readField(element, open);
+      this.#hasFields = true;
+    }
+    // The cursor is inherited, so only the outermost element that has a pointer counts.
+    if (open.isLink || open.isControl || traits & FIELD) open.within |= IN_POINTER;
+    else if (!(within & IN_POINTER) && style.cursor === 'pointer') {
+      open.flags |= POINTER;
+      open.within |= IN_POINTER;
+    }
+
+    let hasContent = !(traits & LEAF);
+    if (flags & (BLOCK | INLINE_BOX)) {
+      this.#atBreak = (flags & BLOCK) !== 0;
+      if (hasContent && !(traits & NEVER_CLIPS) && !(within & IN_HIDDEN)) {
+        if (scrolls(own, style)) open.flags |= SCROLLS;
+        hasContent = style.contentVisibility !== 'hidden';
+      }
+      const isMeasured = within & MEASURED && flags & BLOCK && display !== 'table-cell' && tag !== 'br';
+      if (isMeasured && parent && !(open.flags & MODAL) && !this.#isOnScreen(own, traits, parent)) {
+        open.flags |= OFFSCREEN;
+        open.within &= ~MEASURED;
+      }
+    }
+    if (hasContent) this.#startContent(own, open);
+    return open;
+  }
+
+  /**
+   * @param {Element} own
+   * @param {Open} open
+   */
+  #readAttributes(own, open) {
+    const names = own.getAttributeNames();
+    for (let index = 0; index < names.length; index++) {
+      const name = names[index];
+      if (name === 'class' || name === 'id') continue;
+      if (name === 'href') open.isLink = open.tag === 'a' || open.tag === 'area';
+      else if (name === 'title') open.hasTitle = true;
+      else if (ATTRIBUTES.has(name)) {
+        const value = own.getAttribute(name);
+        open.attributes += attributeRecord(name, value);
+        if (name === 'role' && CONTROL_ROLE.test(value ?? '')) {
+          open.isControl = value !== 'heading';
+          open.within |= IN_NAME;
+        }
+      } else if (RARE_ATTRIBUTES.has(name)) readRareAttribute(open.element, name, open, this.#referenced);
+      else if (name === 'src' && this.#wanted.urls) open.attributes += attributeRecord(name, urlOf(own, name));
+    }
+  }
+
+  /**
+   * @param {Element} own
+   * @param {Open} open
+   */
+  #startContent(own, open) {
+    const { element, tag } = open;
+    const shadow = shadowRootOf(element, tag);
+    if (shadow) open.within |= IN_SHADOW;
+    if (open.within & IN_NAME && (open.within & IN_SHADOW || (this.#generating?.has(element) ?? true))) {
+      open.generates = true;
+      this.#generated(element, '::before');
+    }
+    if (tag === 'slot' && element instanceof HTMLSlotElement) {
+      const assigned = element.assignedNodes();
+      if (assigned.length > 0) open.chosen = assigned.reverse();
+    } else if (tag === 'details' && !own.hasAttribute('open') && !(open.within & IN_HIDDEN)) {
+      open.chosen = [...own.querySelectorAll(':scope > summary')].slice(0, 1);
+    }
+    open.next = open.chosen ? open.chosen.pop() : (shadow ?? own).firstChild;
+  }
+
+  /** @param {Open} open */
+  #close(open) {
+    const { element, flags, isLink } = open;
+    if (open.generates) this.#generated(element, '::after');
+    // A tooltip, an address or a class name matters mostly where there is no text.
+    const textless = this.#textLength === open.textBefore;
+    let { attributes } = open;
+    if (isLink)
+      attributes += textless || this.#wanted.urls ? attributeRecord('href', urlOf(element, 'href')) : '\x7fAhref=';
+    if (open.hasTitle && (textless || !isLink))
+      attributes += attributeRecord('title', unshadowed(element).getAttribute('title'));
+    if (textless && (isLink || open.isControl || flags & (POINTER | LISTENS)))
+      attributes += attributeRecord('.clues', iconClues(element));
+    this.records = `${open.before}\x7fE${flags}${clean(open.tag)}${attributes}${this.records}\x7fC`;
+    if (flags & (BLOCK | INLINE_BOX)) this.#atBreak = (flags & BLOCK) !== 0;
+  }
+
+  /**
+   * @param {string} data
+   * @param {Open} parent
+   */
+  #text(data, parent) {
+    const blank = !NOT_BLANK.test(data);
+    if (blank && this.#atBreak && parent.tag !== 'code' && parent.tag !== 'pre') return;
+    let start = '\x7fT';
+    if (data.includes('\n')) {
+      parent.keepsBreaks ??= parent.style.whiteSpaceCollapse !== 'collapse';
+      if (parent.keepsBreaks) start = '\x7fP';
+      else data = blank ? ' ' : data.replace(/[ \t\n]{2,}/g, ' ');
+    }
+    if (this.#textLength + data.length > TEXT_LIMIT) {
+      this.partial ??= 'over 16,000,000 characters';
+      data = data.slice(0, Math.max(0, TEXT_LIMIT - this.#textLength));
+    }
+    if (!blank) {
+      this.#textLength += data.length;
+      this.#atBreak = false;
+    }
+    this.records += start + clean(data);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {'::before' | '::after'} pseudo
+   */
+  #generated(element, pseudo) {
+    const text = generatedText(element, pseudo);
+    if (!text) return;
+    this.records += `\x7fG${clean(text)}`;
+    this.#atBreak = false;
+  }
+
+  /**
+   * @param {Element} own
+   * @param {number} traits
+   * @param {Open} parent
+   */
+  #isOnScreen(own, traits, parent) {
+    // The rest of a long list is further down still.
+    if (parent.belowScreen > 8 && traits & NEVER_CLIPS) return false;
+    const { top, bottom, left, right, height } = own.getBoundingClientRect();
+    // An empty wrapper says nothing of where its positioned content is.
+    if (height === 0) return true;
+    if (top >= this.#height) {
+      parent.belowScreen++;
+      return false;
+    }
+    // Content may overflow a box that has itself scrolled out of sight.
+    return left < this.#width && right > 0 && (bottom > 0 || (!(traits & NEVER_CLIPS) && top + own.scrollHeight > 0));
+  }
+}

@@ -25,7 +25,7 @@ test('the first use of a site waits for the user, and the answer holds for that 
   const url = site.page('<title>Shop</title>', { host: 'shop.test' });
   assert.equal((await other.fails('approval_required', 'open', url, '--timeout', 500)).status, 4);
   assert.equal(wasAsked('shop.test'), false);
-  assert.equal(await browser.user.inWorker('chrome.action.getBadgeText({})'), '?');
+  await eventually(async () => (await browser.user.inWorker('chrome.action.getBadgeText({})')) === '?');
 
   const { stdout, stderr } = await answered(cli, 'This session', 'open', url);
   assert.match(stderr, /Waiting for the user to allow shop\.test/);
@@ -52,9 +52,9 @@ test('a redirect or a script reaches a new site only after the user agrees', asy
   assert.equal(await cli.ok('get', 'title'), 'Start');
 
   const unanswered = site.page('', { host: 'wait.test' });
-  await cli.run('eval', `location = '${unanswered}'`, '--timeout', 1000);
+  await cli.eval(`location = '${unanswered}'`);
   await controls.on('panel', (page) => page.shows('wait.test'));
-  await cli.run('get', 'title', '--timeout', 500);
+  await cli.fails('approval_required', 'get', 'title', '--timeout', 500);
   assert.equal(await cli.ok('get', 'title'), 'Start');
   await controls.answer(cli, 'Not now');
   assert.deepEqual(['bank.test', 'login.bank.test', 'wait.test'].filter(wasAsked), []);
@@ -63,6 +63,22 @@ test('a redirect or a script reaches a new site only after the user agrees', asy
   await answered(cli, 'This session', 'eval', `document.forms[0].action = '${action}'; document.forms[0].submit()`);
   await eventually(async () => (await cli.ok('get', 'title')) === 'Paid');
   assert.equal(String(site.requests.find(({ url }) => url === '/pay').body), 'a=1');
+});
+
+test('a frame from a new site is opaque, and a site that the user closes ends the commands on it', async (t) => {
+  const inner = site.page('<button>Inner secret</button>', { host: 'frame.test' });
+  const cli = await browser.open(t, `<h1>Outer</h1><iframe src="${inner}"></iframe>`);
+  const outer = await cli.ok('get', 'url');
+  assert.doesNotMatch(await cli.ok('snapshot'), /secret/);
+  await answered(cli, 'This session', 'open', inner);
+  await cli.ok('open', outer);
+  await eventually(async () => /Inner secret/.test(await cli.ok('snapshot')));
+
+  await cli.ok('open', inner);
+  const running = cli.fails('approval_required', 'eval', 'document.title = "Busy"; new Promise(() => {})');
+  await eventually(async () => /Busy/.test(await cli.ok('tab')));
+  await controls.click('Revoke frame.test');
+  await running;
 });
 
 test('--read-only sticks to the session', async (t) => {
@@ -91,6 +107,10 @@ test("--allowed-domains sticks, cannot widen, and stops the page's requests and 
     fetch('http://' + host + ':${site.port}/', {mode: 'no-cors'}),
     new Promise((closed) => (new WebSocket('ws://' + host + ':${site.port}/').onclose = closed)),
   ])).then(() => {})`);
+  const popup = { expression: `window.open('${site.url('/', 'out.localhost')}')`, userGesture: true };
+  const { result } = await browser.user.attachedTo(url, (send) => send('Runtime.evaluate', popup));
+  assert.equal(result.value, null);
+  await eventually(async () => /forbids popups/.test(Object.values(await cli.run('get', 'title'))));
   assert.deepEqual(sockets.sort(), ['a.cdn.localhost', 'in.localhost']);
 
   await cli.fails('out_of_scope', 'open', site.url('/', 'out.localhost'));

@@ -1,6 +1,8 @@
 // The user and several agents in one browser: lending, pausing, handing off and ending.
 
 import assert from 'node:assert/strict';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import test from 'node:test';
 import { Browser, sharedBrowser } from './support/browser.js';
 import { Controls } from './support/controls.js';
@@ -184,7 +186,6 @@ test("the user's click or key pauses the session; a look, a navigation and our o
   await inWorker(`chrome.tabs.update(${tab.id}, {active: true})`);
   await cli.run('eval', `dispatchEvent(new PointerEvent('pointerdown')); location = '${next}'`);
   await eventually(async () => (await cli.ok('get', 'title')) === 'Next');
-  // OURS
   for (const input of [
     ['mousemove', 600, 600, 'click', 1],
     ['key', 'a'],
@@ -216,7 +217,7 @@ test('a handoff blinds the agent until Done, even after its timeout', async (t) 
   });
   await handoff;
   assert.doesNotMatch(await cli.ok('tab'), /private/i);
-  const refusal = await cli.fails('approval_required', 'get', 'url', '--timeout', 2000);
+  const [refusal] = await Promise.all([cli.fails('out_of_scope', 'get', 'url'), controls.answer(cli, 'Not now')]);
   assert.doesNotMatch(JSON.stringify(refusal), /private/i);
 });
 
@@ -228,6 +229,23 @@ test("the debugger leaves an idle session's tabs, and returns with the next comm
   await setIdle('1');
   await eventually(async () => !(await isAttached(tab.id)));
   assert.equal(await cli.eval('kept'), 1);
+});
+
+test('the panel says how to mend a broken connection', async (t) => {
+  const manifest = join(browser.profile, 'NativeMessagingHosts', 'org.tabwire.host.json');
+  const text = readFileSync(manifest);
+  t.after(() => eventually(() => browser.cli.ok('status'), 'the host to return', 40_000));
+  await controls.on('welcome', async (page) => {
+    await page.shows('Connected as');
+    rmSync(manifest);
+    try {
+      process.kill(browser.host().hostPid);
+      await controls.on('panel', (panel) => panel.shows('tabwire install'));
+      await page.click('Try again');
+    } finally {
+      writeFileSync(manifest, text);
+    }
+  });
 });
 
 test('with two profiles, a session stays with one, and an unclear choice lists both', async (t) => {

@@ -1,16 +1,21 @@
 // The limits that a session puts on itself. They only ever tighten, and end with the session.
 
-import { Failure } from '../failure.js';
+import { Failure, ignore } from '../failure.js';
 import { allSessions, saveSessions, sessionsChanged } from '../sessions/store.js';
-import { targetAttached } from '../tabs/events.js';
-import { quote } from '../text.js';
-import { covers, parsePattern } from './hosts.js';
-import { accessChanged } from './sites.js';
+import { onCdp, targetAttached } from '../tabs/events.js';
+import { tabsOf } from '../tabs/ownership.js';
+import { clip, quote } from '../text.js';
+import { covers, originOf, parsePattern } from './hosts.js';
+import { accessChanged, isUrlOpen } from './sites.js';
 
 /** @import { Scope } from '../link/call.js' */
 /** @import { Session } from '../sessions/store.js' */
 
 const MAX_DOMAINS = 50;
+/** A popup's first request is gone before any rule can name its tab. This sandbox forbids popups and little else. */
+const NO_POPUPS =
+  'sandbox allow-downloads allow-forms allow-modals allow-orientation-lock allow-pointer-lock allow-presentation ' +
+  'allow-same-origin allow-scripts allow-storage-access-by-user-activation allow-top-navigation';
 
 /** @param {Session | undefined} session */
 export function isNarrowed(session) {
@@ -50,6 +55,7 @@ export async function narrow(session, { readOnly, allowedDomains }) {
     session.allowedDomains = wanted;
     saveSessions();
     accessChanged.emit();
+    for (const tab of tabsOf(session)) if (tab.attachment) bypassServiceWorkers(tab, undefined);
   }
   await blockRequests();
 }
@@ -76,7 +82,16 @@ function rulesFor({ allowedDomains, tabs }) {
     action: { type },
     condition: { tabIds, resourceTypes, ...where },
   });
-  return [rule('block', 1), ...allowed.map((where) => rule('allow', 2, where))];
+  /** @type {Omit<chrome.declarativeNetRequest.Rule, 'id'>} */
+  const noPopups = {
+    priority: 3,
+    action: {
+      type: 'modifyHeaders',
+      responseHeaders: [{ header: 'Content-Security-Policy', operation: 'append', value: NO_POPUPS }],
+    },
+    condition: { tabIds, resourceTypes: ['main_frame'] },
+  };
+  return [rule('block', 1), ...allowed.map((where) => rule('allow', 2, where)), noPopups];
 }
 
 /** @type {string | undefined} */
@@ -113,8 +128,19 @@ export async function requestsAreBlocked(session) {
 
 sessionsChanged.on(() => blockRequests().catch(console.error));
 
-// A site's service worker belongs to no tab, so what it fetches for the page would pass the rules.
-targetAttached.on(
-  (tab, sessionId) =>
-    tab.session.allowedDomains && tab.send('Network.setBypassServiceWorker', { bypass: true }, sessionId),
-);
+/**
+ * A site's service worker belongs to no tab, so what it fetches for the page would pass the rules.
+ * @param {import('../tabs/tab.js').Tab} tab
+ * @param {string | undefined} sessionId
+ */
+function bypassServiceWorkers(tab, sessionId) {
+  return tab.send('Network.setBypassServiceWorker', { bypass: true }, sessionId).catch(ignore);
+}
+
+targetAttached.on((tab, sessionId) => tab.session.allowedDomains && bypassServiceWorkers(tab, sessionId));
+
+onCdp('Page.windowOpen', (tab, { url }) => {
+  if (!tab.session.allowedDomains) return;
+  const address = isUrlOpen(tab.session, url) ? clip(url, 120) : originOf(url);
+  tab.note(`--allowed-domains forbids popups; the page wanted one for ${address}`);
+});

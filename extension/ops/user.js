@@ -4,6 +4,7 @@ import { Failure } from '../failure.js';
 import { pauseChanged, setPause } from '../gate/pause.js';
 import { ask, denial, waitForUser, wishOf } from '../gate/questions.js';
 import { enterTab } from '../link/pipeline.js';
+import { sessionEnded } from '../sessions/store.js';
 import { arrive } from '../tabs/navigation.js';
 import { chooseTab } from '../tabs/ownership.js';
 import { clip } from '../text.js';
@@ -27,6 +28,9 @@ export const userOps = {
       const { session } = call;
       const { promise: done, resolve } = Promise.withResolvers();
       call.defer(pauseChanged.on(() => session.pause || resolve(undefined)));
+      call.defer(
+        sessionEnded.on((ended) => ended === session && call.abort(new Failure('no_tab', 'The session was ended.'))),
+      );
       // It lasts until Done, whatever becomes of this call: giving up must be no way to watch the user type.
       setPause(session, { cause: 'handoff', reason: readReason(reason) });
       await waitForUser(call, 'press Done', done, HANDOFF_WAIT_MS);

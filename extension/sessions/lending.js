@@ -13,12 +13,7 @@ import { allSessions, restored, saveSessions } from './store.js';
 /** @import { Tab } from '../tabs/tab.js' */
 /** @import { Session } from './store.js' */
 
-/** In one drag, a tab leaves its group and moves within this time of each other. */
-const DRAG_MS = 3000;
 const DRAG_POLL_MS = 100;
-
-/** @type {WeakMap<Tab, {moved?: number, ungrouped?: number}>} */
-const drags = new WeakMap();
 
 /**
  * @param {Session} session
@@ -56,16 +51,6 @@ export function takeBack(tab) {
 }
 
 /**
- * @param {Tab} tab
- * @param {'moved' | 'ungrouped'} step
- */
-function noteDrag(tab, step) {
-  const drag = { ...drags.get(tab), [step]: Date.now() };
-  drags.set(tab, drag);
-  if (drag.moved && drag.ungrouped && Math.abs(drag.moved - drag.ungrouped) < DRAG_MS) takeBack(tab);
-}
-
-/**
  * Tells a tab that left its group from a group that dissolved.
  * @param {Tab} tab
  */
@@ -81,10 +66,8 @@ async function checkMembership(tab) {
   for (const member of members) member.grouped = false;
   session.groupId = undefined;
   saveSessions();
-  // A group also ends when its only tab is dragged out. In doubt, the user's own tab goes back.
-  if (members.length > 1) return;
-  if (record.lent) takeBack(tab);
-  else noteDrag(tab, 'ungrouped');
+  // Dragging a group's only tab moves the group along, so ungrouping is the way to take such a tab back.
+  if (members.length === 1 && record.lent) takeBack(tab);
 }
 
 /**
@@ -114,13 +97,3 @@ chrome.tabs.onUpdated.addListener(async (chromeId, change, chromeTab) => {
   }
   hideFromGroup(session, chromeId);
 });
-
-/** @param {number} chromeId */
-async function onMoved(chromeId) {
-  await restored;
-  const tab = ownedTab(chromeId);
-  if (tab) noteDrag(tab, 'moved');
-}
-
-chrome.tabs.onMoved.addListener(onMoved);
-chrome.tabs.onAttached.addListener(onMoved);

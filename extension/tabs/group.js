@@ -54,6 +54,7 @@ export function showInGroup(session, chromeId) {
     const record = session.tabs.find((each) => each.chromeId === chromeId);
     const isInUsersGroup = record?.lent && groupId !== -1 && groupId !== group?.id;
     if (!record || pinned || isInUsersGroup || (group && group.windowId !== windowId)) return;
+    if (!group) for (const each of session.tabs) each.grouped = false;
     if (groupId !== group?.id) {
       const where = group ? { groupId: group.id } : { createProperties: { windowId } };
       session.groupId = await chrome.tabs.group({ tabIds: chromeId, ...where });

@@ -22,7 +22,7 @@ function centerOf(scope, name) {
   window.aimedAt = control;
   window.wasHit = false;
   window.guard ??= (event) => {
-    window.wasHit = event.composedPath().includes(window.aimedAt);
+    window.wasHit = event.composedPath().includes(window.aimedAt) && !window.aimedAt.closest('[aria-disabled]');
     if (window.wasHit || event.detail === 0) return;
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -59,7 +59,8 @@ function update() {
   chrome.action.setTitle({ title: `tabwire: ${title}` });
 }
 
-restored.then(() => {
+Promise.all([chrome.notifications.getAll(), restored]).then(([shown]) => {
+  notified = new Set(Object.keys(shown));
   for (const changed of [linkChanged, questionsChanged, sessionsChanged, settingsChanged]) changed.on(update);
   update();
 });

@@ -1,10 +1,17 @@
-// A page's alert, confirm, prompt and beforeunload dialogs.
+// A page's alert, confirm, prompt and beforeunload dialogs, and its file choosers.
 
 import { Failure, ignore } from '../failure.js';
+import { isFrameOpen } from '../gate/admit.js';
+import { isPaused, pauseChanged } from '../gate/pause.js';
 import { quote } from '../text.js';
 import { onCdp } from './events.js';
+import { isGathering, tell } from './happenings.js';
+import { tabsOf } from './ownership.js';
 
-/** @typedef {{type: string, message: string, defaultPrompt?: string, sessionId?: string}} Dialog */
+/**
+ * `isShown` is false for the dialog of a frame that the session may not see into.
+ * @typedef {{type: string, message: string, isShown: boolean, defaultPrompt?: string, sessionId?: string}} Dialog
+ */
 
 /** @param {Dialog} dialog */
 export function dialogFailure({ type, message }) {
@@ -13,17 +20,32 @@ export function dialogFailure({ type, message }) {
   return new Failure('dialog_open', `${what}.`, 'Answer with `dialog accept` or `dialog dismiss`.');
 }
 
-onCdp('Page.javascriptDialogOpening', (tab, { type, message, defaultPrompt }, sessionId) => {
+onCdp('Page.javascriptDialogOpening', (tab, { type, frameId, ...words }, sessionId) => {
+  const frame = tab.frames.get(frameId) ?? tab.mainFrame;
+  const isTheUsers = isPaused(tab.session);
+  const isShown = isFrameOpen(frame);
+  const { message, defaultPrompt } = isShown ? words : { message: '(not shown)', defaultPrompt: '' };
   // An alert has only one answer.
-  if (type === 'alert') {
-    tab.note(`alert ${quote(message)} (closed)`);
+  if (type === 'alert' && !isTheUsers) {
+    tell(tab, { kind: 'alert', text: `alert ${quote(message)} (closed)` });
     tab.send('Page.handleJavaScriptDialog', { accept: true }, sessionId).catch(ignore);
     return;
   }
-  tab.dialog = { type, message, defaultPrompt, sessionId };
+  tab.dialog = { type, message, isShown, defaultPrompt, sessionId };
+  if (!isTheUsers && !isGathering(tab) && type !== 'beforeunload')
+    tab.note(`the page opened a ${type} dialog: ${quote(message)}`);
   tab.interrupted.emit(dialogFailure(tab.dialog));
 });
 
 onCdp('Page.javascriptDialogClosed', (tab) => {
   tab.dialog = undefined;
+});
+
+pauseChanged.on((session) => {
+  const enabled = !isPaused(session);
+  for (const tab of tabsOf(session).filter((each) => each.attachment)) {
+    for (const sessionId of [undefined, ...tab.childSessions.keys()]) {
+      tab.send('Page.setInterceptFileChooserDialog', { enabled }, sessionId).catch(ignore);
+    }
+  }
 });

@@ -9,7 +9,7 @@ import { Tab } from './tab.js';
 
 /** @import { Session, TabRecord } from '../sessions/store.js' */
 
-const MAX_TABS_PER_SESSION = 50;
+export const MAX_TABS_PER_SESSION = 50;
 
 /** @type {WeakMap<TabRecord, Tab>} */
 const live = new WeakMap();

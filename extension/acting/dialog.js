@@ -1,0 +1,38 @@
+// Answers a page's dialog.
+
+import { Failure, ignore } from '../failure.js';
+import { isFrameOpen } from '../gate/admit.js';
+import { quote } from '../text.js';
+import { stateAtDialog } from './action.js';
+
+/** @import { Action } from './action.js' */
+
+/**
+ * @param {Action} action
+ * @param {boolean} accept
+ * @param {string | null} [text]
+ */
+export async function answerDialog(action, accept, text) {
+  const { call, tab } = action;
+  const { dialog } = tab;
+  if (!dialog) throw new Failure('not_found', 'No dialog is open.', 'An alert closes by itself.');
+  const { type, message, defaultPrompt, sessionId, isShown } = dialog;
+  if (typeof text === 'string' && type !== 'prompt') throw new Failure('bad_usage', `A ${type} dialog takes no text.`);
+  if (accept && !isShown) {
+    throw new Failure(
+      'out_of_scope',
+      'The dialog is of a frame that this session may not use.',
+      'Use `dialog dismiss`.',
+    );
+  }
+  // The page cannot be read now, so the account goes on from the action that raised the dialog.
+  if (!action.quiet) action.before = stateAtDialog.get(dialog);
+  call.beginInput();
+  const effects = action.follow();
+  action.done = `${accept ? 'accepted' : 'dismissed'} ${type}${type === 'beforeunload' ? '' : ` ${quote(message, 100)}`}`;
+  if (type === 'beforeunload' && accept) effects.navigating.add(tab.mainFrameId);
+  await tab.send('Page.handleJavaScriptDialog', { accept, promptText: text ?? defaultPrompt }, sessionId);
+  await tab.until(call, () => tab.dialog !== dialog);
+  const stays = !effects.navigating.has(tab.mainFrameId) && isFrameOpen(tab.mainFrame);
+  if (stays) await action.unlessLeaving(action.watch(tab.mainFrame).catch(ignore));
+}

@@ -1,0 +1,176 @@
+// Presses keys in a tab, and remembers those that are held.
+
+import { Failure } from '../failure.js';
+import { requireGrant } from '../gate/admit.js';
+import { tabDetached } from '../tabs/events.js';
+import { sendInput } from '../tabs/input.js';
+import { deliver } from './deliver.js';
+import { editingCommands, keyForCharacter, MODIFIER_BITS, usesClipboard } from './keys.js';
+import { focusedPlace } from './reach.js';
+
+/** @import { Frame } from '../tabs/frames.js' */
+/** @import { Tab } from '../tabs/tab.js' */
+/** @import { Action } from './action.js' */
+/** @import { Key } from './keys.js' */
+
+/**
+ * Where keys must arrive. Without an `id`, anywhere in the frame.
+ * @typedef {{frame: Frame, id?: number, label: string}} Receiver
+ */
+
+const MAX_TYPED = 10_000;
+const MAX_INSERTED = 1_000_000;
+
+/** @type {WeakMap<Tab, Set<string>>} */
+const heldKeys = new WeakMap();
+tabDetached.on((tab) => heldKeys.delete(tab));
+
+/** @param {Iterable<string>} names */
+export function bitsOf(names) {
+  return [...names].reduce((bits, name) => bits | (MODIFIER_BITS[name] ?? 0), 0);
+}
+
+/** @param {Tab} tab */
+export function heldModifiers(tab) {
+  return bitsOf(heldKeys.get(tab) ?? []);
+}
+
+/**
+ * @param {Tab} tab
+ * @param {'down' | 'up'} way
+ * @param {Key} key
+ * @param {number} held
+ */
+function sendKey(tab, way, key, held) {
+  const { Shift } = MODIFIER_BITS;
+  const modifiers = held | (key.needsShift ? Shift : 0);
+  const shifted = modifiers & Shift ? key.shifted : undefined;
+  const text = way === 'up' || modifiers & ~Shift ? undefined : (shifted ?? key.text);
+  return sendInput(tab, 'Input.dispatchKeyEvent', {
+    type: way === 'up' ? 'keyUp' : text ? 'keyDown' : 'rawKeyDown',
+    key: shifted ?? key.key,
+    code: key.code,
+    windowsVirtualKeyCode: key.keyCode,
+    location: key.location === 3 ? undefined : key.location,
+    isKeypad: key.location === 3,
+    modifiers,
+    text,
+    unmodifiedText: text,
+    commands: way === 'down' ? editingCommands(key, modifiers) : [],
+  });
+}
+
+/**
+ * Presses the keys in order, and lets them go in reverse.
+ * @param {Tab} tab
+ * @param {Key[]} keys
+ */
+export function sendChord(tab, keys, held = heldModifiers(tab)) {
+  const bitsOfFirst = (/** @type {number} */ count) => held | bitsOf(keys.slice(0, count).map(({ key }) => key));
+  const downs = keys.map((key, index) => sendKey(tab, 'down', key, bitsOfFirst(index + 1)));
+  const ups = keys.toReversed().map((key, index) => sendKey(tab, 'up', key, bitsOfFirst(keys.length - index - 1)));
+  return Promise.all([...downs, ...ups]);
+}
+
+/**
+ * @param {Action} action
+ * @returns {Promise<Receiver>}
+ */
+export async function focusedReceiver({ tab }) {
+  return { frame: (await focusedPlace(tab)).frame, label: 'the focused element' };
+}
+
+/**
+ * @param {Action} action
+ * @param {Frame} frame
+ * @param {Key[]} keys
+ */
+async function admitKeys({ call, tab }, frame, keys) {
+  const modifiers = heldModifiers(tab) | bitsOf(keys.map(({ key }) => key));
+  if (!keys.some((key) => usesClipboard(key, modifiers))) return;
+  await requireGrant(call, 'clipboard', /^https?:/.test(frame.url) ? frame.url : tab.mainFrame.url);
+}
+
+/**
+ * Presses one chord after another. The first must reach the receiver; the page may then move the focus on.
+ * @param {Action} action
+ * @param {Receiver} receiver
+ * @param {Key[][]} chords
+ * @param {string} done
+ */
+export async function pressAll(action, { frame, id, label }, chords, done) {
+  const { call, tab } = action;
+  let at = frame;
+  for (const [index, keys] of chords.entries()) {
+    const isLast = index === chords.length - 1;
+    if ((index > 0 && action.effects?.navigating.has(tab.mainFrameId)) || action.effects?.hasLeft) {
+      throw new Failure(
+        'not_delivered',
+        `The page left for another after ${index} of ${chords.length} keys.`,
+        'Take a snapshot.',
+      );
+    }
+    if (index > 0 && tab.frames.size > 1) at = (await focusedPlace(tab)).frame;
+    await admitKeys(action, at, keys);
+    const send = () => sendChord(tab, keys);
+    if (index === 0) {
+      await deliver(action, label, {
+        frame,
+        expected: { types: ['keydown'], id },
+        send,
+        done: isLast ? done : undefined,
+      });
+    } else {
+      action.beginInput();
+      if (isLast) action.done = done;
+      await call.race(send());
+    }
+  }
+  action.done = done;
+}
+
+/**
+ * @param {string} text
+ * @returns {Key[][]}
+ */
+export function chordsForText(text) {
+  if (text.length > MAX_TYPED) {
+    throw new Failure('too_large', 'Typing takes at most 10,000 characters.', 'Use `fill` or `keyboard inserttext`.');
+  }
+  return [...text.replace(/\r\n?/g, '\n')].map((character) => [keyForCharacter(character)]);
+}
+
+/** @param {string} text */
+export function checkInsertable(text) {
+  if (text.length > MAX_INSERTED) throw new Failure('too_large', 'A field takes at most 1,000,000 characters at once.');
+}
+
+/**
+ * @param {Action} action
+ * @param {Receiver} receiver
+ * @param {string} text
+ * @param {string} done
+ */
+export function insertText(action, { frame, id, label }, text, done) {
+  const send = () => sendInput(action.tab, 'Input.insertText', { text });
+  return deliver(action, label, { frame, expected: { types: ['beforeinput', 'textInput', 'input'], id }, send, done });
+}
+
+/**
+ * @param {Action} action
+ * @param {'down' | 'up'} way
+ * @param {Key} key
+ * @param {string} done
+ */
+export async function moveKey(action, way, key, done) {
+  const { tab } = action;
+  const { frame, label } = await focusedReceiver(action);
+  if (way === 'down') await admitKeys(action, frame, [key]);
+  const send = () => {
+    const held = heldKeys.get(tab) ?? new Set();
+    heldKeys.set(tab, held);
+    held[way === 'down' ? 'add' : 'delete'](key.key);
+    return sendKey(tab, way, key, heldModifiers(tab));
+  };
+  await deliver(action, label, { frame, expected: { types: [`key${way}`] }, send, done });
+}

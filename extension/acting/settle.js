@@ -1,0 +1,146 @@
+// Waits for what an action started, and for nothing else.
+
+import { Failure, ignore } from '../failure.js';
+import { admitUrl } from '../gate/admit.js';
+import { isHolding } from '../gate/held.js';
+import { attach } from '../tabs/attach.js';
+import { tell } from '../tabs/happenings.js';
+import { createTab } from '../tabs/ownership.js';
+import { introduce, popupJoined } from '../tabs/popups.js';
+import { pageAftermath } from './action.js';
+import { MAX_TIMER_MS } from './page-hooks.js';
+import { REQUEST_WAIT_MS } from './traffic.js';
+import { within } from './waits.js';
+
+/** @import { Action } from './action.js' */
+/** @import { Effects } from './effects.js' */
+
+const CALM_WAIT_MS = 1000;
+const SERVER_WAIT_MS = 15_000;
+const FRAME_LOAD_WAIT_MS = 2000;
+/** A navigation that was asked for and has not begun by now was cancelled. */
+const START_WAIT_MS = 300;
+const POPUP_WAIT_MS = 1000;
+/** A timer starts a request, whose answer starts another: so many links of such a chain are followed. */
+const MAX_ROUNDS = 4;
+
+/**
+ * @param {Action} action
+ * @returns {Promise<string | undefined>} What was still under way at the cap.
+ */
+export async function settle(action) {
+  const { call, tab, effects } = action;
+  if (!effects) return undefined;
+  call.waitingFor = 'the page to settle';
+  const requestsDue = performance.now() + REQUEST_WAIT_MS;
+  let isCalm = true;
+  let followsTimers = true;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    if (!effects.hasLeft) isCalm = await calm(action);
+    if (!effects.hasLeft) await openLinks(action);
+    /** @type {boolean} */
+    const hadTimers = followsTimers && !effects.hasLeft && (await timers(action));
+    followsTimers &&= !hadTimers;
+    const wasNavigating = effects.navigating.size > 0;
+    const late = await navigations(action, effects);
+    if (late) return late;
+    const wasBusy = effects.traffic.isBusy();
+    await tab.until(call, () => !effects.traffic.isBusy(), action.spare(requestsDue - performance.now()));
+    if (!isCalm || effects.traffic.isBusy() || !(hadTimers || wasBusy || wasNavigating)) break;
+  }
+  await popups(action, effects);
+  return effects.traffic.leaveBehind() ?? (isCalm ? undefined : 'the page is still changing');
+}
+
+/** @param {Action} action */
+async function calm(action) {
+  const frames = [...action.watched.keys()];
+  const calmed = frames.map((frame) =>
+    pageAftermath(frame)
+      .calm(CALM_WAIT_MS)
+      .catch(() => true),
+  );
+  const all = await action.unlessLeaving(Promise.all(calmed), CALM_WAIT_MS * 2);
+  return all ? all.every(Boolean) : !!action.effects?.navigating.size || !!action.effects?.hasLeft;
+}
+
+/** @param {Action} action */
+async function timers(action) {
+  const waits = [...action.watched.values()].map(async (hooks) => (await hooks).timersDone());
+  return (await action.unlessLeaving(Promise.all(waits), MAX_TIMER_MS * 2))?.some(Boolean) ?? true;
+}
+
+/**
+ * @param {Action} action
+ * @param {Effects} effects
+ */
+async function navigations(action, { navigating }) {
+  const { call, tab } = action;
+  const loading = () => [...navigating].filter((id) => tab.frames.get(id)?.loading);
+  await tab.until(call, () => loading().length === navigating.size, action.spare(START_WAIT_MS));
+  const main = tab.mainFrame;
+  if (navigating.has(main.id)) {
+    const hasArrived = () => !main.loading || (action.effects?.hasLeft && main.parsed);
+    // The gate may hold the request for as long as the user takes to answer.
+    while (!(await tab.until(call, hasArrived, action.spare(SERVER_WAIT_MS) || (isHolding(tab) ? undefined : 0)))) {
+      if (!isHolding(tab)) return 'the next page is still on its way';
+    }
+    navigating.delete(main.id);
+  }
+  const isDone = await tab.until(call, () => loading().length === 0, action.spare(FRAME_LOAD_WAIT_MS));
+  navigating.clear();
+  return isDone ? undefined : 'a frame is still loading';
+}
+
+/**
+ * The links and `window.open` calls that were kept from opening tabs in front.
+ * @param {Action} action
+ */
+export async function takeLinks(action) {
+  const taken = [...action.watched].map(async ([frame, hooks]) => {
+    const [links, urls] = await Promise.all([
+      pageAftermath(frame)
+        .takeLinks()
+        .catch(() => []),
+      (await hooks).takeOpened(),
+    ]);
+    return [...links, ...urls.map((url) => ({ url, referrer: '' }))];
+  });
+  return (await action.unlessLeaving(Promise.all(taken), CALM_WAIT_MS))?.flat() ?? [];
+}
+
+/** @param {Action} action */
+async function openLinks(action) {
+  const { call } = action;
+  for (const { url, referrer } of await takeLinks(action)) {
+    try {
+      await admitUrl(call, url);
+      const tab = await createTab(call.session, { current: false });
+      await attach(tab);
+      const shown = async () => {
+        await within(call, POPUP_WAIT_MS, tab.send('Page.navigate', { url, referrer, transitionType: 'link' })).catch(
+          ignore,
+        );
+        return introduce(tab);
+      };
+      tell(action.tab, shown());
+    } catch (error) {
+      if (!(error instanceof Failure) || call.signal.aborted) throw error;
+      tell(action.tab, {
+        kind: 'blocked',
+        text: `the link's tab was not opened: ${error.message} ${error.hint ?? ''}`,
+      });
+    }
+  }
+}
+
+/**
+ * Chrome tells of a new tab a little after the page asked for it.
+ * @param {Action} action
+ * @param {Effects} effects
+ */
+async function popups(action, effects) {
+  if (effects.windows === 0 || action.happenings.list.some((each) => each instanceof Promise)) return;
+  const joined = new Promise((resolve) => action.call.defer(popupJoined.on(resolve)));
+  await within(action.call, action.spare(POPUP_WAIT_MS), joined);
+}

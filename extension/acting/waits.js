@@ -1,0 +1,32 @@
+// Waits on a page that may never answer: it may be busy, on its way elsewhere, or not be drawn at all.
+
+import { ignore } from '../failure.js';
+import { pageModule } from '../worlds/page-module.js';
+
+/** @import { Call } from '../link/call.js' */
+
+/** @type {import('../worlds/page-module.js').PageModule<typeof import('../page/aim.js')>} */
+export const pageAim = pageModule('aim');
+
+const FRAME_WAIT_MS = 250;
+
+/**
+ * The result of `work`, or undefined where it fails or takes longer than `ms`.
+ * @template T
+ * @param {Call} call
+ * @param {number} ms
+ * @param {Promise<T>} work
+ * @returns {Promise<T | undefined>}
+ */
+export function within(call, ms, work) {
+  /** @type {PromiseWithResolvers<T | undefined>} */
+  const { promise, resolve } = Promise.withResolvers();
+  const timer = setTimeout(resolve, ms);
+  work.then(resolve, () => resolve(undefined));
+  return call.race(promise).finally(() => clearTimeout(timer));
+}
+
+/** @param {Call} call */
+export function nextFrame(call) {
+  return within(call, FRAME_WAIT_MS, pageAim(call.tab.mainFrame).nextFrame().catch(ignore));
+}

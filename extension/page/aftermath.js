@@ -1,0 +1,171 @@
+// Follows what an action sets off in this document, and heads off what would disturb the user.
+
+import { nextFrame } from './aim.js';
+import { elementById, idOf } from './elements.js';
+import { unshadowed } from './flat-tree.js';
+import { closest, elementAt, focusedElement, lineage } from './hit.js';
+
+const MAX_ANIMATION_MS = 600;
+const REVEALING =
+  /^(opacity|visibility|display|transform|translate|scale|(max)?(height|width)|left|right|top|bottom)$/i;
+const MAX_LINKS = 5;
+/** Should the debugger leave in mid-action, the user's own clicks must soon be left alone. */
+const LIFETIME_MS = 15_000;
+
+class Aftermath {
+  stop = new AbortController();
+  /** Whether something has changed since the last look that had not changed before. What never rests counts once. */
+  stirred = false;
+  /** @type {WeakSet<Node>} */
+  seen = new WeakSet();
+  observer = new MutationObserver((changes) => this.take(changes));
+  animations = new WeakSet(document.getAnimations());
+  /** @type {{url: string, referrer: string}[]} */
+  links = [];
+  /** @type {Set<HTMLInputElement>} */
+  invalid = new Set();
+  dragging = false;
+
+  /** @param {MutationRecord[]} changes */
+  take(changes) {
+    for (const { target } of changes) {
+      this.stirred ||= !this.seen.has(target);
+      this.seen.add(target);
+    }
+  }
+
+  /**
+   * @param {EventTarget} target
+   * @param {string} type
+   * @param {(event: any) => void} listener
+   */
+  listen(target, type, listener) {
+    target.addEventListener(type, listener, { capture: true, signal: this.stop.signal });
+  }
+
+  /**
+   * Calls `listener` after the page's own listeners, unless one of them has cancelled the event.
+   * @param {string} type
+   * @param {(event: MouseEvent) => void} listener
+   */
+  listenLast(type, listener) {
+    this.listen(window, type, (/** @type {MouseEvent} */ event) => {
+      for (const stage of event.composedPath()) {
+        /** @param {Event} bubbled */
+        const whenLast = (bubbled) => {
+          if (bubbled === event && (stage === window || event.cancelBubble) && !event.defaultPrevented) listener(event);
+        };
+        stage.addEventListener(type, whenLast, { once: true, signal: this.stop.signal });
+      }
+    });
+  }
+
+  /**
+   * Chrome brings the tab of a link to the front, so the worker opens it instead.
+   * @param {MouseEvent} event
+   */
+  divertLink(event) {
+    const [seen] = event.composedPath();
+    const hit = event.detail > 0 ? elementAt(event.clientX, event.clientY) : focusedElement();
+    const link = closest(
+      hit && lineage(hit).includes(/** @type {Element} */ (seen)) ? hit : /** @type {Element} */ (seen),
+      'a[href], area[href]',
+    );
+    if (!(link instanceof HTMLAnchorElement || link instanceof HTMLAreaElement) || event.button === 2) return;
+    const target = link.target || document.querySelector('base[target]')?.getAttribute('target') || '';
+    const isForced = event.ctrlKey || event.metaKey || event.shiftKey || event.button === 1;
+    const isPlainBlank = target.toLowerCase() === '_blank' && !link.relList.contains('opener');
+    if (!(isForced || isPlainBlank) || !/^https?:$/.test(link.protocol) || link.hasAttribute('download')) return;
+    // A sandboxed frame may not be allowed to open tabs at all.
+    if (origin === 'null' || this.links.length >= MAX_LINKS) return;
+    event.preventDefault();
+    const hidesReferrer =
+      link.relList.contains('noreferrer') || link.referrerPolicy || document.querySelector('meta[name=referrer]');
+    this.links.push({ url: link.href, referrer: hidesReferrer ? '' : `${origin}/` });
+  }
+
+  /** The animations that began with the action, end soon, and may show or hide text. */
+  newAnimations() {
+    return document.getAnimations().filter((animation) => {
+      if (this.animations.has(animation)) return false;
+      this.animations.add(animation);
+      const { effect } = animation;
+      if (!(effect instanceof KeyframeEffect) || animation.playState !== 'running') return false;
+      if (Number(effect.getComputedTiming().endTime) > MAX_ANIMATION_MS || effect.pseudoElement) return false;
+      const reveals = effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => REVEALING.test(name)));
+      // A control's own hover and press effects reveal nothing.
+      return reveals && !effect.target?.matches('a, button, label') && !!effect.target?.textContent.trim();
+    });
+  }
+}
+
+/** @type {Aftermath | undefined} */
+let current;
+
+/** @param {number} [id] The element that gets the input. */
+export function begin(id) {
+  end();
+  const aftermath = new Aftermath();
+  current = aftermath;
+  const roots = new Set([
+    document,
+    ...lineage(elementById(id ?? 0) ?? focusedElement()).map((each) => unshadowed(each).getRootNode()),
+  ]);
+  for (const root of roots) {
+    aftermath.observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+    aftermath.listen(root, 'invalid', (event) => aftermath.invalid.add(event.target));
+    aftermath.listen(root, 'submit', () => aftermath.invalid.clear());
+    aftermath.listen(root, 'scroll', () => (aftermath.stirred = true));
+  }
+  aftermath.listenLast('click', (event) => aftermath.divertLink(event));
+  aftermath.listenLast('auxclick', (event) => aftermath.divertLink(event));
+  // Chrome's own menu would open over the user's work.
+  aftermath.listenLast('contextmenu', (event) => event.preventDefault());
+  aftermath.listenLast('dragstart', () => (aftermath.dragging = true));
+  setTimeout(() => current === aftermath && end(), LIFETIME_MS);
+}
+
+/** Whether the page has begun an HTML drag. */
+export function isDragging() {
+  return !!current?.dragging;
+}
+
+/** The links that wait to be opened in new tabs. */
+export function takeLinks() {
+  return current?.links.splice(0) ?? [];
+}
+
+/**
+ * Waits for a frame in which nothing new changes.
+ * @param {number} capMs
+ * @returns {Promise<boolean>} False where the cap came first.
+ */
+export async function calm(capMs) {
+  const aftermath = current;
+  const deadline = performance.now() + capMs;
+  while (aftermath && aftermath === current) {
+    aftermath.take(aftermath.observer.takeRecords());
+    aftermath.stirred = false;
+    await nextFrame();
+    const animations = aftermath.newAnimations();
+    await Promise.allSettled(animations.map((animation) => animation.finished));
+    if (!aftermath.stirred && animations.length === 0) break;
+    if (performance.now() > deadline) return false;
+  }
+  return true;
+}
+
+/** The fields that kept a form from being submitted. */
+export function blockingFields() {
+  const fields = [...(current?.invalid ?? [])].filter((field) => field.isConnected && !field.validity?.valid);
+  // A page that only asks whether its form is valid fires the same events, but Chrome then moves no focus.
+  const wasReported =
+    fields.some((field) => field === focusedElement()) || fields.every((field) => !field.checkVisibility());
+  return wasReported ? fields.map((field) => ({ id: idOf(field), message: field.validationMessage ?? '' })) : [];
+}
+
+export function end() {
+  current?.stop.abort();
+  current?.observer.disconnect();
+  current = undefined;
+}

@@ -1,0 +1,132 @@
+// Meets our input as it arrives: proves that it did, and cancels it should it be about to reach the wrong element.
+
+import { rowWords } from './aim.js';
+import { elementById } from './elements.js';
+import { fingerprint } from './fingerprint.js';
+import { unshadowed } from './flat-tree.js';
+import { elementAt, focusedElement, lineage, reaches, shadowOf } from './hit.js';
+
+/**
+ * @typedef {object} Expectation
+ * @property {string[]} types The first event of one of these types decides.
+ * @property {number} [id] The element that it must reach. Without one, any will do.
+ * @property {string} [fingerprint]
+ * @property {string} [words]
+ * @property {boolean} [elsewhere] It is meant for a child frame, so here it is a miss.
+ */
+/** @typedef {'arrived' | 'missed' | 'changed' | 'absent'} Verdict */
+
+const FOLLOWERS = [
+  ...['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'],
+  ...['keydown', 'keypress', 'beforeinput', 'keyup'],
+];
+
+/** @type {{stop: AbortController, close: () => void, report: () => {lost?: 'moved' | 'changed'}} | undefined} */
+let current;
+
+/**
+ * @param {Event} event
+ * @param {Element} element
+ */
+function isFor(event, element) {
+  if (!(event instanceof MouseEvent)) {
+    const focused = focusedElement();
+    return lineage(focused).includes(element) || (!!focused && lineage(element).includes(focused) && isEditor(focused));
+  }
+  const [seen] = event.composedPath();
+  if (!(seen instanceof Element)) return false;
+  // The path stops at a closed shadow root.
+  return reaches(element, shadowOf(seen) ? elementAt(event.clientX, event.clientY) : seen);
+}
+
+/** @param {Element} element */
+function isEditor(element) {
+  return element instanceof HTMLElement && element.isContentEditable;
+}
+
+/** @param {Event} event */
+function swallow(event) {
+  if (event.cancelable) event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/**
+ * The answer leaves before the page's own listeners run, so neither a dialog nor a navigation can keep it from us.
+ * @param {Expectation} expected
+ * @returns {Promise<Verdict>}
+ */
+export function expect({ types, id, elsewhere, ...meaning }) {
+  release();
+  const element = id === undefined ? null : elementById(id);
+  /** @type {PromiseWithResolvers<Verdict>} */
+  const { promise, resolve } = Promise.withResolvers();
+  const stop = new AbortController();
+  const countSoFar = () => types.reduce((sum, type) => sum + (performance.eventCounts.get(type) ?? 0), 0);
+  const countBefore = countSoFar();
+  /** @type {Verdict | undefined} */
+  let verdict;
+  /** @type {'moved' | 'changed' | undefined} */
+  let lost;
+  let wordsAtPress = '';
+  let clicked = false;
+
+  const hasChanged = () => !!meaning.fingerprint && fingerprint(id ?? 0) !== meaning.fingerprint;
+  /** @param {Event} event */
+  const judge = (event) => {
+    if (elsewhere) return 'missed';
+    if (id === undefined) return 'arrived';
+    if (!element?.isConnected || !isFor(event, element)) return 'missed';
+    return hasChanged() || (meaning.words !== undefined && meaning.words !== rowWords(element)) ? 'changed' : 'arrived';
+  };
+  /**
+   * Pressing blurs a field, and what the page does about that can move the element or refill its row.
+   * @param {MouseEvent} event
+   * @param {Element} element
+   */
+  const judgeClick = (event, element) => {
+    clicked = true;
+    const own = unshadowed(element);
+    if (!own.isConnected) return;
+    if (isFor(event, element)) {
+      if (hasChanged() && own.textContent === wordsAtPress) lost = 'changed';
+      return;
+    }
+    const { left, right, top, bottom } = own.getBoundingClientRect();
+    const isAway = event.clientX < left || event.clientX > right || event.clientY < top || event.clientY > bottom;
+    if (right > left && isAway) lost = 'moved';
+  };
+  /** @param {Event} event */
+  const meet = (event) => {
+    if (!event.isTrusted) return;
+    if (!verdict && types.includes(event.type)) {
+      verdict = judge(event);
+      wordsAtPress = element ? unshadowed(element).textContent : '';
+      resolve(verdict);
+    } else if (verdict === 'arrived' && element && !clicked && event.type === 'click' && types[0] === 'pointerdown') {
+      judgeClick(/** @type {MouseEvent} */ (event), element);
+    }
+    if (lost || (verdict && verdict !== 'arrived')) swallow(event);
+  };
+  for (const type of new Set([...types, ...FOLLOWERS])) {
+    addEventListener(type, meet, { capture: true, passive: type === 'wheel', signal: stop.signal });
+  }
+  // A listener of the page that came before ours can hide an event from us, but not from Chrome's count.
+  const close = () => resolve(!elsewhere && countSoFar() > countBefore ? 'arrived' : 'absent');
+  current = { stop, close, report: () => ({ lost }) };
+  // Should the debugger leave now, the page must not stay deaf to its user.
+  const mine = current;
+  setTimeout(() => current === mine && release(), 10_000);
+  return promise;
+}
+
+/** Answers once everything that was sent before it has run. */
+export function ready() {}
+
+/** Ends the watch, and tells whether a press that arrived lost its click. */
+export function release() {
+  const ended = current;
+  current = undefined;
+  ended?.stop.abort();
+  ended?.close();
+  return ended?.report() ?? {};
+}

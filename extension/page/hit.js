@@ -1,0 +1,112 @@
+// What is at a point of this frame, and whether input there reaches a given element.
+
+import { elementById, idOf } from './elements.js';
+import { flatParent, shadowRootOf, unshadowed } from './flat-tree.js';
+
+export const CONTROL =
+  'a[href], button, input, select, textarea, summary, [role=button], [role=link], [role=checkbox], [role=switch], [role=menuitem], [role=tab]';
+
+/** @param {Element} element */
+export function shadowOf(element) {
+  return shadowRootOf(element, unshadowed(element).localName);
+}
+
+/**
+ * The element and its ancestors, as they are rendered.
+ * @param {Element | null} element
+ */
+export function lineage(element) {
+  const line = [];
+  for (let each = element; each; each = flatParent(each)) line.push(each);
+  return line;
+}
+
+/**
+ * @param {Element | null} element
+ * @param {string} selector
+ */
+export function closest(element, selector) {
+  return lineage(element).find((each) => unshadowed(each).matches(selector));
+}
+
+/**
+ * @param {number} x
+ * @param {number} y
+ */
+export function elementAt(x, y) {
+  let element = document.elementFromPoint(x, y);
+  for (let root = element && shadowOf(element); root; root = element && shadowOf(element)) {
+    const [top, next] = root.elementsFromPoint(x, y);
+    // Slotted text is reported as its host, with the element that shows it beneath.
+    const inner = top === element && next?.getRootNode() === root ? next : top;
+    if (!inner || inner === element || !lineage(inner).includes(root.host)) break;
+    element = inner;
+  }
+  return element;
+}
+
+/**
+ * Whether a click on `hit` counts as one on `target`.
+ * @param {Element} target
+ * @param {Element | null} hit
+ */
+export function reaches(target, hit) {
+  const line = lineage(hit);
+  if (line.includes(target)) return true;
+  const first = line.find((each) => unshadowed(each).matches(`label, ${CONTROL}`));
+  if (first instanceof HTMLLabelElement) return first.control === target || first.contains(target);
+  // The icon or caption of a button often lets the pointer through to the button.
+  return !!first && first === closest(target, CONTROL);
+}
+
+/** The element that has the focus, inside shadow roots too. */
+export function focusedElement() {
+  let element = document.activeElement;
+  for (let inner = element; inner; inner = shadowOf(inner)?.activeElement ?? null) element = inner;
+  return element;
+}
+
+/** @param {Element | null} element */
+function holdsFrame(element) {
+  return !!element && ['iframe', 'frame', 'object', 'embed', 'fencedframe'].includes(unshadowed(element).localName);
+}
+
+export function focusHolder() {
+  const element = focusedElement();
+  return element && { id: idOf(element), holdsFrame: holdsFrame(element), isBody: element === document.body };
+}
+
+/**
+ * Null where the point is outside this frame.
+ * @param {{x: number, y: number}} point
+ */
+export function holderOf({ x, y }) {
+  if (x < 0 || y < 0 || x >= innerWidth || y >= innerHeight) return null;
+  const hit = elementAt(x, y) ?? document.documentElement;
+  return { id: idOf(closest(hit, CONTROL) ?? hit), hit: idOf(hit), holdsFrame: holdsFrame(hit) };
+}
+
+/**
+ * The whole of what covers `target` at `hit`: the banner, not one word in it.
+ * @param {Element} target
+ * @param {Element} hit
+ */
+export function coverOf(target, hit) {
+  const own = lineage(target);
+  const apart = lineage(hit).filter((each) => !own.includes(each));
+  const cover = apart.findLast((each) => getComputedStyle(each).position !== 'static') ?? hit;
+  // biome-ignore lint/performance/useDomNodeTextContent: hidden text must stay out of the message.
+  const { localName, id, innerText = '' } = unshadowed(/** @type {HTMLElement} */ (cover));
+  return { tag: localName + (id ? `#${id}` : ''), text: apart.length > 0 ? innerText.slice(0, 300) : '' };
+}
+
+/**
+ * What lies over the frame in element `id` at a point of this frame, if anything.
+ * @param {number} id
+ * @param {{x: number, y: number}} point
+ */
+export function obstacleOverFrame(id, { x, y }) {
+  const [owner, hit] = [elementById(id), elementAt(x, y)];
+  if (!owner || !hit) return { problem: /** @type {const} */ ('offscreen') };
+  return hit === owner ? null : { problem: /** @type {const} */ ('covered'), cover: coverOf(owner, hit) };
+}

@@ -20,7 +20,7 @@ pub fn make(profile: Profile) -> Result {
     shell::empty_folder(&dist)?;
     archive(&binary, &dist)?;
     store_zip(&dist)?;
-    fs::copy(shell::root().join("docs/privacy.md"), dist.join("privacy.md"))?;
+    fs::write(dist.join("privacy.md"), store_privacy_text()?)?;
     for name in shell::files_under(&dist)? {
         println!("{}", dist.join(name).display());
     }
@@ -70,6 +70,17 @@ fn store_zip(dist: &Path) -> Result {
         .args(shell::files_under(&staged)?)
         .run()?;
     Ok(fs::remove_dir_all(staged)?)
+}
+
+/// The privacy page, with the reasons for the permissions in place of its link to them.
+fn store_privacy_text() -> Result<String> {
+    const HEADING: &str = "\n## Permissions\n";
+    let split = |page: &str| -> Result<(String, String)> {
+        let text = fs::read_to_string(shell::root().join(page))?;
+        let (before, after) = text.split_once(HEADING).ok_or(format!("{page} has no Permissions section"))?;
+        Ok((before.into(), after.split("\n## ").next().unwrap_or_default().into()))
+    };
+    Ok(split("docs/privacy.md")?.0 + HEADING + &split("docs/security.md")?.1)
 }
 
 fn copy(from: &Path, to: &Path) -> Result {

@@ -178,5 +178,6 @@ function whyUnread(frame, tried) {
   if (frame.unreachableUrl) return 'failed to load';
   if (tried) return 'did not answer';
   if (isFrameOpen(frame)) return `not read: the page has over ${FRAME_LIMIT} frames`;
+  if (frame.url.startsWith('chrome-extension:')) return "not shown: Chrome's PDF viewer or another extension";
   return `not shown: ${URL.parse(frame.url)?.host || 'this site'} is not approved`;
 }

@@ -6,6 +6,14 @@ import { documentArrived, tabDetached, tabLeaving } from '../tabs/events.js';
 
 /** @import { Tab } from '../tabs/tab.js' */
 
+/** A stuck frame would hold a search's answer back for ever. */
+const SEARCH_WAIT_MS = 200;
+/** No event tells when an emptied frame has unloaded. */
+const UNLOAD_MS = 20;
+
+/** @type {WeakMap<Tab, Promise<unknown>>} */
+const searches = new WeakMap();
+
 /**
  * Runs as a content script, so it can use nothing from outside itself.
  * @param {'watch' | 'search' | 'restore'} step `search` also looks through what the document already has.
@@ -58,9 +66,24 @@ function run(tab, step) {
     .catch(ignore);
 }
 
-/** @param {Tab} tab */
+/** @param {string} message Chrome's reason for refusing to attach or to pass on a command. */
+export function isForeignFrameRefusal(message) {
+  return message.startsWith('Cannot access a chrome-extension://');
+}
+
+/**
+ * Callers at one time share one search, and so go on in their order.
+ * @param {Tab} tab
+ */
 export function emptyForeignFrames(tab) {
-  return run(tab, 'search');
+  const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  const search =
+    searches.get(tab) ??
+    Promise.race([run(tab, 'search'), pause(SEARCH_WAIT_MS)])
+      .then(() => pause(UNLOAD_MS))
+      .finally(() => searches.delete(tab));
+  searches.set(tab, search);
+  return search;
 }
 
 documentArrived.on((frame) => frame.parent || run(frame.tab, 'watch'));

@@ -1,15 +1,12 @@
 // What can be done for a tab that the debugger is not in, or cannot get into.
 
-import { Failure } from '../failure.js';
-import { emptyForeignFrames } from './foreign-frames.js';
+import { Failure, ignore } from '../failure.js';
+import { emptyForeignFrames, isForeignFrameRefusal } from './foreign-frames.js';
 
 /** @import { Tab } from '../tabs/tab.js' */
 
 const LOAD_WAIT_MS = 10_000;
-const FOREIGN_FRAME_WAIT_MS = 1500;
-
-/** @param {number} ms */
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const FOREIGN_FRAME_WAIT_MS = 3000;
 
 /** The tab shows something that Chrome keeps every extension out of. */
 export class Unattachable extends Failure {}
@@ -39,7 +36,9 @@ export async function loadUnattached(tab, start) {
  * @param {Tab} tab
  */
 export async function enter(tab) {
-  const { discarded } = await chrome.tabs.get(tab.chromeId).catch(() => ({ discarded: false }));
+  const { discarded, width, windowId } = await chrome.tabs.get(tab.chromeId).catch(() => {
+    throw new Failure('no_tab', `Tab ${tab.id} was closed.`);
+  });
   if (discarded) {
     await loadUnattached(tab, (chromeId) => chrome.tabs.reload(chromeId));
     tab.note('Chrome had discarded the page to save memory; it was loaded again');
@@ -51,19 +50,27 @@ export async function enter(tab) {
       () => undefined,
       (/** @type {Error} */ error) => error.message,
     );
-    if (refusal === undefined) return;
+    if (refusal === undefined) return width ? undefined : giveSize(tab, windowId).catch(ignore);
     if (performance.now() > giveUpAt) throw await explain(tab, refusal);
     if (/already attached/.test(refusal)) {
       // An attachment outlives the worker that made it, but what that worker knew of the tab does not.
-      await chrome.debugger.detach(target).catch(() => {});
-    } else if (/different extension/.test(refusal) && !(await showsPdf(tab))) {
-      // A stuck frame would hold the answer back for ever.
-      await Promise.race([emptyForeignFrames(tab), pause(200)]);
-      await pause(20);
+      await chrome.debugger.detach(target).catch(ignore);
+    } else if (isForeignFrameRefusal(refusal) && !(await showsPdf(tab))) {
+      await emptyForeignFrames(tab);
     } else {
       throw await explain(tab, refusal);
     }
   }
+}
+
+/**
+ * A tab that was discarded or restored has no size until it has been in front, and so takes no input.
+ * @param {Tab} tab
+ * @param {number} windowId
+ */
+async function giveSize(tab, windowId) {
+  const [{ width, height }] = await chrome.tabs.query({ windowId, active: true });
+  if (width && height) await tab.send('Emulation.setVisibleSize', { width, height });
 }
 
 /** @param {Tab} tab */

@@ -2,6 +2,7 @@
 
 import { Emitter } from '../emitter.js';
 import { CdpFailure } from '../failure.js';
+import { emptyForeignFrames, isForeignFrameRefusal } from '../recovery/foreign-frames.js';
 import { note } from '../sessions/notes.js';
 
 /** @import { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js' */
@@ -12,6 +13,8 @@ import { note } from '../sessions/notes.js';
 
 /** @typedef {ProtocolMapping.Commands} Commands */
 /** @typedef {ProtocolMapping.Events} Events */
+
+const MAX_REFUSALS = 10;
 
 export class Tab {
   /**
@@ -83,11 +86,16 @@ export class Tab {
    * @returns {Promise<Commands[Method]['returnType']>}
    */
   async send(method, params, sessionId) {
-    try {
-      const target = { tabId: this.chromeId, sessionId };
-      return /** @type {any} */ (await chrome.debugger.sendCommand(target, method, /** @type {any} */ (params)));
-    } catch (error) {
-      throw new CdpFailure(method, /** @type {Error} */ (error));
+    for (let refusals = 0; ; refusals++) {
+      try {
+        const target = { tabId: this.chromeId, sessionId };
+        return /** @type {any} */ (await chrome.debugger.sendCommand(target, method, /** @type {any} */ (params)));
+      } catch (caught) {
+        const error = /** @type {Error} */ (caught);
+        // Chrome refuses such a command before the page sees it, so sending it again repeats nothing.
+        if (!isForeignFrameRefusal(error.message) || refusals === MAX_REFUSALS) throw new CdpFailure(method, error);
+        await emptyForeignFrames(this);
+      }
     }
   }
 

@@ -8,7 +8,10 @@ import { eventually } from './eventually.js';
 export class Display {
   async start() {
     const stdio = ['ignore', 'pipe', 'ignore'];
-    this.server = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1600x1200x24', '-nolisten', 'tcp'], { stdio });
+    // Without -noreset the server restarts when the first probe leaves, and can take the window manager with it.
+    this.server = spawn('Xvfb', ['-noreset', '-displayfd', '1', '-screen', '0', '1600x1200x24', '-nolisten', 'tcp'], {
+      stdio,
+    });
     this.name = `:${String(await once(this.server.stdout, 'data')).trim()}`;
     this.env = { ...process.env, DISPLAY: this.name };
     this.manager = spawn('openbox', [], { env: this.env, stdio: 'ignore' });

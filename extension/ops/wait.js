@@ -4,7 +4,7 @@ import { DocumentGone, Failure } from '../failure.js';
 import { admitPage } from '../gate/admit.js';
 import { matchesGlob } from '../glob.js';
 import { countMatches } from '../reading/locate.js';
-import { keepPainting } from '../tabs/painting.js';
+import { holdPainting } from '../tabs/painting.js';
 import { msSinceNetworkActivity } from '../tabs/requests.js';
 import { clip, quote } from '../text.js';
 import { evaluate } from '../worlds/evaluate.js';
@@ -20,7 +20,7 @@ const NETWORK_IDLE_MS = 500;
  * @param {() => unknown} isMet
  */
 async function poll(call, what, isMet) {
-  keepPainting(call);
+  call.defer(holdPainting(call.tab).release);
   for (let pauseMs = 10; ; pauseMs = Math.min(pauseMs * 2, 100)) {
     await admitPage(call);
     call.waitingFor = what;

@@ -32,12 +32,13 @@ const MAX_PAGE_HEIGHT = 2 * MAX_HEIGHT;
  */
 export async function capture(call, { format = 'png', quality, box, wholePage } = {}) {
   const { tab } = call;
+  const painting = keepPainting(call);
   const veiled = veil(tab, { onlyLegible: true }).then((lift) => call.defer(lift) ?? lift);
   const [{ cssVisualViewport, cssContentSize }, view, lift] = await Promise.all([
     tab.send('Page.getLayoutMetrics'),
     pageGeometry(tab.mainFrame).viewport(),
     veiled,
-    keepPainting(call),
+    painting,
   ]);
   const { pageX, pageY, zoom = 1 } = cssVisualViewport;
   const page = { x: -pageX, y: -pageY, width: cssContentSize.width, height: cssContentSize.height };

@@ -1,6 +1,7 @@
 // What can be done for a tab that the debugger is not in, or cannot get into.
 
 import { Failure, ignore } from '../failure.js';
+import { markUnpainted } from './discard.js';
 import { emptyForeignFrames, isForeignFrameRefusal } from './foreign-frames.js';
 
 /** @import { Tab } from '../tabs/tab.js' */
@@ -36,7 +37,7 @@ export async function loadUnattached(tab, start) {
  * @param {Tab} tab
  */
 export async function enter(tab) {
-  const { discarded, width, windowId } = await chrome.tabs.get(tab.chromeId).catch(() => {
+  const { active, discarded, width, windowId } = await chrome.tabs.get(tab.chromeId).catch(() => {
     throw new Failure('no_tab', `Tab ${tab.id} was closed.`);
   });
   if (discarded) {
@@ -50,7 +51,7 @@ export async function enter(tab) {
       () => undefined,
       (/** @type {Error} */ error) => error.message,
     );
-    if (refusal === undefined) return width ? undefined : giveSize(tab, windowId).catch(ignore);
+    if (refusal === undefined) return width || active ? undefined : markUnpainted(tab, windowId).catch(ignore);
     if (performance.now() > giveUpAt) throw await explain(tab, refusal);
     if (/already attached/.test(refusal)) {
       // An attachment outlives the worker that made it, but what that worker knew of the tab does not.
@@ -61,16 +62,6 @@ export async function enter(tab) {
       throw await explain(tab, refusal);
     }
   }
-}
-
-/**
- * A tab that was discarded or restored has no size until it has been in front, and so takes no input.
- * @param {Tab} tab
- * @param {number} windowId
- */
-async function giveSize(tab, windowId) {
-  const [{ width, height }] = await chrome.tabs.query({ windowId, active: true });
-  if (width && height) await tab.send('Emulation.setVisibleSize', { width, height });
 }
 
 /** @param {Tab} tab */

@@ -13,6 +13,7 @@ const MAX_SESSIONS = 64;
  * @property {boolean} lent Whether it is the user's.
  * @property {string} [label]
  * @property {string} [lentSite] The site that was granted by lending it, and goes when the user takes it back.
+ * @property {boolean} [unpainted] Whether it has not been in front since Chrome discarded it.
  * @property {boolean} [grouped] Whether the session's group shows it.
  * @property {import('../debug/emulation.js').Emulation} [emulation]
  */

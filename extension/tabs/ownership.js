@@ -76,7 +76,6 @@ export async function createTab(session, options = {}) {
       ? (await chrome.windows.create({ url, focused: false }))?.tabs?.[0]
       : await chrome.tabs.create({ url, windowId, active: false });
   const chromeId = /** @type {number} */ (created?.id);
-  chrome.tabs.update(chromeId, { autoDiscardable: false }).catch(ignore);
   const { tab, grouped } = adoptTab(session, chromeId, options);
   await grouped;
   return tab;

@@ -1,6 +1,7 @@
 // A background tab paints no frames, and without them input and screenshots stall. A tiny screencast keeps them coming.
 
 import { ignore } from '../failure.js';
+import { refuseIfUnpainted } from '../recovery/discard.js';
 import { tabDetached } from './events.js';
 
 /** @import { Call } from '../link/call.js' */
@@ -39,6 +40,7 @@ export function holdPainting(tab) {
  * @param {Call} call
  */
 export function keepPainting(call) {
+  refuseIfUnpainted(call.tab);
   const { started, release } = holdPainting(call.tab);
   call.defer(release);
   return started;

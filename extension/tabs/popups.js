@@ -77,7 +77,6 @@ async function adopt(opener, chromeId, since) {
     await sendBack(await chrome.tabs.get(chromeId), since, (each) => arriving.has(each));
   }
   const { tab } = adoptTab(session, chromeId, { current: false });
-  chrome.tabs.update(chromeId, { autoDiscardable: false }).catch(ignore);
   popupJoined.emit(opener, tab);
   // The gate holds its navigations, and its dialogs can be answered, only once the debugger is there.
   attach(tab).catch(ignore);

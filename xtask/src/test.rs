@@ -45,7 +45,7 @@ pub fn run(names: &[&str]) -> Result {
     let started = Instant::now();
     let build = || {
         if selection.has_any(&["clippy", "wasm", "unit", "browser"]) {
-            timed("clippy and build", || linting_cargo("build").arg("--all-targets").run())
+            timed("build", || linting_cargo("build").arg("--all-targets").run())
         } else {
             Ok(())
         }
@@ -64,8 +64,8 @@ pub fn run(names: &[&str]) -> Result {
     tools.and(built)?;
 
     // One run shows every failure.
-    let rest = selection.steps.iter().filter(|&&step| step != "clippy");
-    let failed: Vec<&str> = rest.filter(|step| timed(step, || run_step(step, &selection)).is_err()).copied().collect();
+    let failed: Vec<&str> =
+        selection.steps.iter().filter(|step| timed(step, || run_step(step, &selection)).is_err()).copied().collect();
     let seconds = started.elapsed().as_secs();
     if !failed.is_empty() {
         return Err(format!("{} failed after {seconds} s", failed.join(", ")).into());
@@ -104,8 +104,17 @@ fn install_tools(selection: &Selection) -> Result {
 fn linting_cargo(verb: &str) -> Command {
     let mut cargo = shell::cargo();
     cargo.args([verb, "--quiet", "--locked", "--workspace"]).args(product::FEATURES);
-    cargo.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").env("CLIPPY_ARGS", "-Dwarnings");
+    cargo.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").env("CLIPPY_ARGS", "--cap-lints=warn");
     cargo
+}
+
+/// Cargo replays the finished build's warnings. Judging them here lets the tests run in spite of a lint.
+fn deny_warnings() -> Result {
+    let messages = linting_cargo("build").args(["--all-targets", "--message-format=json"]).read()?;
+    if messages.contains(r#""reason":"compiler-message""#) {
+        return Err("the build printed warnings".into());
+    }
+    Ok(())
 }
 
 fn run_step(step: &str, selection: &Selection) -> Result {
@@ -116,6 +125,7 @@ fn run_step(step: &str, selection: &Selection) -> Result {
         "biome" => npx(&["biome", "ci"]),
         "tsc" => npx(&["tsc", "-p", "extension"]),
         "wasm" => wasm::check(shell::command(product::path(Profile::Debug, "xtask-glue"))).and_then(|()| wasm::lint()),
+        "clippy" => deny_warnings(),
         "portability" => portability::check(),
         "unit" => linting_cargo("test").arg("--no-fail-fast").run(),
         "browser" => shell::command("node")

@@ -36,7 +36,7 @@ test('the default tools are few and carry hints, and a flag adds the rest', asyn
     assert.ok(byName[name], name);
   }
   assert.deepEqual(byName.fill.inputSchema.required, ['target', 'text']);
-  assert.deepEqual(byName.snapshot.annotations, { readOnlyHint: true, destructiveHint: false });
+  assert.deepEqual(byName.snapshot.annotations, { readOnlyHint: true });
   assert.deepEqual(byName.click.annotations, { readOnlyHint: false, destructiveHint: true });
   await assert.rejects(call('get_title', {}), /--all-tools/);
 

@@ -1,8 +1,8 @@
-// The op that pictures a page.
+// The ops that picture a page.
 
 import { Failure } from '../failure.js';
 import { annotate } from '../pictures/annotate.js';
-import { capture } from '../pictures/capture.js';
+import { capture, fittingScale } from '../pictures/capture.js';
 import { locate } from '../reading/locate.js';
 import { boxOf, pageGeometry } from '../tabs/geometry.js';
 
@@ -21,12 +21,20 @@ async function revealedBox(call, target) {
 
 /** @type {Record<string, import('../link/pipeline.js').Op>} */
 export const screenshotOps = {
+  viewport: {
+    access: 'read',
+    needs: 'tab',
+    async run({ tab }) {
+      const { width, height } = await pageGeometry(tab.mainFrame).viewport();
+      return { width, height, scale: Math.min(1, fittingScale({ width, height })) };
+    },
+  },
   screenshot: {
     access: 'read',
     needs: 'tab',
-    async run(call, { target, full, annotate: labelled, format = 'png' }) {
-      const box = target ? await revealedBox(call, target) : undefined;
-      const picture = await capture(call, { format, box, wholePage: full });
+    async run(call, { target, full, annotate: labelled, format = 'png', region, maxScale }) {
+      const box = target ? await revealedBox(call, target) : (region ?? undefined);
+      const picture = await capture(call, { format, box, wholePage: full, maxScale });
       return labelled ? annotate(call, picture, { format, wholePage: Boolean(full || box) }) : picture;
     },
   },

@@ -3,7 +3,7 @@
 import { Failure } from '../failure.js';
 import { coreReady, readerOf } from '../reading/core.js';
 import { countMatches, locate } from '../reading/locate.js';
-import { getProperty } from '../reading/properties.js';
+import { getProperty, getTexts } from '../reading/properties.js';
 import { lastReading, readPage } from '../reading/read.js';
 import { refNumber } from '../reading/target.js';
 
@@ -83,6 +83,7 @@ export const seeOps = {
   }),
 
   property: reading(async (call, { target, property, names = [] }) => {
+    if (property === 'texts') return { texts: await getTexts(call, target) };
     if (property === 'count') return { count: await countMatches(call, target) };
     try {
       return { [property]: await getProperty(call, target, property, names) };

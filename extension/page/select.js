@@ -42,9 +42,11 @@ function matches(step, root) {
       return nodes.flatMap((node) => (node instanceof Element ? node : (node?.parentElement ?? [])));
     }
     case 'attribute': {
-      const { text, exact } = step.pattern;
+      const { text, exact, regex } = step.pattern;
+      const expression = regex && new RegExp(text, exact ? '' : 'i');
       return all(`[${step.name}]`).filter((element) => {
         const value = unshadowed(element).getAttribute(step.name) ?? '';
+        if (expression) return expression.test(value);
         return exact ? value === text : value.toLowerCase().includes(text.toLowerCase());
       });
     }

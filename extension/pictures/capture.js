@@ -27,10 +27,10 @@ const MAX_PAGE_HEIGHT = 2 * MAX_HEIGHT;
 /**
  * Pictures the viewport, a box in the viewport's coordinates, or the whole page.
  * @param {Call} call
- * @param {{format?: 'png' | 'jpeg', quality?: number, box?: Box, wholePage?: boolean}} [options]
+ * @param {{format?: 'png' | 'jpeg', quality?: number, box?: Box, wholePage?: boolean, maxScale?: number}} [options]
  * @returns {Promise<Picture>}
  */
-export async function capture(call, { format = 'png', quality, box, wholePage } = {}) {
+export async function capture(call, { format = 'png', quality, box, wholePage, maxScale = 1 } = {}) {
   const { tab } = call;
   const painting = keepPainting(call);
   const veiled = veil(tab, { onlyLegible: true }).then((lift) => call.defer(lift) ?? lift);
@@ -46,7 +46,7 @@ export async function capture(call, { format = 'png', quality, box, wholePage } 
   const area = { ...wanted, height: Math.min(wanted.height, MAX_PAGE_HEIGHT) };
   if (area.width < 1 || area.height < 1)
     throw new Failure('not_visible', 'There is nothing to picture: it has no size.');
-  const scale = Math.min(1, MAX_WIDTH / area.width, MAX_HEIGHT / area.height);
+  const scale = Math.min(maxScale, fittingScale(area));
   const clip = {
     x: (pageX + area.x) * zoom,
     y: (pageY + area.y) * zoom,
@@ -62,4 +62,12 @@ export async function capture(call, { format = 'png', quality, box, wholePage } 
   lift();
   const size = { width: Math.round(area.width * scale), height: Math.round(area.height * scale) };
   return { data, ...size, scale, area, cutFrom: area.height < wanted.height ? Math.round(wanted.height) : undefined };
+}
+
+/**
+ * The largest scale at which a picture of this size is within the limits.
+ * @param {{width: number, height: number}} size
+ */
+export function fittingScale({ width, height }) {
+  return Math.min(MAX_WIDTH / width, MAX_HEIGHT / height);
 }

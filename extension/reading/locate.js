@@ -135,12 +135,11 @@ async function matchTarget(call, target) {
 /**
  * @param {Call} call
  * @param {Step[]} steps
+ * @param {Key[] | null} keys The elements to start from; null for the whole page.
+ * @param {Reading} [reading] One that holds them.
+ * @returns {Promise<{keys: Key[], reading?: Reading, found?: Found[]}>}
  */
-async function matchSteps(call, steps) {
-  /** @type {Key[] | null} */
-  let keys = null;
-  /** @type {Reading | undefined} */
-  let reading;
+async function matchSteps(call, steps, keys = null, reading = undefined) {
   for (const step of steps) {
     if (keys?.length === 0) break;
     if (step.engine === 'ref') {
@@ -150,6 +149,14 @@ async function matchSteps(call, steps) {
       const found = withFrame(reading.ask({ resolve: step.number }), reading.frames, reading.fingerprint);
       keys = [{ doc: found.doc, id: found.id }];
       if (steps.length === 1) return { keys, found: [found] };
+    } else if (step.engine === 'has') {
+      reading ??= await readPage(call, { include: keys ?? [] });
+      const kept = [];
+      for (const key of keys ?? []) {
+        const inside = await matchSteps(call, step.steps, [key], reading);
+        if (inside.keys.length > 0 === step.wanted) kept.push(key);
+      }
+      keys = kept;
     } else if (step.engine === 'nth') {
       /** @type {Key | undefined} */
       const chosen = /** @type {Key[] | null} */ (keys)?.at(step.index);

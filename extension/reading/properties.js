@@ -3,7 +3,7 @@
 import { Failure } from '../failure.js';
 import { ownerOf } from '../worlds/nodes.js';
 import { pageModule } from '../worlds/page-module.js';
-import { locate } from './locate.js';
+import { locate, locateAll } from './locate.js';
 import { lastReading } from './read.js';
 
 /** @import { Call } from '../link/call.js' */
@@ -39,6 +39,15 @@ export async function getProperty(call, target, property, names) {
     } else if (property === 'visible' && !(await readIn(inner.parent, await ownerOf(inner), 'visible'))) return false;
   }
   return value;
+}
+
+/**
+ * The text of every element that the target names.
+ * @param {Call} call
+ * @param {string} target
+ */
+export async function getTexts(call, target) {
+  return Promise.all((await locateAll(call, target)).map(({ frame, id }) => readIn(frame, id, 'text')));
 }
 
 /**

@@ -4,19 +4,20 @@ import { Failure } from '../failure.js';
 import { quote } from '../text.js';
 
 /**
- * @typedef {{text: string, exact: boolean}} Pattern
+ * @typedef {{text: string, exact: boolean, regex?: boolean}} Pattern
  * @typedef {{engine: 'css' | 'xpath', source: string} | {engine: 'attribute', name: string, pattern: Pattern}
  *   | {engine: 'visible', visible: boolean} | {engine: 'on-screen', wholePage: boolean}} MarkupStep
  * @typedef {{engine: 'role', role: string, name?: Pattern, states: string[][]}
  *   | {engine: 'text' | 'label' | 'has-text', pattern: Pattern}} MeaningStep
- * @typedef {MarkupStep | MeaningStep | {engine: 'ref', number: number} | {engine: 'nth', index: number}} Step
+ * @typedef {{engine: 'has', steps: Step[], wanted: boolean}} HasStep
+ * @typedef {MarkupStep | MeaningStep | HasStep | {engine: 'ref', number: number} | {engine: 'nth', index: number}} Step
  */
 
 const LENGTH_LIMIT = 10_000;
 const STEP_LIMIT = 32;
 const ROLE_STATES = ['checked', 'disabled', 'expanded', 'level', 'pressed', 'selected'];
 const ROLE_FILTER =
-  /\[\s*([a-z]+)\s*(?:=\s*("(?:[^"\\]|\\.)*"|'[^']*'|[^\]"']*?)\s*(?:(?<=["'])|(?<=["']\s*)([si]))?)?\s*\]/y;
+  /\[\s*([a-z]+)\s*(?:=\s*("(?:[^"\\]|\\.)*"|'[^']*'|[^\]"']*?)\s*(?:(?<=["'])|(?<=["']\s*)(ri?|[si]))?)?\s*\]/y;
 /** A string in double quotes is skipped whole, so it may hold the separator. */
 const SEPARATOR = /"(?:[^"\\]|\\.)*"|( >> )/g;
 
@@ -46,7 +47,7 @@ export function parseTarget(target) {
   if (parts.length > STEP_LIMIT) throw new Failure('too_large', `A target may have at most ${STEP_LIMIT} steps.`);
   const steps = parts.map((part) => parseStep(part.trim()));
   if (steps.slice(1).some((step) => step.engine === 'ref')) throw badTarget(target, 'has a ref after its first step');
-  if (['nth', 'visible', 'has-text'].includes(steps[0].engine)) throw badTarget(target, 'starts with a filter');
+  if (['nth', 'visible', 'has-text', 'has'].includes(steps[0].engine)) throw badTarget(target, 'starts with a filter');
   return steps;
 }
 
@@ -77,6 +78,11 @@ function parseStep(part) {
     case 'label':
     case 'has-text':
       return { engine, pattern: parsePattern(value) };
+    case 'has':
+    case 'has-not':
+      return { engine: 'has', steps: parseTarget(unquote(value)), wanted: engine === 'has' };
+    case 'has-not-text':
+      return { engine: 'has', steps: [{ engine: 'has-text', pattern: parsePattern(value) }], wanted: false };
     case 'placeholder':
     case 'alt':
     case 'title':
@@ -96,13 +102,15 @@ function parseStep(part) {
 }
 
 /**
- * In quotes it is exact, unless an `i` follows them.
+ * In quotes it is exact, unless an `i` follows them. With `r` or `ri` it is a regular expression.
  * @param {string} value
  * @returns {Pattern}
  */
 function parsePattern(value) {
-  const [, quoted, flag] = /^("(?:[^"\\]|\\.)*"|'[^']*')([si]?)$/s.exec(value) ?? [];
-  return quoted ? { text: unquote(quoted), exact: flag !== 'i' } : { text: value, exact: false };
+  const [, quoted, flag] = /^("(?:[^"\\]|\\.)*"|'[^']*')(ri?|[si]?)$/s.exec(value) ?? [];
+  return quoted
+    ? { text: unquote(quoted), exact: !flag.endsWith('i'), regex: flag.startsWith('r') }
+    : { text: value, exact: false };
 }
 
 /** @param {string} text */
@@ -126,8 +134,9 @@ function parseRole(part, value) {
   const step = { engine: 'role', role, states: [] };
   for (let at = role.length; at < value.length; at = ROLE_FILTER.lastIndex) {
     ROLE_FILTER.lastIndex = at;
-    const [, name, wanted = 'true', flag] = ROLE_FILTER.exec(value) ?? [];
-    if (name === 'name') step.name = { text: unquote(wanted), exact: flag === 's' };
+    const [, name, wanted = 'true', flag = ''] = ROLE_FILTER.exec(value) ?? [];
+    if (name === 'name')
+      step.name = { text: unquote(wanted), exact: flag === 's' || flag === 'r', regex: flag.startsWith('r') };
     else if (ROLE_STATES.includes(name)) step.states.push([name, unquote(wanted)]);
     else throw badTarget(part, `has a filter other than name, ${ROLE_STATES.join(', ')}`);
   }

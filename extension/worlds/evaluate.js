@@ -2,6 +2,7 @@
 
 import { Failure, ignore } from '../failure.js';
 import { clip } from '../text.js';
+import { nodeOfId } from './nodes.js';
 import { rethrowIfGone } from './world.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
@@ -38,11 +39,48 @@ export async function evaluate(mainFrame, expression) {
     // REPL mode allows top-level await, and a `const` that an earlier command declared too.
     const request = { expression, objectGroup, replMode: true, awaitPromise: true, silent: true };
     result = resultOf(await mainFrame.send('Runtime.evaluate', request).catch(rethrowIfGone));
-    if (!result.objectId) return result.unserializableValue?.replace(/n$/, '') ?? result.value ?? null;
-    const toJson = { objectId: result.objectId, functionDeclaration: TO_JSON, awaitPromise: true, silent: true };
-    const { value } = resultOf(await mainFrame.send('Runtime.callFunctionOn', toJson).catch(rethrowIfGone));
-    return value === undefined ? null : JSON.parse(value);
+    return await jsonOf(mainFrame, result);
   } finally {
     if (!result || result.objectId) mainFrame.send('Runtime.releaseObjectGroup', { objectGroup }).catch(ignore);
   }
+}
+
+/**
+ * Calls a function with one element of a frame, or with an array of them.
+ * @param {Frame} frame
+ * @param {string} source
+ * @param {number[]} ids
+ * @param {boolean} asArray
+ */
+export async function evaluateOn(frame, source, ids, asArray) {
+  const callee = `(${source.replace(/[;\s]+$/, '')}\n)`;
+  if (ids.length === 0) return evaluate(frame, `${callee}([])`);
+  const objectGroup = crypto.randomUUID();
+  /** @param {number} id */
+  const inPageWorld = async (id) => {
+    const backendNodeId = await nodeOfId(frame, id);
+    if (!backendNodeId) throw new Failure('not_found', 'The element has left the page.', 'Take a new snapshot.');
+    const { object } = await frame.send('DOM.resolveNode', { backendNodeId, objectGroup }).catch(rethrowIfGone);
+    return { objectId: object.objectId };
+  };
+  try {
+    const elements = await Promise.all(ids.map(inPageWorld));
+    const functionDeclaration = `function () { return ${callee}(${asArray ? '[...arguments]' : 'this'}); }`;
+    const request = { ...elements[0], functionDeclaration, arguments: elements, awaitPromise: true, silent: true };
+    return await jsonOf(frame, resultOf(await frame.send('Runtime.callFunctionOn', request).catch(rethrowIfGone)));
+  } finally {
+    frame.send('Runtime.releaseObjectGroup', { objectGroup }).catch(ignore);
+  }
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Protocol.Runtime.RemoteObject} result
+ * @returns {Promise<unknown>}
+ */
+async function jsonOf(frame, result) {
+  if (!result.objectId) return result.unserializableValue?.replace(/n$/, '') ?? result.value ?? null;
+  const toJson = { objectId: result.objectId, functionDeclaration: TO_JSON, awaitPromise: true, silent: true };
+  const { value } = resultOf(await frame.send('Runtime.callFunctionOn', toJson).catch(rethrowIfGone));
+  return value === undefined ? null : JSON.parse(value);
 }

@@ -44,6 +44,9 @@ impl Simplifier<'_> {
                     let types: Vec<&Value> = types.iter().filter(|name| *name != "null").collect();
                     if let [only] = types[..] { only.clone() } else { json!(types) }
                 }
+                ("enum", Value::Array(words)) if !self.keeps_null => {
+                    words.iter().filter(|word| !word.is_null()).cloned().collect()
+                }
                 ("type" | "enum" | "required", _) => value.clone(),
                 ("const", _) => {
                     plain.insert("enum".into(), json!([value]));

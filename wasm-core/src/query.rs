@@ -1,20 +1,26 @@
 //! The steps of a target that go by meaning: role, text and label.
 
+use regex_lite::{Regex, RegexBuilder};
 use serde::Deserialize;
 
 use crate::control::heading_level;
 use crate::page::{Page, flag};
+use crate::request::Failure;
 use crate::role::Kind;
 use crate::text;
 
 /// Elements with more text than this beyond what is sought are not compared whole.
 const TEXT_LIMIT: usize = 100_000;
 
-/// Text to match whole and in its case, or as a part in any case.
+/// Text to match whole and in its case, or as a part in any case; or a regular expression.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Pattern {
     text: String,
     exact: bool,
+    #[serde(default)]
+    regex: bool,
+    #[serde(skip)]
+    compiled: Option<Regex>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -38,18 +44,30 @@ pub enum Step {
 }
 
 impl Pattern {
-    fn normalised(&self) -> Pattern {
+    fn normalised(&self) -> Result<Pattern, Failure> {
+        if self.regex {
+            let built = RegexBuilder::new(&self.text).case_insensitive(!self.exact).size_limit(1 << 18).build();
+            let unusable = |error| {
+                let message = format!("The target's regular expression cannot be used: {error}.");
+                Failure::new("bad_usage", message, "Write it without look-around and back-references.")
+            };
+            return Ok(Pattern { compiled: Some(built.map_err(unusable)?), ..self.clone() });
+        }
         let words = text::words(&self.text);
-        Pattern { text: if self.exact { words } else { words.to_lowercase() }, exact: self.exact }
+        Ok(Pattern { text: if self.exact { words } else { words.to_lowercase() }, ..self.clone() })
     }
 
     fn matches(&self, text: &str) -> bool {
-        if self.exact { text == self.text } else { text.to_lowercase().contains(&self.text) }
+        match &self.compiled {
+            Some(regex) => regex.is_match(text),
+            None if self.exact => text == self.text,
+            None => text.to_lowercase().contains(&self.text),
+        }
     }
 }
 
 /// The elements that `step` finds within `scopes`, in document order.
-pub fn query(page: &Page, scopes: &[usize], step: &Step) -> Vec<usize> {
+pub fn query(page: &Page, scopes: &[usize], step: &Step) -> Result<Vec<usize>, Failure> {
     let mut scopes = scopes.to_vec();
     scopes.sort_unstable();
     let mut covered = 0;
@@ -59,19 +77,19 @@ pub fn query(page: &Page, scopes: &[usize], step: &Step) -> Vec<usize> {
         start..page.end(scope)
     });
     let elements = within.filter(|&node| !page.is_text(node) && page.is_shown(node));
-    match step {
+    Ok(match step {
         Step::Role { role, name, states } => {
             let role = match role.to_ascii_lowercase().as_str() {
                 "image" => "img".to_owned(),
                 role => role.to_owned(),
             };
-            let name = name.as_ref().map(Pattern::normalised);
+            let name = name.as_ref().map(Pattern::normalised).transpose()?;
             let named = |node| name.as_ref().is_none_or(|name| name.matches(page.name(node)));
             let in_state = |node| states.iter().all(|(state, value)| has_state(page, node, state, value));
             elements.filter(|&node| page.shown_role(node) == role && named(node) && in_state(node)).collect()
         }
         Step::Label { pattern } => {
-            let pattern = pattern.normalised();
+            let pattern = pattern.normalised()?;
             let is_labelled = |node| {
                 page.labels.contains_key(&node)
                     || page.filled(node, "aria-label").is_some()
@@ -80,11 +98,11 @@ pub fn query(page: &Page, scopes: &[usize], step: &Step) -> Vec<usize> {
             elements.filter(|&node| is_labelled(node) && pattern.matches(page.name(node))).collect()
         }
         Step::HasText { pattern } => {
-            let pattern = pattern.normalised();
+            let pattern = pattern.normalised()?;
             scopes.iter().copied().filter(|&node| pattern.matches(&page.text(node, usize::MAX))).collect()
         }
-        Step::Text { pattern } => innermost_with_text(page, elements, &pattern.normalised()),
-    }
+        Step::Text { pattern } => innermost_with_text(page, elements, &pattern.normalised()?),
+    })
 }
 
 fn innermost_with_text(page: &Page, elements: impl Iterator<Item = usize>, pattern: &Pattern) -> Vec<usize> {
@@ -104,7 +122,7 @@ fn innermost_with_text(page: &Page, elements: impl Iterator<Item = usize>, patte
         if pattern.matches(&words) {
             found.pop_if(|outer| page.contains(*outer, node));
             found.push(node);
-        } else if !text::says(&words, &pattern.text) {
+        } else if !pattern.regex && !text::says(&words, &pattern.text) {
             skip_until = page.end(node);
         }
     }

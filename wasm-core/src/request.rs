@@ -86,7 +86,7 @@ pub fn answer(page: &Page, earlier: Option<&Page>, refs: &mut Refs, request: Req
         }
         Request::Query { scopes, step } => {
             let scopes = scopes.map_or(vec![0], |keys| keys.into_iter().filter_map(|key| page.find(key)).collect());
-            json(&keys(query(page, &scopes, &step)))
+            json(&keys(query(page, &scopes, &step)?))
         }
         Request::Controls {} => {
             let lines = lay_out(page, 0, Style { interactive: true, ..Style::default() });

@@ -123,7 +123,7 @@ fn run_step(step: &str, selection: &Selection) -> Result {
     match step {
         "rustfmt" => shell::cargo().args(["fmt", "--all", "--check"]).run(),
         "biome" => npx(&["biome", "ci"]),
-        "tsc" => npx(&["tsc", "-p", "extension"]),
+        "tsc" => ["extension", "native-host/src/script/js"].iter().try_for_each(|project| npx(&["tsc", "-p", project])),
         "wasm" => wasm::check(shell::command(product::path(Profile::Debug, "xtask-glue"))).and_then(|()| wasm::lint()),
         "clippy" => deny_warnings(),
         "portability" => portability::check(),

@@ -50,11 +50,13 @@ pub fn name(entry: &Entry) -> String {
 
 pub fn describe(entry: &Entry) -> Tool {
     let mut input = schema::input(entry);
+    // What an action changed is what spares a model the next snapshot.
+    input["properties"].as_object_mut().map(|properties| properties.shift_remove("quiet"));
     input["properties"]["tab"] = json!({ "type": "string" });
     input["properties"]["timeout"] = json!({ "type": "integer" });
     let Value::Object(input) = input else { unreachable!("arguments are a struct") };
     let hints = match entry.spec.effect {
-        Effect::Reads => ToolAnnotations::new().read_only(true).destructive(false),
+        Effect::Reads => ToolAnnotations::new().read_only(true),
         // A tab that closes takes unsaved work with it.
         Effect::Navigates => ToolAnnotations::new().read_only(false).destructive(entry.spec.name.ends_with("close")),
         Effect::Acts | Effect::Terminal => ToolAnnotations::new().read_only(false).destructive(true),

@@ -86,13 +86,16 @@ fn object_type(schema: &Value, without: &[Parameter]) -> String {
 }
 
 /// Its call signatures: with arguments by place, then with all of them by name.
-fn signatures(entry: &Entry) -> Vec<String> {
+fn signatures(entry: &Entry, data: &str) -> Vec<String> {
     let input = schema::input(entry);
     let placed = parameters(entry, &input);
-    let result = format!("Reply<{}>", typescript(&schema::output(entry)));
+    let result = format!("Promise<{data}>");
     let list: String = (placed.iter())
         .map(|Parameter { name, schema, required }| {
-            let loose = |schema: &Value| typescript(schema).replace("string", "string | number");
+            let loose = |schema: &Value| match typescript(schema) {
+                word if word == "string" => "string | number".to_owned(),
+                other => other,
+            };
             let kind = match schema.get("items") {
                 Some(items) => format!("{} | {}", loose(items), loose(schema)),
                 None => loose(schema),
@@ -114,14 +117,24 @@ struct Namespace {
 }
 
 impl Namespace {
-    fn body(&self, indent: &str) -> String {
+    /// Adds the types of the commands' data to `data_types`, each once.
+    fn body(&self, indent: &str, data_types: &mut Vec<(String, String)>) -> String {
         let mut body = String::new();
         if let Some(entry) = self.entry {
             let about = entry.about().replace("*/", "*\\/");
-            body.extend(signatures(entry).iter().map(|call| format!("{indent}/** {about} */\n{indent}{call};\n")));
+            let data = typescript(&schema::output(entry));
+            let known = data_types.iter().position(|(_, known)| *known == data).unwrap_or_else(|| {
+                data_types.push((camel_case(&format!("-{}-data", entry.spec.name.replace(' ', "-"))), data));
+                data_types.len() - 1
+            });
+            body.extend(
+                signatures(entry, &data_types[known].0)
+                    .iter()
+                    .map(|call| format!("{indent}/** {about} */\n{indent}{call};\n")),
+            );
         }
         for (name, member) in &self.members {
-            body += &format!("{indent}{name}: {{\n{}{indent}}};\n", member.body(&format!("{indent}  ")));
+            body += &format!("{indent}{name}: {{\n{}{indent}}};\n", member.body(&format!("{indent}  "), data_types));
         }
         body
     }
@@ -135,7 +148,10 @@ pub fn declarations() -> String {
         words.fold(&mut root, |parent, word| parent.members.entry(word).or_default()).entry = Some(entry);
     }
     let (api, globals) = (source("api.d.ts"), source("globals.d.ts"));
-    format!("{api}\n{globals}\ndeclare const tabwire: {{\n{}}};\n", root.body("  "))
+    let mut data_types = Vec::new();
+    let body = root.body("  ", &mut data_types);
+    let aliases: String = data_types.iter().map(|(name, data)| format!("type {name} = {data};\n")).collect();
+    format!("{api}\n{globals}\ndeclare const tabwire: {{\n{body}}};\n\n{aliases}")
 }
 
 /// The text of `help(topic)`.
@@ -155,7 +171,8 @@ pub fn help(topic: &str) -> String {
     for entry in
         nested::offered().filter(|entry| format!("{}.", function_name(entry)).starts_with(&format!("{topic}.")))
     {
-        help += &format!("tabwire.{}{}\n  {}\n", function_name(entry), signatures(entry)[0], entry.about());
+        let data = typescript(&schema::output(entry));
+        help += &format!("tabwire.{}{}\n  {}\n", function_name(entry), signatures(entry, &data)[0], entry.about());
         for (name, argument) in schema::input(entry)["properties"].as_object().into_iter().flatten() {
             help += &format!("  {name}: {}\n", argument["description"].as_str().unwrap_or_default());
         }

@@ -18,7 +18,7 @@ use crate::error::{Code, Error, Result};
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 /// Without `--timeout`, a script that computes this long with no wait is taken for an endless loop.
 const DEFAULT_BUSY_LIMIT: Duration = Duration::from_secs(10);
-const REPORT_TIME: Duration = Duration::from_secs(2);
+const REPORT_TIME: Duration = Duration::from_secs(1);
 const MAX_MEMORY: usize = 256 << 20;
 const MAX_STACK: usize = 4 << 20;
 const MAX_OUTPUT: usize = 16 << 20;
@@ -27,7 +27,20 @@ const QUEUED_MESSAGES: usize = 64;
 const MAX_IGNORED_INTERRUPTS: u32 = 1000;
 
 /// Each after the modules that it imports.
-const MODULES: &[&str] = &["errors.js", "format.js", "bridge.js", "timers.js", "state.js", "commands.js", "main.js"];
+const MODULES: &[&str] = &[
+    "errors.js",
+    "format.js",
+    "bridge.js",
+    "timers.js",
+    "state.js",
+    "commands.js",
+    "options.js",
+    "selectors.js",
+    "locator.js",
+    "page.js",
+    "context.js",
+    "main.js",
+];
 /// The global through which `js/main.js` is driven.
 const DRIVER: &str = "__driver";
 
@@ -244,8 +257,8 @@ fn execute(
 
     // The report needs time and memory of its own, however the script used up its share.
     let stopped = host.stopped.take();
-    host.deadline.set(Instant::now() + REPORT_TIME);
-    host.busy_since.set(None);
+    host.deadline.set(host.deadline.get().max(Instant::now() + REPORT_TIME));
+    host.busy_since.set(host.busy_since.get().map(|_| Instant::now()));
     runtime.set_memory_limit(2 * MAX_MEMORY);
     let json: String = context.with(|ctx| {
         if let Some(thrown) = thrown {

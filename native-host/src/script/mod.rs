@@ -24,7 +24,7 @@ use crate::pipeline::{self, Outcome};
 use crate::{cli, nested, registry};
 
 /// How long past its limit the engine may take to say where the script was.
-const LAST_WORDS: Duration = Duration::from_secs(3);
+const LAST_WORDS: Duration = Duration::from_secs(2);
 const MAX_NOTES: usize = 200;
 
 #[derive(Default, Serialize, JsonSchema)]

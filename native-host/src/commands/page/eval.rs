@@ -28,6 +28,13 @@ impl Output for Evaluated {
 pub struct Eval {
     /// An expression, or statements whose last value is the result
     js: Option<String>,
+    /// Call the JavaScript, a function, with this element
+    #[arg(long)]
+    target: Option<String>,
+    /// Call it with an array of all the target's matches
+    #[arg(long, requires = "target")]
+    #[serde(default)]
+    all: bool,
     /// Read the JavaScript from stdin
     #[arg(long, conflicts_with = "js")]
     #[serde(default)]
@@ -48,6 +55,6 @@ impl Command for Eval {
                     .hint("Give it as an argument or, on the command line, with --stdin."));
             }
         };
-        cx.call("eval", &json!({ "js": js })).await
+        cx.call("eval", &json!({ "js": js, "target": self.target, "all": self.all })).await
     }
 }

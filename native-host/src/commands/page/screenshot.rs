@@ -55,7 +55,7 @@ pub struct Picture {
     annotations: Option<Vec<Annotation>>,
     #[serde(skip_serializing)]
     #[schemars(skip)]
-    data: String,
+    pub data: String,
 }
 
 impl Output for Picture {

@@ -1,9 +1,11 @@
 //! Front ends that run other commands.
 
 mod batch;
+mod computer;
 mod mcp;
 mod pipe;
 mod run;
+mod skills;
 mod steps;
 
 use std::io::IsTerminal;
@@ -13,7 +15,15 @@ use crate::error::{Error, Result};
 use crate::registry::{Entry, entry};
 
 pub fn entries() -> Vec<Entry> {
-    vec![entry::<batch::Batch>(), entry::<run::Run>(), entry::<mcp::Mcp>(), entry::<pipe::Pipe>()]
+    vec![
+        entry::<batch::Batch>(),
+        entry::<run::Run>(),
+        entry::<computer::Computer>(),
+        entry::<mcp::Mcp>(),
+        entry::<pipe::Pipe>(),
+        entry::<skills::Get>(),
+        entry::<skills::Install>(),
+    ]
 }
 
 /// The text on stdin, or `missing` where none can be expected there.

@@ -173,3 +173,31 @@ impl Command for GetStyles {
         cx.call("property", &json!({ "target": self.target, "property": "styles", "names": self.properties })).await
     }
 }
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ElementTexts {
+    texts: Vec<String>,
+}
+
+impl Output for ElementTexts {
+    fn text(&self) -> String {
+        self.texts.iter().map(|text| crate::text::one_line(text) + "\n").collect()
+    }
+}
+
+/// Print the text of every element that a target matches, one a line.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetTexts {
+    /// CSS, xpath=… or text=…
+    target: String,
+}
+
+impl Command for GetTexts {
+    const SPEC: Spec = Spec::new("get texts", Effect::Reads);
+    type Output = ElementTexts;
+
+    async fn run(self, cx: &Context) -> Result<ElementTexts> {
+        cx.call("property", &json!({ "target": self.target, "property": "texts" })).await
+    }
+}

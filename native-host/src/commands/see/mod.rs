@@ -23,6 +23,7 @@ pub fn entries() -> Vec<Entry> {
         entry::<read::Read>(),
         entry::<table::Table>(),
         entry::<get::GetText>(),
+        entry::<get::GetTexts>(),
         entry::<get::GetHtml>(),
         entry::<get::GetValue>(),
         entry::<get::GetName>(),

@@ -54,6 +54,17 @@ export async function traced(work) {
   }
 }
 
+/** What to use in place of Playwright's members that are most often missed. */
+const INSTEAD = new Map([
+  ['frameLocator', 'Locators already reach into every frame.'],
+  ['contentFrame', 'Locators already reach into every frame.'],
+  ['waitForNavigation', 'An action waits for the navigation that it starts; for a later one use waitForURL.'],
+  ['$', 'Use locator().'],
+  ['$$', 'Use locator().all().'],
+  ['route', 'Use tabwire.network.route.'],
+  ['cookies', 'Use tabwire.cookies.'],
+]);
+
 /** Names that the language itself looks up on any object. */
 const PROBED = new Set(['then', 'toJSON']);
 
@@ -68,7 +79,7 @@ export function guarded(name, api) {
   return new Proxy(api, {
     get(target, key) {
       if (typeof key === 'symbol' || PROBED.has(key)) return Reflect.get(target, key);
-      if (!(key in target)) throw unsupported(`${name}.${key}`);
+      if (!(key in target)) throw unsupported(`${name}.${key}`, INSTEAD.get(key));
       const member = Reflect.get(target, key);
       if (typeof member !== 'function' || !Object.hasOwn(target, key)) return member;
       return (/** @type {unknown[]} */ ...given) => {

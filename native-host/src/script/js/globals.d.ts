@@ -1,3 +1,6 @@
+/** On the tab that is current at its first use. With no tab, `goto` opens one. */
+declare const page: Page;
+declare const context: BrowserContext;
 /** Lasts from run to run until the session closes. It holds what JSON can, up to 1 MiB. */
 // biome-ignore lint/suspicious/noExplicitAny: it is the script's own.
 declare var state: Record<string, any>;

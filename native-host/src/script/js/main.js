@@ -2,6 +2,7 @@
 
 import { deliver, host, running } from './bridge.js';
 import { commandNames, tabwire } from './commands.js';
+import { context, page } from './context.js';
 import { CommandError, lineOf, openCalls, traced } from './errors.js';
 import { logLine, show, toJson } from './format.js';
 import { getState, setState, stateChanges } from './state.js';
@@ -14,6 +15,8 @@ const log = (/** @type {unknown[]} */ ...values) => host.print(`${logLine(values
 
 Object.assign(globalThis, {
   tabwire,
+  page,
+  context,
   console: { log, info: log, warn: log, error: log, debug: log, dir: log, table: log },
   help: (topic = '') => host.print(host.help(String(topic))),
   sleep: (/** @type {number} */ ms) => traced(sleep(ms)),

@@ -93,18 +93,21 @@ test("the guide's examples run, and the commands that it names exist", async (t)
   assert.ok(Buffer.byteLength(guide) < 4096);
   site.page('<title>Help</title>', { path: '/help' });
   site.page(
-    `<title>Orders</title><h1>Orders</h1><input aria-label=Find onchange="
-      for (const row of document.querySelector('tbody').rows) row.hidden = !row.textContent.includes(value)">
-    <table><thead><tr><th>Order<th>Total<th>Action<tbody onclick="event.target.replaceWith('Refunded')">
-    <tr><td>1042<td>18<td><button>Refund</button><tr><td>1043<td>25<td><button>Refund</button></table>`,
+    `<title>Orders</title><h1>Orders</h1><form onsubmit="
+      for (const row of document.querySelector('tbody').rows) row.hidden = !row.textContent.includes(this[0].value);
+      this.append('1 found');
+      return false"><input aria-label=Order><button>Find</button></form>
+    <table><thead><tr><th>Order<th>Total<th>Action<tbody>
+    <tr><td>1042<td>18<td><button>Refund</button>
+    <tr><td>1043<td>25<td><button onclick="document.title = 'Refunded'">Refund</button></table>`,
     { path: '/orders' },
   );
   const examples = [...guide.matchAll(/```sh\n(.*?)```/gs)].map(([, block]) => block).join('');
   const env = { ...cli.env, PATH: `${dirname(binary)}${delimiter}${process.env.PATH}` };
   const script = examples.replaceAll('https://shop.example', site.url(''));
   const { stdout } = await promisify(execFile)('sh', ['-e', '-c', script], { env, cwd: browser.folder });
-  assert.match(stdout, /^1042,18,Refunded$/m);
-  assert.match(stdout, /^1043 Orders$/m);
+  assert.match(stdout, /^Order,Total,Action\n1042,18,Refund\nOrders$/m);
+  assert.match(stdout, /^1043 Refunded$/m);
 
   const named = [...guide.replace(/```.*?```/gs, '').matchAll(/`([a-z]+(?: [a-z]+)?)(?: [A-Z]+)*`/g)];
   assert.ok(named.length > 10);

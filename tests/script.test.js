@@ -148,7 +148,12 @@ test("state is the session's, outlasts failed runs and ends with it", async (t) 
   const stateOf = (session) => run(session, () => state);
   await cli.ok('run', '-e', 'state.list = [1]; state.gone = 1');
   await cli.fails('js_error', 'run', '-e', 'state.list.push(2); delete state.gone; null.x');
-  await cli.fails('timeout', 'run', '--timeout', 2000, '-e', 'state.list.push(3); while (true);');
+  await cli.fails(
+    'too_large',
+    'run',
+    '-e',
+    'state.list.push(3); while (true) try { console.log("x".repeat(17 << 20)) } catch {}',
+  );
   await cli.fails('too_large', 'run', '-e', 'state.big = "x".repeat(2 << 20)');
   await cli.fails('bad_usage', 'run', '-e', 'state.loop = state');
   await Promise.all(['a', 'b'].map((key) => cli.ok('run', '-e', `state.${key} = 1; await sleep(50)`)));
@@ -163,6 +168,7 @@ test('a batch acts in order, under the limits that it was given', async (t) => {
   const steps = ['fill #a "x y"', 'click button', 'get text #none', 'click button'];
   const { data, input_sent } = await cli.fails('not_found', 'batch', '--bail', ...steps);
   assert.deepEqual([data.steps.map((step) => step.success), input_sent], [[true, true, false], true]);
+  await cli.ok('batch', '--allowed-domains', 'localhost,a.test', 'get url --allowed-domains localhost', 'get url');
   await cli.fails('out_of_scope', 'batch', '--read-only', 'click button');
   assert.equal(await cli.ok('get', 'title'), 'x y');
 });

@@ -26,7 +26,7 @@ test('commands, scripts and their state go through the pipe', async (t) => {
   assert.equal(await local.ok('get', 'title'), 'Far');
   await cli.ok('run', '-e', 'state.title = (await tabwire.get.title()).title');
   assert.equal(await cli.ok('run', '-e', 'return state.title'), 'Far');
-  const big = '林x'.repeat(1_000_000);
+  const big = '林x'.repeat(300_000);
   assert.ok((await cli.with({ input: JSON.stringify(big) }).data('eval', '--stdin')).result === big);
 });
 

@@ -1,5 +1,6 @@
 // The ops that picture a page.
 
+import { mouseOf } from '../acting/mouse.js';
 import { Failure } from '../failure.js';
 import { annotate } from '../pictures/annotate.js';
 import { capture, fittingScale } from '../pictures/capture.js';
@@ -26,7 +27,9 @@ export const screenshotOps = {
     needs: 'tab',
     async run({ tab }) {
       const { width, height } = await pageGeometry(tab.mainFrame).viewport();
-      return { width, height, scale: Math.min(1, fittingScale({ width, height })) };
+      const { point } = mouseOf(tab);
+      const scale = Math.min(1, fittingScale({ width, height }));
+      return { width, height, scale, pointer: point && [point.x, point.y] };
     },
   },
   screenshot: {

@@ -43,9 +43,10 @@ pub fn inherit(outer: &Options, own: Options) -> Result<Options> {
 /// Whether a list of `--allowed-domains` allows all that `pattern` does.
 pub fn covers(allowed: &[String], pattern: &str) -> bool {
     let pattern = pattern.trim().to_lowercase();
-    allowed.iter().map(|known| known.trim().to_lowercase()).any(|known| {
-        known == pattern || known.strip_prefix('*').is_some_and(|end| end.starts_with('.') && pattern.ends_with(end))
-    })
+    allowed
+        .iter()
+        .map(|known| known.trim().to_lowercase())
+        .any(|known| known == pattern || known.starts_with("*.") && format!(".{pattern}").ends_with(&known[1..]))
 }
 
 /// A command from named arguments, among which `tab` and `timeout` stand for the global options.
@@ -71,7 +72,7 @@ mod tests {
         let outer = Options { read_only: true, ..within(&["*.example.com", "a.test"]) };
         let plain = inherit(&outer, Options::default()).unwrap();
         assert!(plain.read_only && plain.allowed_domains == outer.allowed_domains);
-        for narrower in ["A.test", "x.example.com", "*.x.example.com", "*.example.com"] {
+        for narrower in ["A.test", "example.com", "x.example.com", "*.x.example.com", "*.example.com"] {
             assert_eq!(inherit(&outer, within(&[narrower])).unwrap().allowed_domains.unwrap(), [narrower]);
         }
         for wider in ["b.test", "*.a.test", "badexample.com", "*.com", "*"] {

@@ -52,7 +52,9 @@ pub fn describe(entry: &Entry) -> Tool {
     let mut input = schema::input(entry);
     // What an action changed is what spares a model the next snapshot.
     input["properties"].as_object_mut().map(|properties| properties.shift_remove("quiet"));
-    input["properties"]["tab"] = json!({ "type": "string" });
+    if entry.spec.name.split(' ').next() != Some("tab") {
+        input["properties"]["tab"] = json!({ "type": "string" });
+    }
     input["properties"]["timeout"] = json!({ "type": "integer" });
     let Value::Object(input) = input else { unreachable!("arguments are a struct") };
     let hints = match entry.spec.effect {

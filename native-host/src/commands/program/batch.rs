@@ -10,6 +10,7 @@ use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
 use crate::nested;
+use crate::options::Options;
 use crate::pipeline::{self, Invocation, Outcome};
 
 const MAX_STEPS: usize = 10_000;
@@ -62,10 +63,15 @@ impl Command for Batch {
         let mut results = Results::default();
         let mut failures = Vec::new();
         let (mut input_sent, mut kept_bytes) = (false, 0);
+        let mut outer = cx.options.clone();
         for (words, number) in steps.iter().zip(1..) {
-            let (name, outcome) = match invocation(words, cx) {
+            let (name, outcome) = match invocation(words, &outer) {
                 Ok(invocation) => {
                     let spec = invocation.entry.spec;
+                    if outer.allowed_domains.is_some() {
+                        // A step's narrower list sticks, and the session would refuse the wider one after it.
+                        outer.allowed_domains.clone_from(&invocation.options.allowed_domains);
+                    }
                     let outcome = pipeline::execute(invocation, &cx.link).await;
                     input_sent |= outcome.output.failure.as_ref().map_or(spec.effect == Effect::Acts, |e| e.input_sent);
                     (spec.name, outcome)
@@ -129,13 +135,13 @@ impl Batch {
     }
 }
 
-fn invocation(words: &[String], cx: &Context) -> Result<Invocation> {
+fn invocation(words: &[String], outer: &Options) -> Result<Invocation> {
     let words = if words.first().is_some_and(|first| first == "tabwire") { &words[1..] } else { words };
     let Parsed::Run(step) = cli::parse(words)? else {
         return Err(Error::usage("The step is empty, or asks for help."));
     };
     nested::check_offered(step.entry)?;
-    Ok(Invocation { options: nested::inherit(&cx.options, step.options)?, ..step })
+    Ok(Invocation { options: nested::inherit(outer, step.options)?, ..step })
 }
 
 /// Only a step's first line starts at the margin, so a page cannot forge a step.

@@ -21,7 +21,7 @@ type Timeout = { timeout?: number };
 type Exact = { exact?: boolean };
 type ElementState = 'attached' | 'detached' | 'visible' | 'hidden';
 type LoadState = 'load' | 'domcontentloaded' | 'networkidle';
-type Navigation = Timeout & { waitUntil?: LoadState | 'commit' };
+type GoOptions = Timeout & { waitUntil?: LoadState | 'commit' };
 type Button = { button?: 'left' | 'right' | 'middle' };
 type Click = Timeout & Button & { clickCount?: number; modifiers?: string[] };
 type Filter = { hasText?: TextMatch; hasNotText?: TextMatch; has?: Locator; hasNot?: Locator; visible?: boolean };
@@ -104,10 +104,10 @@ type Shortcuts = {
 };
 
 interface Page extends Finder, Shortcuts {
-  goto(url: string, options?: Navigation): Arrived;
-  goBack(options?: Navigation): Arrived;
-  goForward(options?: Navigation): Arrived;
-  reload(options?: Navigation): Arrived;
+  goto(url: string, options?: GoOptions): Arrived;
+  goBack(options?: GoOptions): Arrived;
+  goForward(options?: GoOptions): Arrived;
+  reload(options?: GoOptions): Arrived;
   url(): string;
   title(): Promise<string>;
   content(): Promise<string>;
@@ -120,7 +120,7 @@ interface Page extends Finder, Shortcuts {
   $$eval(selector: string, code: (elements: any[], argument: any) => any, argument?: any): Promise<any>;
   dragAndDrop(from: string, to: string, options?: Timeout): Done;
   waitForSelector(selector: string, options?: Timeout & { state?: ElementState }): Promise<Locator>;
-  waitForURL(url: TextMatch | ((url: string) => boolean), options?: Navigation): Promise<void>;
+  waitForURL(url: TextMatch | ((url: string) => boolean), options?: GoOptions): Promise<void>;
   waitForLoadState(state?: LoadState, options?: Timeout): Promise<void>;
   waitForFunction(code: string | ((argument: any) => any), argument?: any, options?: Timeout): Promise<void>;
   waitForTimeout(ms: number): Promise<void>;

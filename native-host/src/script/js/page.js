@@ -82,7 +82,7 @@ export function createPage(place) {
     dialogListeners.push({ listener, once });
   };
 
-  /** @type {(name: string, options?: Navigation, named?: object) => Arrived} */
+  /** @type {(name: string, options?: GoOptions, named?: object) => Arrived} */
   async function navigate(name, options, named) {
     const { waitUntil, timeout = owner.defaultTimeout } = accepted(options, ['waitUntil']);
     const needsTab = name === 'open' && !place.tabId();

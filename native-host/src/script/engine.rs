@@ -160,9 +160,13 @@ impl Host {
         stopped.clone()
     }
 
-    /// Fails once the script must stop, so that nothing goes out after that.
+    /// Fails once the script must stop, past any `catch`, so that nothing goes out after that.
     fn check(&self, ctx: &Ctx) -> rquickjs::Result<()> {
-        self.reason_to_stop().map_or(Ok(()), |reason| Err(Exception::throw_message(ctx, &reason.message)))
+        let Some(reason) = self.reason_to_stop() else { return Ok(()) };
+        let error = Exception::from_message(ctx.clone(), &reason.message)?.into_value();
+        // SAFETY: both are alive, and the call only sets a flag on the error.
+        unsafe { rquickjs::qjs::JS_SetUncatchableError(ctx.as_raw().as_ptr(), error.as_raw()) };
+        Err(ctx.throw(error))
     }
 
     fn wait(&self, replies: &mpsc::Receiver<(u32, String)>, at_most: Duration) -> Option<(u32, String)> {

@@ -176,7 +176,7 @@ export function editingCommands({ code }, modifiers) {
 
 /**
  * Whether the chord reads or overwrites the user's clipboard.
- * @param {Key} key
+ * @param {Pick<Key, 'code'>} key
  * @param {number} modifiers
  */
 export function usesClipboard({ code }, modifiers) {

@@ -156,7 +156,7 @@ onCdp('Input.dragIntercepted', (tab, { data }) => {
 
 /**
  * On Linux the middle button pastes what the user last selected.
- * @param {Action} action
+ * @param {Pick<Action, 'call' | 'tab'>} action
  * @param {Button} button
  */
 export async function admitButton({ call, tab }, button) {

@@ -104,7 +104,14 @@ export function resetEmulation(tab) {
   return emulate(tab, Object.fromEntries(Object.keys(tab.record.emulation ?? {}).map((name) => [name, null])));
 }
 
-targetAttached.on((tab, sessionId) => {
+/**
+ * Sends the tab's settings to a target that has lost them.
+ * @param {Tab} tab
+ * @param {string | undefined} sessionId
+ */
+export function restoreEmulation(tab, sessionId) {
   const { emulation = {} } = tab.record;
   return apply(tab, Object.keys(emulation), emulation, sessionId);
-});
+}
+
+targetAttached.on(restoreEmulation);

@@ -8,7 +8,7 @@ const admitted = new Map();
 
 /**
  * @param {Call} call
- * @param {Op} op
+ * @param {Pick<Op, 'access'>} op
  */
 export function enroll(call, { access }) {
   admitted.set(call, { access, onPage: false });

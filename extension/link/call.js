@@ -41,6 +41,11 @@ export class Call {
    */
   obstacle;
   /**
+   * Set by an op that takes more data while it runs.
+   * @type {((data: unknown) => void) | undefined}
+   */
+  onFeed;
+  /**
    * Finishes the work, in a new call, should Chrome detach after the point at which the op can start over.
    * @type {((call: Call) => unknown) | undefined}
    */
@@ -142,7 +147,7 @@ export class Call {
 
   /**
    * Streams a part of the result to `Context::stream`.
-   * @param {object} event
+   * @param {object | string} event
    */
   emit(event) {
     this.emitted = true;

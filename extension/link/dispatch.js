@@ -35,6 +35,8 @@ export function receive({ client, message, closed }) {
     post({ client, message: { id: 0 } });
   } else if (message.cancel) {
     callsByClient.get(client)?.get(message.cancel)?.abort(cancelled());
+  } else if (message.feed) {
+    callsByClient.get(client)?.get(message.feed)?.onFeed?.(message.data);
   } else {
     answer(client, message);
   }

@@ -1,6 +1,7 @@
 // Every op that a client may call, by name.
 
 import { actOps } from './act.js';
+import { cdpOps } from './cdp.js';
 import { debugOps } from './debug.js';
 import { goOps } from './go.js';
 import { pageOps } from './page.js';
@@ -14,6 +15,7 @@ import { waitOps } from './wait.js';
 /** @type {Record<string, import('../link/pipeline.js').Op>} */
 export const ops = {
   ...actOps,
+  ...cdpOps,
   ...debugOps,
   ...goOps,
   ...pageOps,

@@ -28,6 +28,7 @@ const MAX_SESSIONS = 64;
  * @property {number} nextRef
  * @property {string[]} notes
  * @property {number} [groupId]
+ * @property {string} [endpointId] Names the socket of `get cdp-url`.
  * @property {boolean} [readOnly]
  * @property {string[]} [allowedDomains]
  * @property {Partial<Record<import('../gate/settings.js').Power, string[]>>} [grants] Sites, until the session ends.

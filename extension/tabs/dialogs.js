@@ -26,7 +26,7 @@ onCdp('Page.javascriptDialogOpening', (tab, { type, frameId, ...words }, session
   const isShown = isFrameOpen(frame);
   const { message, defaultPrompt } = isShown ? words : { message: '(not shown)', defaultPrompt: '' };
   // An alert has only one answer.
-  if (type === 'alert' && !isTheUsers) {
+  if (type === 'alert' && !isTheUsers && tab.cdpClients === 0) {
     tell(tab, { kind: 'alert', text: `alert ${quote(message)} (closed)` });
     tab.send('Page.handleJavaScriptDialog', { accept: true }, sessionId).catch(ignore);
     return;

@@ -15,7 +15,7 @@ import { onCdp, targetAttached } from './events.js';
  * @property {(event: Protocol.Fetch.AuthRequiredEvent, sessionId: string | undefined) => boolean} [handleAuth]
  */
 
-export const PRIORITY = { gate: 0, route: 1, client: 2 };
+export const PRIORITY = { gate: 0, scripts: 1, route: 2, client: 3 };
 
 /** @type {WeakMap<Tab, Interceptor[]>} */
 const interceptors = new WeakMap();

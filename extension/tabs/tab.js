@@ -52,6 +52,8 @@ export class Tab {
   /** @type {Failure | undefined} */
   crashed;
   released = false;
+  /** How many holds CDP clients have on it. They answer its alerts themselves. */
+  cdpClients = 0;
   mainFrameId = '';
   /** @type {Promise<unknown>} */
   #lastInLine = Promise.resolve();

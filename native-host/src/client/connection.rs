@@ -104,6 +104,16 @@ impl Replies {
         }
     }
 
+    /// Hands more data to the running op, in the order of these calls.
+    pub fn feed(&self, data: &str) -> Result<()> {
+        let frame = json!({ "feed": self.id, "data": data }).to_string().into_bytes();
+        if frame.len() > MAX_FRAME {
+            return Err(Error::new(Code::TooLarge, format!("Not sent: {}.", FrameError::TooLarge(frame.len()))));
+        }
+        let _ = self.connection.outgoing.send(frame);
+        Ok(())
+    }
+
     pub fn finish(mut self) {
         self.finished = true;
     }

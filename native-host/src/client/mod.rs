@@ -6,7 +6,7 @@ pub mod via;
 
 use std::collections::HashMap;
 
-pub use connection::Connection;
+pub use connection::{Connection, Replies};
 pub use discovery::{announcements, connected_hosts, open_host};
 
 use crate::error::Result;

@@ -1,7 +1,11 @@
 //! Raw access to the DevTools protocol.
 
-use crate::registry::Entry;
+mod cdp;
+mod endpoint;
+mod relay;
+
+use crate::registry::{Entry, entry};
 
 pub fn entries() -> Vec<Entry> {
-    vec![]
+    vec![entry::<cdp::Cdp>(), entry::<endpoint::GetCdpUrl>()]
 }

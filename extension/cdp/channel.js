@@ -1,0 +1,259 @@
+// One client's commands to one target. The debugger's session is shared, so this keeps apart what the client has set.
+
+import { restoreEmulation } from '../debug/emulation.js';
+import { asFailure, CdpFailure, Failure, ignore } from '../failure.js';
+import { admitCommand, admitResult, pinnedParams } from '../gate/cdp.js';
+import { accessOf, domainOf } from '../gate/cdp-methods.js';
+import { guardScripts, isInert } from '../gate/cdp-scripts.js';
+import { veil } from '../pictures/veil.js';
+import { sendInput } from '../tabs/input.js';
+import { closeTab } from '../tabs/ownership.js';
+import { keepPainting } from '../tabs/painting.js';
+import { Interception } from './interception.js';
+import { resetOf, SHARED_DOMAINS } from './settings.js';
+
+/** @import { Command } from '../gate/cdp.js' */
+/** @import { Call } from '../link/call.js' */
+/** @import { Tab } from '../tabs/tab.js' */
+
+/** @typedef {(failure: Failure | undefined, result?: any) => void} Done */
+
+/** These would disturb the user, or switch off what tabwire keeps on. They succeed and do nothing. */
+const WITHOUT_EFFECT = new Set([
+  'Emulation.setFocusEmulationEnabled',
+  'Network.enable',
+  'Page.bringToFront',
+  'Page.setInterceptFileChooserDialog',
+  'Page.stopScreencast',
+  'Runtime.runIfWaitingForDebugger',
+  'Target.activateTarget',
+  'Target.setAutoAttach',
+]);
+const MAX_EVALUATE_TRIES = 3;
+
+/**
+ * Input waits for its checks in line, so that it reaches the page in the order in which it was sent.
+ * @type {WeakMap<Tab, Promise<unknown>>}
+ */
+const inputLines = new WeakMap();
+
+/**
+ * Chrome's callback runs before the next event's listeners. A promise's reactions may run after them, and a client
+ * that hears of a frame's context before it hears of the frame never uses that context.
+ * @param {Command} command
+ * @param {any} params
+ * @param {Done} done
+ */
+function sendInOrder({ tab, sessionId, method }, params, done) {
+  chrome.debugger.sendCommand({ tabId: tab.chromeId, sessionId }, method, params, (result) => {
+    const error = chrome.runtime.lastError;
+    done(error && new CdpFailure(method, new Error(error.message)), result ?? {});
+  });
+}
+
+export class Channel {
+  /** The domains whose events the client has asked for. */
+  domains = new Set(['Input', 'Inspector']);
+  /** @type {Set<string>} */
+  bindings = new Set();
+  /** @type {Set<string>} */
+  #scripts = new Set();
+  /** @type {Set<string>} */
+  #streams = new Set();
+  /** @type {Map<string, object>} */
+  #resets = new Map();
+  /** @type {(() => unknown) | undefined} */
+  #endGuard;
+  #interception;
+  #hasLeft = false;
+
+  /**
+   * @param {Tab} tab
+   * @param {string | undefined} sessionId
+   * @param {(method: string, params: object) => boolean} deliver Takes Fetch's events; false where nobody listens.
+   */
+  constructor(tab, sessionId, deliver) {
+    this.tab = tab;
+    this.sessionId = sessionId;
+    this.#interception = new Interception(tab, sessionId, deliver);
+  }
+
+  /**
+   * Passes a command through the gate to Chrome. `done` is called once, in Chrome's order of replies and events.
+   * @param {Call} call
+   * @param {string} method
+   * @param {object} params
+   * @param {Done} done
+   */
+  run(call, method, params, done) {
+    /** @type {Command} */
+    const command = { call, tab: this.tab, sessionId: this.sessionId, method, params: { ...params } };
+    const fail = (/** @type {unknown} */ error) => {
+      // A client would wait for ever for a request whose answer was refused.
+      if (method === 'Fetch.continueRequest') this.#interception.fail(command.params.requestId);
+      done(asFailure(error));
+    };
+    /** @type {Done} */
+    const finish = (failure, result) => {
+      try {
+        if (failure) throw failure;
+        this.#remember(command, result);
+        admitResult(command, result);
+      } catch (error) {
+        return done(asFailure(error));
+      }
+      done(undefined, result);
+    };
+    const carryOut = () => {
+      call.signal.throwIfAborted();
+      if (this.#hasLeft) throw new Failure('detached', 'Target closed.');
+      this.#carryOut(command, finish);
+    };
+    try {
+      const painting = keepPainting(call);
+      if (domainOf(method) === 'Input') {
+        const turn = Promise.all([inputLines.get(this.tab), call.race(painting)]);
+        const checked = turn.then(() => call.race(admitCommand(command) ?? Promise.resolve()));
+        inputLines.set(this.tab, checked.then(carryOut).catch(fail));
+        return;
+      }
+      const waiting = admitCommand(command);
+      if (waiting) waiting.then(carryOut).catch(fail);
+      else carryOut();
+    } catch (error) {
+      fail(error);
+    }
+  }
+
+  /**
+   * @param {Command} command
+   * @param {Done} done
+   */
+  #carryOut(command, done) {
+    const { call, tab, method, params } = command;
+    const [domain, name] = method.split('.');
+    /** @param {Promise<unknown>} work */
+    const settle = (work) =>
+      void work.then(
+        (result) => done(undefined, result ?? {}),
+        (error) => done(asFailure(error)),
+      );
+    if (name === 'disable') this.domains.delete(domain);
+    else if (name === 'enable' || !SHARED_DOMAINS.has(domain)) this.domains.add(domain);
+
+    if (WITHOUT_EFFECT.has(method) || (name === 'disable' && SHARED_DOMAINS.has(domain))) return done(undefined, {});
+    if (accessOf(method) !== 'read') call.beginInput();
+    if (domain === 'Input') return settle(sendInput(tab, /** @type {any} */ (method), params));
+    if (domain === 'IO' && !this.#streams.has(params.handle)) throw new Failure('not_found', 'Invalid stream handle');
+    switch (method) {
+      case 'Fetch.enable':
+        return settle(this.#interception.enable(params));
+      case 'Fetch.disable':
+        this.#interception.disable();
+        return done(undefined, {});
+      case 'Page.close':
+        done(undefined, {});
+        return void closeTab(tab).catch(ignore);
+      case 'Page.captureScreenshot':
+      case 'Page.printToPDF':
+        return settle(this.#picture(command));
+      case 'Page.enable':
+        return sendInOrder(command, {}, done);
+      case 'Page.setLifecycleEventsEnabled':
+        return params.enabled ? sendInOrder(command, params, done) : done(undefined, {});
+      case 'Page.addScriptToEvaluateOnNewDocument':
+        if (!isInert(command)) this.#endGuard ??= guardScripts(tab);
+        break;
+      case 'Page.removeScriptToEvaluateOnNewDocument':
+        if (!this.#scripts.delete(params.identifier)) throw new Failure('not_found', 'Script not found');
+        break;
+      case 'Runtime.addBinding':
+        this.bindings.add(params.name);
+        break;
+      case 'Runtime.removeBinding':
+        if (!this.bindings.delete(params.name)) return done(undefined, {});
+        break;
+      case 'Runtime.evaluate':
+      case 'Runtime.callFunctionOn':
+        return this.#evaluate(command, done, MAX_EVALUATE_TRIES);
+    }
+    const answered = domain === 'Fetch' ? this.#interception.admitAnswer(command) : undefined;
+    sendInOrder(command, params, (failure, result) => {
+      if (!failure) answered?.();
+      done(failure, result);
+    });
+  }
+
+  /**
+   * Code that names no context is meant for whatever document the page has when it arrives, if that is approved.
+   * @param {Command} command
+   * @param {Done} done
+   * @param {number} tries
+   */
+  #evaluate(command, done, tries) {
+    const { tab, sessionId, method, params } = command;
+    const mayFollow = method === 'Runtime.evaluate' && !params.contextId && !params.uniqueContextId && tries > 1;
+    const missed = () => {
+      if (!mayFollow) return done(new Failure('not_found', 'Cannot find context with specified id'));
+      // A round trip lets the events of the new document arrive.
+      const again = async () => {
+        await tab.send('Page.getFrameTree', undefined, sessionId);
+        await admitCommand(command);
+        command.call.signal.throwIfAborted();
+        this.#evaluate(command, done, tries - 1);
+      };
+      again().catch((error) => done(asFailure(error)));
+    };
+    const pinned = pinnedParams(command);
+    if (!pinned) return missed();
+    sendInOrder(command, pinned, (failure, result) => {
+      const neverRan = failure instanceof CdpFailure && /uniqueContextId not found/.test(failure.refusal.message);
+      if (neverRan) missed();
+      else done(failure, result);
+    });
+  }
+
+  /** @param {Command} command */
+  async #picture({ call, tab, sessionId, method, params }) {
+    const lift = await veil(tab, { onlyLegible: true });
+    try {
+      return await call.race(tab.send(/** @type {any} */ (method), params, sessionId));
+    } finally {
+      await lift();
+    }
+  }
+
+  /**
+   * @param {Command} command
+   * @param {any} result
+   */
+  #remember({ method, params }, result) {
+    if (method === 'Page.addScriptToEvaluateOnNewDocument') this.#scripts.add(result.identifier);
+    if (method === 'Page.printToPDF' && result.stream) this.#streams.add(result.stream);
+    if (method === 'IO.close') this.#streams.delete(params.handle);
+    const reset = domainOf(method) === 'Fetch' ? undefined : resetOf(method);
+    if (reset) this.#resets.set(...reset);
+    // The command was still on its way when its client left.
+    if (this.#hasLeft) this.leave();
+  }
+
+  /** Takes back what the client has set. */
+  leave() {
+    const { tab, sessionId } = this;
+    this.#hasLeft = true;
+    this.#interception.disable();
+    if (tab.session.allowedDomains) this.#resets.delete('Network.setBypassServiceWorker');
+    /** @type {[string, object][]} */
+    const steps = [...this.#resets];
+    for (const identifier of this.#scripts) steps.push(['Page.removeScriptToEvaluateOnNewDocument', { identifier }]);
+    for (const name of this.bindings) steps.push(['Runtime.removeBinding', { name }]);
+    for (const handle of this.#streams) steps.push(['IO.close', { handle }]);
+    for (const kept of [this.#resets, this.#scripts, this.bindings, this.#streams]) kept.clear();
+    const endGuard = this.#endGuard;
+    this.#endGuard = undefined;
+    if (!tab.attachment) return void endGuard?.();
+    const undone = steps.map(([method, params]) => tab.send(/** @type {any} */ (method), params, sessionId));
+    Promise.allSettled(undone).then(endGuard);
+    if (steps.length > 0) restoreEmulation(tab, sessionId).catch(ignore);
+  }
+}

@@ -1,0 +1,231 @@
+// A client's hold on a page or a cross-site frame. To the client a frame exists only while its site is approved, so
+// frames come and go by events of our own making, too.
+
+import { Emitter } from '../emitter.js';
+import { watchEvents } from '../gate/cdp-events.js';
+import { domainOf } from '../gate/cdp-methods.js';
+import { isShown, isUsable, rootOf } from '../gate/cdp-scope.js';
+import { documentArrived, targetAttached } from '../tabs/events.js';
+import { Attachment } from './attachment.js';
+import { Channel } from './channel.js';
+import { frameInfo } from './targets.js';
+
+/** @import { Protocol } from 'devtools-protocol' */
+/** @import { Call } from '../link/call.js' */
+/** @import { Frame } from '../tabs/frames.js' */
+/** @import { Done } from './channel.js' */
+/** @import { Client } from './client.js' */
+
+/** How long a new frame waits for a client to set it up. */
+const SET_UP_MS = 3000;
+
+/** A page can make these at any rate, and no client waits for one in particular. */
+const SPAREABLE = /^(Runtime\.(console|exception)|Network\.(data|eventSource|webSocketFrame)|Log|DOM|Audits|Acc|Anim)/;
+
+export class FrameAttachment extends Attachment {
+  /** The frames below its own that the client knows of. */
+  #frames = new Set();
+  /** @type {Set<string>} */
+  #contexts = new Set();
+  /**
+   * By Chrome's session id. One that the client has left stays here, so that it is not attached again.
+   * @type {Map<string, FrameAttachment>}
+   */
+  #crossSite = new Map();
+  /** The events that need more than their domain enabled. */
+  #wanted = { Runtime: false, 'Page.lifecycleEvent': false, 'Page.fileChooserOpened': false };
+  #waitsForDebugger = false;
+  /** @type {PromiseWithResolvers<void>} */
+  #setUp = Promise.withResolvers();
+  /** @type {Emitter<[]>} */
+  #ending = new Emitter();
+
+  /**
+   * @param {Client} client
+   * @param {Attachment} parent
+   * @param {Frame} root
+   */
+  constructor(client, parent, root) {
+    super(client, parent, frameInfo(root));
+    const { tab, sessionId } = root;
+    this.tab = tab;
+    this.sessionId = sessionId;
+    this.channel = new Channel(tab, sessionId, (method, params) => {
+      this.emit(method, params);
+      return true;
+    });
+    for (const frame of this.#framesBelow()) this.#frames.add(frame.id);
+    tab.cdpClients += 1;
+    const stops = [
+      watchEvents(tab, {
+        wants: (method, from) => from === sessionId && this.#wants(method),
+        contexts: this.#contexts,
+        listener: (method, params) => this.#pass(method, params),
+      }),
+      tab.on('Page.frameNavigated', () => this.refresh()),
+      tab.on('Target.detachedFromTarget', () => this.refresh()),
+      // After the event that brought the document, if there is one.
+      documentArrived.on((frame) => frame.tab === tab && queueMicrotask(() => this.refresh())),
+      targetAttached.on((from, child) => (from === tab && child ? this.#holdForClient(child) : undefined)),
+    ];
+    for (const stop of stops) this.#ending.on(stop);
+  }
+
+  /** @param {string} method */
+  #wants(method) {
+    const domain = domainOf(method);
+    const wanted = /** @type {Record<string, boolean>} */ (this.#wanted);
+    if (this.hasEnded || !this.channel.domains.has(domain) || (wanted[method] ?? wanted[domain]) === false)
+      return false;
+    return !SPAREABLE.test(method) || this.client.outbox.hasRoom();
+  }
+
+  /**
+   * @param {string} method
+   * @param {any} params
+   */
+  #pass(method, params) {
+    if (method === 'Page.frameAttached') this.#frames.add(params.frameId);
+    if (method === 'Page.frameNavigated') this.#introduce(this.tab.frames.get(params.frame.id));
+    if (method === 'Page.frameDetached') {
+      if (!this.#frames.has(params.frameId)) return;
+      if (params.reason !== 'swap') this.#frames.delete(params.frameId);
+    }
+    if (method === 'Runtime.executionContextsCleared') this.#contexts.clear();
+    if (method === 'Runtime.bindingCalled' && !this.channel.bindings.has(params.name)) return;
+    this.emit(method, params);
+  }
+
+  /**
+   * @param {string} method
+   * @param {object} params
+   */
+  #tell(method, params) {
+    if (this.#wants(method)) this.emit(method, params);
+  }
+
+  /** The shown frames whose elements are in this process, parents first. */
+  #framesBelow() {
+    const root = rootOf(this.tab, this.sessionId);
+    const found = root && isShown(root) ? [root] : [];
+    for (const frame of found) if (frame.sessionId === this.sessionId) found.push(...frame.children.filter(isShown));
+    return found.slice(1);
+  }
+
+  /**
+   * @param {Frame | undefined} frame
+   * @returns {boolean} Whether it was new to the client.
+   */
+  #introduce(frame) {
+    if (!frame?.parent || frame.id === this.info.targetId || this.#frames.has(frame.id)) return false;
+    this.#frames.add(frame.id);
+    this.#tell('Page.frameAttached', { frameId: frame.id, parentFrameId: frame.parent.id });
+    return true;
+  }
+
+  /** @param {Frame} frame */
+  #tellDocument({ id: frameId, parent, documentId: loaderId, url, origin, loading, sessionId }) {
+    const frame = { id: frameId, parentId: parent?.id, loaderId, url, securityOrigin: origin, mimeType: 'text/html' };
+    this.#tell('Page.frameNavigated', { frame, type: 'Navigation' });
+    // A frame in another process tells the rest through its own session.
+    if (sessionId !== this.sessionId) return;
+    for (const name of loading ? ['init'] : ['init', 'DOMContentLoaded', 'load']) {
+      this.#tell('Page.lifecycleEvent', { frameId, loaderId, name, timestamp: 0 });
+    }
+  }
+
+  /**
+   * Brings the client's frames, targets and contexts in line with what is shown now.
+   * @param {string} [waiting] Chrome's session id of a frame that has not started yet.
+   */
+  refresh(waiting) {
+    if (this.hasEnded) return;
+    const { tab } = this;
+    for (const [sessionId, child] of this.#crossSite) {
+      const root = tab.frames.get(tab.childSessions.get(sessionId) ?? '');
+      if (isShown(root)) continue;
+      child.end();
+      this.#crossSite.delete(sessionId);
+    }
+    for (const frameId of this.#frames) {
+      // Chrome itself tells of a frame that is gone.
+      if (!tab.frames.has(frameId) || isShown(tab.frames.get(frameId))) continue;
+      this.#frames.delete(frameId);
+      this.#tell('Page.frameDetached', { frameId, reason: 'remove' });
+    }
+    for (const frame of this.#framesBelow()) {
+      const { sessionId } = frame;
+      const isLocal = sessionId === this.sessionId;
+      if (this.#introduce(frame) && frame.url) this.#tellDocument(frame);
+      if (isLocal || !sessionId || !this.autoAttaches || this.#crossSite.has(sessionId)) continue;
+      this.#crossSite.set(sessionId, new FrameAttachment(this.client, this, frame).announce(sessionId === waiting));
+    }
+    if (!this.#wants('Runtime.executionContextCreated')) return;
+    for (const [uniqueId, context] of tab.contexts) {
+      if (context.sessionId !== this.sessionId || this.#contexts.has(uniqueId) || !isUsable(tab, context)) continue;
+      this.#contexts.add(uniqueId);
+      this.emit('Runtime.executionContextCreated', { context: context.description });
+    }
+  }
+
+  /**
+   * A new frame runs once both we and the client have set it up.
+   * @param {string} sessionId
+   */
+  #holdForClient(sessionId) {
+    this.refresh(this.#waitsForDebugger ? sessionId : undefined);
+    const child = this.#crossSite.get(sessionId);
+    if (!child || !this.#waitsForDebugger) return;
+    const timer = setTimeout(child.#setUp.resolve, SET_UP_MS);
+    return child.#setUp.promise.then(() => clearTimeout(timer));
+  }
+
+  /** @param {Protocol.Page.FrameTree} tree */
+  #knowFrames({ childFrames = [] }) {
+    for (const child of childFrames) {
+      this.#frames.add(child.frame.id);
+      this.#knowFrames(child);
+    }
+  }
+
+  /**
+   * @param {Call} call
+   * @param {string} method
+   * @param {any} params
+   * @param {Done} done
+   */
+  run(call, method, params, done) {
+    if (method === 'Page.setLifecycleEventsEnabled') this.#wanted['Page.lifecycleEvent'] = !!params.enabled;
+    if (method === 'Page.setInterceptFileChooserDialog') this.#wanted['Page.fileChooserOpened'] = !!params.enabled;
+    this.channel.run(call, method, params, (failure, result) => {
+      if (result?.frameTree) this.#knowFrames(result.frameTree);
+      if (!failure) this.#follow(method, params);
+      done(failure, result);
+    });
+  }
+
+  /**
+   * Chrome tells what already exists only to the first who asks, and that was us.
+   * @param {string} method
+   * @param {any} params
+   */
+  #follow(method, params) {
+    if (method === 'Runtime.runIfWaitingForDebugger') this.#setUp.resolve();
+    if (method === 'Runtime.disable') this.#contexts.clear();
+    if (method === 'Runtime.enable' || method === 'Runtime.disable') this.#wanted.Runtime = method === 'Runtime.enable';
+    if (method === 'Target.setAutoAttach') {
+      this.autoAttaches = !!params.autoAttach;
+      this.#waitsForDebugger = !!params.waitForDebuggerOnStart;
+    }
+    if (method === 'Runtime.enable' || method === 'Target.setAutoAttach') this.refresh();
+  }
+
+  end() {
+    if (this.hasEnded) return;
+    super.end();
+    this.#ending.emit();
+    this.tab.cdpClients -= 1;
+    this.channel.leave();
+    this.#setUp.resolve();
+  }
+}

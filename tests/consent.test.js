@@ -65,6 +65,19 @@ test('a redirect or a script reaches a new site only after the user agrees', asy
   assert.equal(String(site.requests.find(({ url }) => url === '/pay').body), 'a=1');
 });
 
+test('a click that leads to a new site, or pastes there, waits for the user', async (t) => {
+  const target = site.page('<title>Linked</title><input autofocus>', { host: 'link.test' });
+  const cli = await browser.open(t, `<title>Start</title><a href="${target}">Go</a>`);
+  assert.match((await answered(cli, 'Not now', 'click', 'a')).stderr, /out_of_scope: The user declined/);
+  assert.equal(wasAsked('link.test'), false);
+  assert.match((await answered(cli, 'This session', 'click', 'a')).stdout, /Linked/);
+
+  await cli.ok('focus', 'input');
+  const paste = await answered(cli, 'Not now', 'press', 'Control+v');
+  assert.match(paste.stderr, /declined to allow pasting their clipboard on link\.test/);
+  assert.equal((await answered(cli, 'This session', 'press', 'Control+v')).status, 0);
+});
+
 test('a frame from a new site is opaque, and a site that the user closes ends the commands on it', async (t) => {
   const inner = site.page('<button>Inner secret</button>', { host: 'frame.test' });
   const cli = await browser.open(t, `<h1>Outer</h1><iframe src="${inner}"></iframe>`);
@@ -85,6 +98,7 @@ test('--read-only sticks to the session', async (t) => {
   const cli = browser.sessionFor(t);
   await cli.ok('open', site.page('<title>One</title>'), '--read-only');
   await cli.fails('out_of_scope', 'eval', 'document.title = "Changed"');
+  await cli.fails('out_of_scope', 'press', 'a');
   await cli.fails('out_of_scope', 'close', '--all');
   assert.equal(await cli.ok('get', 'title'), 'One');
   await cli.ok('open', site.page('<title>Two</title>'));

@@ -75,15 +75,12 @@ test('dragging a tab into the group lends it and its site, and dragging it out t
   await cli.fails('approval_required', 'open', site.url('/', 'mail.test'), '--timeout', 500);
 });
 
-test('a tab that Chrome opens inside the group is not lent, nor is its site', async (t) => {
-  const { cli, tab } = await agentsTab(t, '<title>Own</title>');
+test("a popup in the session's group is not taken for a lent tab, so its site stays closed", async (t) => {
   const url = site.page('<title>Secret</title>', { host: 'popup.test', path: '/secret' });
-  await browser.user.attachedTo(tab.url, (send) =>
-    send('Runtime.evaluate', { expression: `void window.open('${url}')`, userGesture: true }),
-  );
-  const popup = await eventually(() => chromeTab(url).then((found) => found?.status === 'complete' && found));
-  t.after(() => inWorker(`chrome.tabs.remove(${popup.id}).catch(() => {})`));
-  assert.doesNotMatch(Object.values(await cli.run('--json', 'tab')).join(), /secret/i);
+  const cli = await browser.open(t, `<button onclick="window.open('${url}')">Open</button>`);
+  await cli.ok('click', 'button');
+  await eventually(async () => (await titles(cli)).length === 2);
+  assert.doesNotMatch(Object.values(await cli.run('--json', 'tab')).join(), /secret|"lent":true/i);
   await cli.fails('approval_required', 'open', url, '--timeout', 500);
 });
 
@@ -186,6 +183,11 @@ test("the user's click or key pauses the session; a look, a navigation and our o
   await inWorker(`chrome.tabs.update(${tab.id}, {active: true})`);
   await cli.run('eval', `dispatchEvent(new PointerEvent('pointerdown')); location = '${next}'`);
   await eventually(async () => (await cli.ok('get', 'title')) === 'Next');
+  await cli.ok('click', 'input');
+  await cli.ok('type', 'input', 'Ours, é林!');
+  await cli.ok('dblclick', 'input');
+  for (const key of ['Control+a', 'Shift+b', 'Enter']) await cli.ok('press', key);
+  assert.equal(await cli.ok('get', 'value', 'input'), 'B');
   for (const input of [
     ['mousemove', 600, 600, 'click', 1],
     ['key', 'a'],

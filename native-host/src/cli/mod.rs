@@ -7,7 +7,9 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
-pub use parse::{Parsed, parse, parser_with_options};
+#[cfg(test)]
+pub use parse::parser_with_options;
+pub use parse::{Parsed, parse};
 
 use crate::command::Effect;
 use crate::error::Error;

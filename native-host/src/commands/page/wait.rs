@@ -23,7 +23,7 @@ enum State {
 
 #[derive(Clone, clap::ValueEnum, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Load {
+enum Stage {
     Load,
     Domcontentloaded,
     Networkidle,
@@ -49,7 +49,7 @@ pub struct Wait {
     r#fn: Option<String>,
     /// A stage of loading
     #[arg(long, value_name = "STATE")]
-    load: Option<Load>,
+    load: Option<Stage>,
 }
 
 impl Command for Wait {

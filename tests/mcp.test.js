@@ -38,6 +38,8 @@ test('the default tools are few and carry hints, and a flag adds the rest', asyn
   assert.deepEqual(byName.fill.inputSchema.required, ['target', 'text']);
   assert.deepEqual(byName.snapshot.annotations, { readOnlyHint: true });
   assert.deepEqual(byName.click.annotations, { readOnlyHint: false, destructiveHint: true });
+  assert.equal(byName.wait.annotations.readOnlyHint, false);
+  assert.match(byName.run.description, /Playwright-style/);
   await assert.rejects(call('get_title', {}), /--all-tools/);
 
   const all = (await (await connect(t, '--all-tools')).client.listTools()).tools;

@@ -86,6 +86,7 @@ test('an error keeps its code, its line and what was printed before it', async (
 test('help lists the commands and explains each', async () => {
   assert.match(await run('help()'), /tab\.new/);
   assert.match(await run('help("tab new")'), /tabwire\.tab\.new\(url\?.*label\?: string/);
+  assert.match(await run('help("page")'), /getByRole.*'fill'.*goto.*close\(\)/s);
   assert.match(await run('help("clik")'), /help\("click"\)/);
 });
 

@@ -56,12 +56,22 @@ pub fn describe(entry: &Entry) -> Tool {
         input["properties"]["tab"] = json!({ "type": "string" });
     }
     input["properties"]["timeout"] = json!({ "type": "integer" });
+    // `wait` only reads, unless it is given JavaScript.
+    let effect = if input["properties"].get("fn").is_some() { Effect::Acts } else { entry.spec.effect };
     let Value::Object(input) = input else { unreachable!("arguments are a struct") };
-    let hints = match entry.spec.effect {
+    let hints = match effect {
         Effect::Reads => ToolAnnotations::new().read_only(true),
         // A tab that closes takes unsaved work with it.
         Effect::Navigates => ToolAnnotations::new().read_only(false).destructive(entry.spec.name.ends_with("close")),
         Effect::Acts | Effect::Terminal => ToolAnnotations::new().read_only(false).destructive(true),
     };
-    Tool::new(name(entry), entry.about(), input).with_annotations(hints)
+    Tool::new(name(entry), description(entry), input).with_annotations(hints)
+}
+
+/// The first paragraph of its help. `run` is of no use without its second, which says what a script has.
+fn description(entry: &Entry) -> String {
+    match entry.parser().get_long_about().filter(|_| entry.spec.name == "run") {
+        Some(help) => help.to_string().split("\n\n").take(2).collect::<Vec<_>>().join(" "),
+        None => entry.about(),
+    }
 }

@@ -162,12 +162,14 @@ pub fn help(topic: &str) -> String {
         return format!("{}\ntabwire.: {}\n", source("help.txt"), functions.join(" "));
     }
     let api = source("api.d.ts");
-    let interface = api.split_inclusive("\n}\n").find(|block| {
-        [" {", " extends"]
-            .iter()
-            .any(|end| block.to_lowercase().contains(&format!("interface {}{end}", topic.to_lowercase())))
-    });
-    let mut help = interface.map(|block| block.trim_start().to_owned()).unwrap_or_default();
+    let interfaces: &[&str] = match topic.as_str() {
+        "page" => &["Finder", "Page"],
+        "locator" => &["Finder", "Locator"],
+        "context" => &["BrowserContext"],
+        _ => &[],
+    };
+    let is_wanted = |block: &&str| interfaces.iter().any(|name| block.contains(&format!("interface {name} ")));
+    let mut help: String = api.split_inclusive("\n\n").filter(is_wanted).collect();
     for entry in
         nested::offered().filter(|entry| format!("{}.", function_name(entry)).starts_with(&format!("{topic}.")))
     {

@@ -10,8 +10,10 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::script::{self, Finished};
 
-/// Run JavaScript that does many steps in one call. It has top-level await, console.log, a Playwright-style `page`,
-/// every command as `tabwire.NAME(…)`, a `state` object that lasts between runs, and `help()`.
+/// Run JavaScript that does many steps in one call.
+///
+/// It has top-level await, console.log, a Playwright-style `page`, every command as `tabwire.NAME(…)`, a `state`
+/// object that lasts between runs, and `help()`.
 ///
 /// The script comes from a file, from --script or from stdin. --timeout bounds the whole of it.
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]

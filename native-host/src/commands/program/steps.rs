@@ -11,7 +11,17 @@ pub fn read(text: &str) -> Result<Vec<Words>> {
     if !text.trim_start().starts_with(['[', '{']) {
         let is_step = |(_, line): &(usize, &str)| !line.trim().is_empty() && !line.trim_start().starts_with('#');
         let lines = text.lines().flat_map(|line| line.split('\r')).enumerate().filter(is_step);
-        return lines.map(|(index, line)| split(line, &format!("Line {}", index + 1))).collect();
+        let step = |(index, line): (usize, &str)| {
+            // Read as lines, the words of indented JSON would run as commands of their own.
+            if line.trim_start().starts_with(['[', '{', '`']) {
+                return Err(misshapen(format!(
+                    "Line {} is no command, and the input as a whole is no JSON.",
+                    index + 1
+                )));
+            }
+            split(line, &format!("Line {}", index + 1))
+        };
+        return lines.map(step).collect();
     }
     let mut values: Vec<Value> = serde_json::Deserializer::from_str(text)
         .into_iter()
@@ -107,6 +117,13 @@ mod tests {
         for (text, place) in [("back\n\nfill a it's", "Line 3"), (r#"[["back"], [{}]]"#, "Step 2"), ("[\n[", "line 2")]
         {
             assert!(read(text).unwrap_err().message.contains(place), "{text}");
+        }
+    }
+
+    #[test]
+    fn json_after_other_text_is_not_run_as_lines() {
+        for first in ["```json", "// steps", "# steps"] {
+            assert!(read(&format!("{first}\n[[\n\"tab\",\n\"close\"\n]]")).is_err(), "{first}");
         }
     }
 

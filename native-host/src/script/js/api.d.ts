@@ -102,7 +102,6 @@ type Shortcut =
 type Shortcuts = {
   [name in Shortcut]: (selector: string, ...rest: Parameters<Locator[name]>) => ReturnType<Locator[name]>;
 };
-
 interface Page extends Finder, Shortcuts {
   goto(url: string, options?: GoOptions): Arrived;
   goBack(options?: GoOptions): Arrived;

@@ -51,6 +51,7 @@ function describe(thrown) {
   const missing = /^ReferenceError: (\S+) is not defined/.exec(message)?.[1] ?? '';
   let hint;
   if (NOT_HERE.test(missing)) hint = 'A script runs in neither Node nor a page: use page.evaluate, or see help().';
+  else if (message.startsWith('SyntaxError')) hint = 'A script is the body of an async function, with no import.';
   else if (commandNames.some((name) => name.split(' ')[0] === missing)) hint = `Did you mean tabwire.${missing}?`;
   return { code: 'js_error', message: /[.!?]$/.test(message) ? message : `${message}.`, hint };
 }

@@ -49,6 +49,13 @@ test('limits given to the pipe bind what comes through it', async (t) => {
   const cli = via(await browser.open(t, '<title>Kept</title>'), pipe('--read-only'));
   await cli.fails('out_of_scope', 'eval', 'document.title = "changed"');
   assert.equal(await cli.ok('get', 'title'), 'Kept');
+
+  const pinned = browser.sessionFor(t);
+  const held = via(browser.sessionFor(t), pipe(`--session ${pinned.env.TABWIRE_SESSION} --allowed-domains localhost`));
+  await held.ok('open', browser.site.page('<title>Pinned</title>'));
+  assert.equal(await pinned.ok('get', 'title'), 'Pinned');
+  const outside = browser.site.page('', { host: 'other.localhost' });
+  await held.fails('out_of_scope', 'open', outside, '--allowed-domains', 'localhost,other.localhost');
 });
 
 test('a way that fails says how', async () => {

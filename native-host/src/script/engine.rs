@@ -248,8 +248,10 @@ fn execute(
         let must_stop = watcher.reason_to_stop().is_some();
         ignored += u32::from(must_stop);
         // A thread cannot be killed, but it can be kept from burning a core for the rest of a server's life.
-        while ignored > MAX_IGNORED_INTERRUPTS {
-            std::thread::park();
+        if ignored > MAX_IGNORED_INTERRUPTS {
+            loop {
+                std::thread::park();
+            }
         }
         must_stop
     })));

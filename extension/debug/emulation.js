@@ -4,6 +4,7 @@ import { ignore } from '../failure.js';
 import { saveSessions } from '../sessions/store.js';
 import { targetAttached } from '../tabs/events.js';
 import { applyPosition } from './geolocation.js';
+import { stayAttached } from './stay-attached.js';
 
 /** @import { Tab } from '../tabs/tab.js' */
 
@@ -96,6 +97,7 @@ export async function emulate(tab, changes) {
   await apply(tab, names, emulation, undefined);
   tab.record.emulation = emulation;
   saveSessions();
+  stayAttached(tab, 'offline', () => emulation.offline);
   await Promise.all([...tab.childSessions.keys()].map((child) => apply(tab, names, emulation, child).catch(ignore)));
 }
 

@@ -1,24 +1,17 @@
 // A made-up position. Chrome's own override needs the site to hold the location permission, which an extension can
 // grant only for the whole profile, so the page's Geolocation API is answered in the page instead.
 
-import { ignore } from '../failure.js';
-import { tabDetached } from '../tabs/events.js';
+import { addStandIn, removeStandIn } from './page-scripts.js';
 
 /** @import { Tab } from '../tabs/tab.js' */
 /** @typedef {{latitude: number, longitude: number, accuracy: number}} Position */
 
-/** An event that takes the stand-in out of a document. It reaches the page's world from ours, with no debugger. */
-const UNDO = 'tabwire-position-undo';
-
-/** @type {WeakMap<Tab, Map<string | undefined, string>>} */
-const scripts = new WeakMap();
-
 /**
  * Runs in the page's own world.
- * @param {Position} position
  * @param {string} undo
+ * @param {Position} position
  */
-function standIn(position, undo) {
+function answerPosition(undo, position) {
   const moved = `${undo}-moved`;
   // An earlier stand-in takes the new position, so that its watchers hear of it.
   if (!dispatchEvent(new CustomEvent(moved, { detail: position, cancelable: true }))) return;
@@ -60,28 +53,12 @@ function standIn(position, undo) {
   addEventListener(undo, restore, { once: true });
 }
 
-/** @param {Tab} tab */
-function undoInPage(tab) {
-  const func = (/** @type {string} */ undo) => void dispatchEvent(new Event(undo));
-  const target = { tabId: tab.chromeId, allFrames: true };
-  return chrome.scripting.executeScript({ target, func, args: [UNDO], injectImmediately: true }).catch(ignore);
-}
-
 /**
  * @param {Tab} tab
  * @param {Position | null | undefined} position
  * @param {string | undefined} sessionId
  */
-export async function applyPosition(tab, position, sessionId) {
-  const bySession = scripts.get(tab) ?? new Map();
-  scripts.set(tab, bySession);
-  const identifier = bySession.get(sessionId);
-  bySession.delete(sessionId);
-  if (identifier) await tab.send('Page.removeScriptToEvaluateOnNewDocument', { identifier }, sessionId);
-  if (!position) return sessionId ?? undoInPage(tab);
-  const source = `(${standIn})(${JSON.stringify(position)}, '${UNDO}')`;
-  const added = await tab.send('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true }, sessionId);
-  bySession.set(sessionId, added.identifier);
+export function applyPosition(tab, position, sessionId) {
+  if (position) return addStandIn(tab, sessionId, answerPosition, position);
+  return removeStandIn(tab, sessionId, answerPosition);
 }
-
-tabDetached.on((tab) => scripts.delete(tab) && undoInPage(tab));

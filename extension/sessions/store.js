@@ -16,6 +16,9 @@ const MAX_SESSIONS = 64;
  * @property {boolean} [unpainted] Whether it has not been in front since Chrome discarded it.
  * @property {boolean} [grouped] Whether the session's group shows it.
  * @property {import('../debug/emulation.js').Emulation} [emulation]
+ * @property {import('../debug/routes.js').Route[]} [routes]
+ * @property {number} [usersUntil] When the user last lent or resumed it. What it logged before is theirs.
+ * @property {number} [reservedRequestIds]
  */
 
 /**

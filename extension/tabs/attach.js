@@ -8,6 +8,12 @@ import { readFrameTree } from './frames.js';
 
 /** @import { Tab } from './tab.js' */
 
+export const NETWORK_BUFFERS = {
+  maxTotalBufferSize: 20_000_000,
+  maxResourceBufferSize: 10_000_000,
+  maxPostDataSize: 65_536,
+};
+
 /** @param {Tab} tab */
 export function attach(tab) {
   if (isPaused(tab.session)) return Promise.reject(pauseFailure(tab.session));
@@ -37,14 +43,13 @@ async function connect(tab) {
  */
 function prepare(tab, sessionId) {
   const autoAttach = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'iframe' }] };
-  const buffers = { maxTotalBufferSize: 20_000_000, maxResourceBufferSize: 10_000_000, maxPostDataSize: 65_536 };
   return Promise.all([
     tab.send('Inspector.enable', undefined, sessionId),
     tab.send('Page.enable', {}, sessionId),
     readFrameTree(tab, sessionId),
     sessionId || tab.send('Page.setWebLifecycleState', { state: 'active' }).catch(ignore),
     tab.send('Runtime.enable', undefined, sessionId),
-    tab.send('Network.enable', buffers, sessionId),
+    tab.send('Network.enable', NETWORK_BUFFERS, sessionId),
     tab.send('Emulation.setFocusEmulationEnabled', { enabled: true }, sessionId),
     tab.send('Page.setInterceptFileChooserDialog', { enabled: true }, sessionId),
     tab.send('Target.setAutoAttach', autoAttach, sessionId),

@@ -46,4 +46,21 @@ export function keepPainting(call) {
   return started;
 }
 
+/**
+ * Puts a real screencast in the tiny one's place until `release` is called. Chrome runs only one for each tab.
+ * @param {Tab} tab
+ * @param {import('devtools-protocol').Protocol.Page.StartScreencastRequest} options
+ */
+export function film(tab, options) {
+  const held = holdPainting(tab);
+  const state = painting.get(tab);
+  /** @param {typeof options} next */
+  const switchTo = (next) => Promise.all([tab.send('Page.stopScreencast'), tab.send('Page.startScreencast', next)]);
+  const release = () => {
+    if (painting.get(tab) === state) switchTo(TINY).catch(ignore);
+    held.release();
+  };
+  return { started: switchTo(options), release };
+}
+
 tabDetached.on((tab) => painting.delete(tab));

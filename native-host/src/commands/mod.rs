@@ -21,7 +21,7 @@ pub fn groups() -> Vec<Group> {
         group("Set up", &[setup::entries, status::entries]),
         group("Go", &[go::entries]),
         group("Tabs", &[tabs::entries]),
-        group("See", &[see::entries, page::seeing]),
+        group("See", &[see::entries, page::seeing, debug::seeing]),
         group("Act", &[act::entries, page::acting]),
         group("The user", &[user::entries]),
         group("Program", &[program::entries, devtools::entries]),

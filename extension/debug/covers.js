@@ -1,0 +1,62 @@
+// Where a tab shows something that a recording must not: secret fields, and frames that the session may not see.
+
+import { DocumentGone } from '../failure.js';
+import { secretElements } from '../reading/secrets.js';
+import { boxOf } from '../tabs/geometry.js';
+import { ownerOf } from '../worlds/nodes.js';
+import { isWatchable } from './visibility.js';
+
+/** @import { Frame } from '../tabs/frames.js' */
+/** @import { Box } from '../tabs/geometry.js' */
+
+/** @typedef {Map<string, Box>} Covers By element, in CSS pixels of the viewport. */
+
+/** A frame that does not answer by then is covered whole. */
+const FRAME_WAIT_MS = 500;
+
+/**
+ * @param {Frame} frame
+ * @returns {Promise<[string, Box][]>}
+ */
+async function coversIn(frame) {
+  /** @type {(id: number) => Promise<[string, Box][]>} */
+  const cover = async (id) => {
+    const box = await boxOf(frame, id);
+    return box?.width && box.height ? [[`${frame.documentId} ${id}`, box]] : [];
+  };
+  /** @param {Frame} child */
+  const coverChild = async (child) => {
+    /** @type {Promise<undefined>} */
+    const late = new Promise((resolve) => setTimeout(resolve, FRAME_WAIT_MS));
+    const within = isWatchable(child) && (await Promise.race([coversIn(child), late]).catch(() => undefined));
+    return (
+      within || ownerOf(child).then(cover, (error) => (error instanceof DocumentGone ? [] : Promise.reject(error)))
+    );
+  };
+  const own = secretElements(frame).then(async (ids) => (await Promise.all(ids.map(cover))).flat());
+  return (await Promise.all([own, ...frame.children.map(coverChild)])).flat();
+}
+
+/**
+ * @param {Frame} mainFrame
+ * @returns {Promise<Covers>}
+ */
+export async function measureCovers(mainFrame) {
+  return new Map(await coversIn(mainFrame));
+}
+
+/**
+ * For a picture taken between measurements: each element's whole way from one place to the next.
+ * @param {Covers[]} measurements
+ * @returns {Box[]}
+ */
+export function coversAcross(measurements) {
+  const keys = new Set(measurements.flatMap((covers) => [...covers.keys()]));
+  return [...keys].map((key) => {
+    const places = measurements.flatMap((covers) => covers.get(key) ?? []);
+    const x = Math.min(...places.map((box) => box.x));
+    const y = Math.min(...places.map((box) => box.y));
+    const width = Math.max(...places.map((box) => box.x + box.width)) - x;
+    return { x, y, width, height: Math.max(...places.map((box) => box.y + box.height)) - y };
+  });
+}

@@ -1,0 +1,88 @@
+// The last defence against a flood that the page's limiter cannot see: its domain is switched off for a moment.
+
+import { Emitter } from '../emitter.js';
+import { ignore } from '../failure.js';
+import { NETWORK_BUFFERS } from '../tabs/attach.js';
+import { onCdp, publishCdp } from '../tabs/events.js';
+import { restoreEmulation } from './emulation.js';
+
+/** @import { Tab } from '../tabs/tab.js' */
+/** @typedef {'Runtime' | 'Network' | 'Log'} Domain */
+
+/** A target may send this many at once, and then so many each second. Attaching replays up to 1,000. */
+const BURST = 3000;
+const PER_SECOND = 1000;
+const REST_MS = 1000;
+
+/** @type {Emitter<[Tab, Domain]>} Events were lost that nobody counted. */
+export const floodCut = new Emitter();
+
+/** @type {WeakMap<Tab, Map<string, {left: number, at: number, resting: boolean}>>} */
+const budgets = new WeakMap();
+
+/** @type {Record<Domain, (tab: Tab, sessionId: string | undefined) => Promise<unknown>>} */
+const resume = {
+  async Runtime(tab, sessionId) {
+    // Enabling reports the contexts that live, but not those that went in the meantime.
+    const gone = new Map([...tab.contexts].filter(([, context]) => context.sessionId === sessionId));
+    const stop = tab.on('Runtime.executionContextCreated', ({ context }) => gone.delete(context.uniqueId));
+    await tab.send('Runtime.discardConsoleEntries', undefined, sessionId).catch(ignore);
+    await tab.send('Runtime.enable', undefined, sessionId).finally(stop);
+    for (const [executionContextUniqueId, { description }] of gone) {
+      const event = { executionContextId: description.id, executionContextUniqueId };
+      publishCdp(tab, 'Runtime.executionContextDestroyed', event, sessionId);
+    }
+  },
+  async Network(tab, sessionId) {
+    await tab.send('Network.enable', NETWORK_BUFFERS, sessionId);
+    await restoreEmulation(tab, sessionId);
+  },
+  async Log(tab, sessionId) {
+    await tab.send('Log.clear', undefined, sessionId);
+    await tab.send('Log.enable', undefined, sessionId);
+  },
+};
+
+/**
+ * @param {Tab} tab
+ * @param {Domain} domain
+ * @param {string | undefined} sessionId
+ */
+async function rest(tab, domain, sessionId) {
+  floodCut.emit(tab, domain);
+  await tab.send(`${domain}.disable`, undefined, sessionId);
+  await new Promise((resolve) => setTimeout(resolve, REST_MS));
+  await resume[domain](tab, sessionId);
+}
+
+/**
+ * @param {Tab} tab
+ * @param {Domain} domain
+ * @param {string | undefined} sessionId
+ */
+function spend(tab, domain, sessionId) {
+  const all = budgets.get(tab) ?? new Map();
+  const key = `${sessionId} ${domain}`;
+  const now = performance.now();
+  const budget = all.get(key) ?? { left: BURST, at: now, resting: false };
+  budgets.set(tab, all.set(key, budget));
+  budget.left = Math.min(BURST, budget.left + ((now - budget.at) * PER_SECOND) / 1000) - 1;
+  budget.at = now;
+  if (budget.left > 0 || budget.resting) return;
+  // Switching Network off would also put an offline tab back online.
+  if (domain === 'Network' && tab.record.emulation?.offline) return;
+  budget.resting = true;
+  const rested = rest(tab, domain, sessionId)
+    .catch(ignore)
+    .then(() => void Object.assign(budget, { left: BURST / 3, at: performance.now(), resting: false }));
+  // Without Runtime a command cannot find its way into a new document, so commands wait as for an attachment.
+  if (domain === 'Runtime' && !sessionId) tab.attachment &&= tab.attachment.then(() => rested);
+}
+
+onCdp('Runtime.consoleAPICalled', (tab, _, sessionId) => spend(tab, 'Runtime', sessionId));
+onCdp('Runtime.exceptionThrown', (tab, _, sessionId) => spend(tab, 'Runtime', sessionId));
+onCdp('Network.requestWillBeSent', (tab, _, sessionId) => spend(tab, 'Network', sessionId));
+onCdp('Log.entryAdded', (tab, _, sessionId) => spend(tab, 'Log', sessionId));
+onCdp('Target.detachedFromTarget', (tab, { sessionId }) => {
+  for (const domain of Object.keys(resume)) budgets.get(tab)?.delete(`${sessionId} ${domain}`);
+});

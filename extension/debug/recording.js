@@ -1,0 +1,175 @@
+// Films a tab. Frames wait in the worker, with the places to cover and the clicks to mark, until `record stop`.
+// The page itself is not touched, so nothing is left on it when the user takes over.
+
+import { ignore } from '../failure.js';
+import { documentArrived, onCdp, tabDetached, tabLeaving, targetAttached } from '../tabs/events.js';
+import { inputSending } from '../tabs/input.js';
+import { film } from '../tabs/painting.js';
+import { coversAcross, measureCovers } from './covers.js';
+import { LONGEST_STAY_MS, stayAttached } from './stay-attached.js';
+import { isWatchable } from './visibility.js';
+
+/** @import { Protocol } from 'devtools-protocol' */
+/** @import { Session } from '../sessions/store.js' */
+/** @import { Box, Point } from '../tabs/geometry.js' */
+/** @import { Tab } from '../tabs/tab.js' */
+/** @import { Covers } from './covers.js' */
+
+/**
+ * @typedef {object} Shot
+ * @property {string} data A JPEG in base64.
+ * @property {number} time
+ * @property {number} cssWidth How many CSS pixels the picture is wide.
+ * @property {Point} offset Of the visual viewport, which a pinch or a phone's wide page moves.
+ * @property {Box[]} covers
+ */
+
+const SCREENCAST = /** @type {const} */ ({ format: 'jpeg', quality: 80, maxWidth: 1280, maxHeight: 1280 });
+const FRAME_MS = 100;
+const MAX_SHOTS = 3000;
+const MAX_CHARS = 80_000_000;
+const MAX_CLICKS = 1000;
+
+export class Recording {
+  /** @type {Shot[]} */
+  shots = [];
+  /** @type {(Point & {time: number})[]} */
+  clicks = [];
+  /** @type {number | undefined} */
+  endedAt;
+  /** Whether it ended at a limit. */
+  truncated = false;
+  #chars = 0;
+  /** @type {{event: Protocol.Page.ScreencastFrameEvent, time: number} | undefined} The newest frame, not yet measured. */
+  #waiting;
+  /** @type {Covers[] | undefined} The last measurements. Unset while the screen may still show what the session must not see. */
+  #covers;
+  /** @type {Promise<void> | undefined} */
+  #working;
+  /** @type {(() => void) | undefined} */
+  #stopFilming;
+  #limit = setTimeout(() => this.end(true), LONGEST_STAY_MS);
+
+  /**
+   * @param {Tab} tab
+   * @param {string} path Where the client means to save it.
+   */
+  constructor(tab, path) {
+    this.tab = tab;
+    this.path = path;
+    stayAttached(tab, 'recording', () => !this.endedAt);
+  }
+
+  /** Starts the screencast anew, which also sends a frame of a page that does not change. */
+  async roll() {
+    const { tab } = this;
+    const frame = tab.mainFrame;
+    if (this.endedAt || !isWatchable(frame)) return;
+    const { documentId } = frame;
+    const covers = await measureCovers(frame);
+    if (this.endedAt || frame.documentId !== documentId) return;
+    this.#covers = [covers];
+    this.#stopFilming?.();
+    const { started, release } = film(tab, SCREENCAST);
+    this.#stopFilming = release;
+    await started;
+  }
+
+  get isBlind() {
+    return !this.#covers;
+  }
+
+  /** Takes no frame until the next `roll`. */
+  blind() {
+    this.#covers = undefined;
+    this.#waiting = undefined;
+  }
+
+  /** @param {Protocol.Page.ScreencastFrameEvent} event */
+  offer(event) {
+    if (this.endedAt || this.isBlind) return;
+    this.#waiting = { event, time: Date.now() };
+    this.#working ??= this.#work();
+  }
+
+  async #work() {
+    while (this.#waiting && !this.endedAt) {
+      const pause = new Promise((resolve) => setTimeout(resolve, FRAME_MS));
+      await Promise.all([this.#keep(this.#waiting).catch(ignore), pause]);
+    }
+    this.#working = undefined;
+  }
+
+  /**
+   * A frame whose page cannot be measured, as in a navigation, stays waiting.
+   * @param {{event: Protocol.Page.ScreencastFrameEvent, time: number}} waiting
+   */
+  async #keep(waiting) {
+    const { tab } = this;
+    if (!isWatchable(tab.mainFrame)) return this.blind();
+    const [covers, metrics] = await Promise.all([measureCovers(tab.mainFrame), tab.send('Page.getLayoutMetrics')]);
+    if (!this.#covers || this.endedAt) return;
+    const { data, metadata } = waiting.event;
+    const { zoom = 1, offsetX, offsetY } = metrics.cssVisualViewport;
+    const cssWidth = metadata.deviceWidth / (zoom * metadata.pageScaleFactor);
+    const place = { cssWidth, offset: { x: offsetX, y: offsetY }, covers: coversAcross([...this.#covers, covers]) };
+    if (data !== this.shots.at(-1)?.data) {
+      this.shots.push({ data, time: waiting.time, ...place });
+      this.#chars += data.length;
+    }
+    if (this.#waiting === waiting) this.#waiting = undefined;
+    // A frame that came during this measurement may show the page as it was at the one before.
+    this.#covers = this.#waiting ? [this.#covers.at(-1) ?? covers, covers] : [covers];
+    if (this.shots.length >= MAX_SHOTS || this.#chars >= MAX_CHARS) this.end(true);
+  }
+
+  /** Resolves once the frames that have come so far are kept, or the page has moved on too often. */
+  async settle() {
+    await Promise.race([this.#working, new Promise((resolve) => setTimeout(resolve, 10 * FRAME_MS))]);
+  }
+
+  /** @param {boolean} truncated */
+  end(truncated = false) {
+    if (this.endedAt) return;
+    Object.assign(this, { endedAt: Date.now(), truncated });
+    clearTimeout(this.#limit);
+    this.#stopFilming?.();
+    if (truncated) this.tab.note('the recording has reached its limit: save it with `record stop`');
+  }
+}
+
+/** @type {WeakMap<Session, Recording>} By session, so that it can still be saved after its tab has closed. */
+export const recordings = new WeakMap();
+
+/** @param {Tab} tab */
+export function recordingOf(tab) {
+  const recording = recordings.get(tab.session);
+  return recording?.tab === tab && !recording.endedAt ? recording : undefined;
+}
+
+onCdp('Page.screencastFrame', (tab, event) => {
+  const recording = recordingOf(tab);
+  if (!recording) return;
+  recording.offer(event);
+  tab.send('Page.screencastFrameAck', { sessionId: event.sessionId }).catch(ignore);
+});
+
+inputSending.on((tab, method, params) => {
+  const clicks = recordingOf(tab)?.clicks;
+  const isClick = method === 'Input.dispatchMouseEvent' && params.type === 'mousePressed';
+  if (isClick && clicks && clicks.length < MAX_CLICKS) clicks.push({ x: params.x, y: params.y, time: Date.now() });
+});
+
+documentArrived.on((frame) => frame.parent || isWatchable(frame) || recordingOf(frame.tab)?.blind());
+
+onCdp('Page.frameStoppedLoading', (tab, { frameId }) => {
+  const recording = recordingOf(tab);
+  if (recording?.isBlind && frameId === tab.mainFrameId) recording.roll().catch(ignore);
+});
+
+// Not awaited: the page can be measured only once the attachment is whole.
+targetAttached.on((tab, sessionId) => {
+  if (!sessionId) tab.attachment?.then(() => recordingOf(tab)?.roll()).catch(ignore);
+});
+tabDetached.on((tab) => recordingOf(tab)?.blind());
+tabLeaving.on((tab) => recordingOf(tab)?.end());

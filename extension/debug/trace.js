@@ -1,0 +1,127 @@
+// A performance trace of one tab.
+
+import { Failure } from '../failure.js';
+import { documentArrived, tabDetached } from '../tabs/events.js';
+import { holdPainting } from '../tabs/painting.js';
+import { ourWorld } from '../worlds/world.js';
+import { maskNamedFields } from './masking.js';
+import { stayAttached } from './stay-attached.js';
+import { TraceEvents } from './trace-events.js';
+import { summarise } from './trace-summary.js';
+import { askBriefly, isWatchable } from './visibility.js';
+
+/** @import { Call } from '../link/call.js' */
+/** @import { Frame } from '../tabs/frames.js' */
+/** @import { Tab } from '../tabs/tab.js' */
+/** @import { TraceEvent } from './trace-summary.js' */
+
+/** What the Performance panel reads, less screenshots, which would show secret fields. */
+const CATEGORIES = [
+  ...['blink.console', 'blink.user_timing', 'devtools.timeline', 'latencyInfo', 'loading', 'v8.execute', 'v8'],
+  ...['', '.frame', '.stack'].map((part) => `disabled-by-default-devtools.timeline${part}`),
+  'disabled-by-default-v8.cpu_profiler',
+];
+const BUFFER_KB = 50_000;
+const EVENTS_PER_MESSAGE = 2000;
+
+/**
+ * @typedef {object} Trace
+ * @property {Map<string, boolean>} frames Whether each frame was the session's to see throughout.
+ * @property {import('./trace-events.js').FrameAtStart[]} atStart
+ * @property {() => void} release
+ */
+
+/** @type {WeakMap<Tab, Trace>} */
+export const traces = new WeakMap();
+
+/** @param {Frame} frame */
+function noteFrame(frame) {
+  const frames = traces.get(frame.tab)?.frames;
+  frames?.set(frame.id, frames.get(frame.id) !== false && isWatchable(frame));
+}
+
+/**
+ * Puts an event in the trace for each frame, so that its process is known even if the page does nothing.
+ * @param {Tab} tab
+ */
+function nameFrames(tab) {
+  const stamp = async (/** @type {Frame} */ frame) => {
+    const uniqueContextId = (await ourWorld(frame)).description.uniqueId;
+    await frame.send('Runtime.evaluate', { expression: 'console.timeStamp("trace start")', uniqueContextId });
+  };
+  return Promise.allSettled([...tab.frames.values()].filter(isWatchable).map(stamp));
+}
+
+/** @param {Tab} tab */
+export async function startTrace(tab) {
+  if (traces.has(tab))
+    throw new Failure('bad_usage', 'This tab is already being traced.', 'End that with `trace stop`.');
+  const traceConfig = { includedCategories: CATEGORIES, excludedCategories: ['*'], traceBufferSizeInKb: BUFFER_KB };
+  await tab.send('Tracing.start', { traceConfig, transferMode: 'ReportEvents' });
+  const { started, release } = holdPainting(tab);
+  const atStart = [...tab.frames.values()].map(({ id, url, parent }) => ({ frame: id, url, parent: parent?.id }));
+  traces.set(tab, { frames: new Map(), atStart, release });
+  for (const frame of tab.frames.values()) noteFrame(frame);
+  stayAttached(tab, 'trace', () => traces.has(tab));
+  await Promise.all([started, askBriefly(tab, () => nameFrames(tab))]);
+}
+
+/**
+ * Masks within JSON's strings only, so that a secret which looks like a number cannot break the syntax.
+ * @param {string} json
+ * @param {(text: string) => string} mask
+ */
+function maskStrings(json, mask) {
+  if (mask(json) === json) return json;
+  return JSON.stringify(JSON.parse(json), (_, value) => (typeof value === 'string' ? mask(value) : value));
+}
+
+/**
+ * Emits the trace as `{events}`, each a run of JSON values with commas between them, and returns its summary.
+ * @param {Call} call
+ * @param {(text: string) => string} maskValues
+ */
+export async function stopTrace(call, maskValues) {
+  const { tab } = call;
+  const trace = traces.get(tab);
+  if (!trace) {
+    const hint = 'Start with `trace start`. A trace is lost when the user pauses the session.';
+    throw new Failure('bad_usage', 'This tab is not being traced.', hint);
+  }
+  traces.delete(tab);
+  trace.release();
+  const collected = new TraceEvents(trace.frames);
+  /** @type {PromiseWithResolvers<{dataLossOccurred: boolean}>} */
+  const complete = Promise.withResolvers();
+  call.defer(tab.on('Tracing.tracingComplete', complete.resolve));
+  call.defer(
+    tab.on('Tracing.dataCollected', ({ value }) => {
+      for (const event of value) collected.take(/** @type {TraceEvent} */ (event));
+    }),
+  );
+  call.waitingFor = 'Chrome to hand over the trace';
+  await tab.send('Tracing.end');
+  const { dataLossOccurred } = await call.race(complete.promise);
+  if (!trace.frames.get(tab.mainFrameId)) {
+    throw new Failure('out_of_scope', 'The tab showed an unapproved site during the trace.', 'Trace it again.');
+  }
+
+  const mask = (/** @type {string} */ text) => maskValues(text.includes('=') ? maskNamedFields(text) : text);
+  const own = collected.ownProcesses;
+  const lines = [JSON.stringify(collected.startEvent(trace.atStart))].concat(...own.map((each) => each.lines));
+  for (let from = 0; from < lines.length; from += EVENTS_PER_MESSAGE) {
+    const run = lines.slice(from, from + EVENTS_PER_MESSAGE).map((line) => maskStrings(line, mask));
+    call.emit({ events: run.join(',\n') });
+    // Other sessions' commands get their turn.
+    await call.sleep(0);
+  }
+  const summary = JSON.parse(maskStrings(JSON.stringify(summarise(own.flatMap(({ notable }) => notable))), mask));
+  const cpuSamples = own.reduce((sum, { samples }) => sum + samples, 0);
+  return { ...summary, events: lines.length, cpuSamples, truncated: dataLossOccurred || collected.dropped > 0 };
+}
+
+documentArrived.on(noteFrame);
+
+tabDetached.on((tab) => {
+  if (traces.delete(tab) && !tab.released) tab.note('the trace was lost when the debugger detached');
+});

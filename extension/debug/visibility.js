@@ -1,0 +1,46 @@
+// Which of a tab's happenings its session may learn of.
+
+import { isFrameOpen, isPaused, pauseChanged } from '../gate/admit.js';
+import { saveSessions } from '../sessions/store.js';
+import { tabJoined } from '../tabs/events.js';
+
+/** @import { Frame } from '../tabs/frames.js' */
+/** @import { Tab } from '../tabs/tab.js' */
+
+/**
+ * Whether the session may see this frame now, and every frame around it.
+ * @param {Frame | undefined} frame
+ */
+export function isWatchable(frame) {
+  return !!frame && !isPaused(frame.tab.session) && isFrameOpen(frame) && isFrameOpen(frame.tab.mainFrame ?? frame);
+}
+
+/**
+ * Whether a moment came after the user last had the tab. On attaching, Chrome replays messages from before that.
+ * @param {Tab} tab
+ * @param {number} time In milliseconds since the epoch.
+ */
+export function isSessionsTime(tab, time) {
+  return time >= (tab.record.usersUntil ?? 0);
+}
+
+/**
+ * Waits for what the tab's frames answer, but not for one that is stuck or behind a dialog.
+ * @param {Tab} tab
+ * @param {() => Promise<unknown>} ask
+ */
+export async function askBriefly(tab, ask) {
+  if (!tab.dialog) await Promise.race([ask(), new Promise((resolve) => setTimeout(resolve, 3000))]);
+}
+
+tabJoined.on(({ record }) => {
+  if (!record.lent) return;
+  record.usersUntil = Date.now();
+  saveSessions();
+});
+
+pauseChanged.on((session) => {
+  if (isPaused(session)) return;
+  for (const record of session.tabs) record.usersUntil = Date.now();
+  saveSessions();
+});

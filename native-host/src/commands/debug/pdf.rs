@@ -1,0 +1,60 @@
+//! `pdf`.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::report::Progress;
+use crate::command::{Command, Effect, Saved, Spec};
+use crate::context::Context;
+use crate::error::Result;
+use crate::files::{OutputFile, decode_base64};
+
+#[derive(Clone, Copy, clap::ValueEnum, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Paper {
+    Letter,
+    Legal,
+    A3,
+    A4,
+    A5,
+}
+
+/// Print the page to a PDF, with secret fields and frames of unapproved sites covered.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Pdf {
+    /// The file to write
+    path: PathBuf,
+    /// The size, where the page's CSS names none [default: letter]
+    #[arg(long, ignore_case = true)]
+    paper: Option<Paper>,
+    /// Turn the paper on its side
+    #[arg(long)]
+    #[serde(default)]
+    landscape: bool,
+}
+
+impl Command for Pdf {
+    const SPEC: Spec = Spec::new("pdf", Effect::Reads).paths(&["path"]);
+    type Output = Saved;
+
+    async fn run(self, cx: &Context) -> Result<Saved> {
+        let mut file = OutputFile::create(&self.path)?;
+        let (width_inches, height_inches) = match self.paper.unwrap_or(Paper::Letter) {
+            Paper::Letter => (8.5, 11.0),
+            Paper::Legal => (8.5, 14.0),
+            Paper::A3 => (11.69, 16.54),
+            Paper::A4 => (8.27, 11.69),
+            Paper::A5 => (5.83, 8.27),
+        };
+        let params = json!({ "landscape": self.landscape, "paperWidth": width_inches, "paperHeight": height_inches });
+        let mut progress = Progress::default();
+        progress.show(format_args!("printing"));
+        let write = |part: Value| file.append(&decode_base64(part["data"].as_str().unwrap_or_default())?);
+        cx.stream::<()>("pdf", &params, write).await?;
+        Ok(Saved { path: file.finish()? })
+    }
+}

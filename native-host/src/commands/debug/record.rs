@@ -1,0 +1,90 @@
+//! `record start` and `record stop`.
+
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::film::{Format, Frame};
+use super::report::{Progress, count};
+use crate::command::{Command, Effect, Message, Output, Spec};
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::files::{OutputFile, decode_base64};
+
+/// Start filming the tab, with clicks marked and secret fields covered.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RecordStart {
+    /// Where `record stop` saves it: a .gif, or with ffmpeg a .webm or .mp4
+    path: PathBuf,
+}
+
+fn prepare(path: &Path) -> Result<(Format, OutputFile)> {
+    Ok((Format::of(path)?, OutputFile::create(path)?))
+}
+
+impl Command for RecordStart {
+    const SPEC: Spec = Spec::new("record start", Effect::Navigates).paths(&["path"]);
+    type Output = Message;
+
+    async fn run(self, cx: &Context) -> Result<Message> {
+        // A bad path must show now, not after the work.
+        prepare(&self.path)?;
+        let path = std::path::absolute(&self.path).map_err(|cause| Error::file("write", &self.path, cause))?;
+        cx.call::<()>("recordStart", &json!({ "path": path.to_string_lossy() })).await?;
+        Ok(Message { message: format!("recording for {}", path.display()) })
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SavedRecording {
+    path: PathBuf,
+    #[serde(default)]
+    frames: usize,
+    #[serde(default)]
+    duration_ms: u32,
+    /// Whether it ended early, at a limit.
+    truncated: bool,
+}
+
+impl Output for SavedRecording {
+    fn text(&self) -> String {
+        let seconds = f64::from(self.duration_ms) / 1000.0;
+        let cut = if self.truncated { "; it ended early, at its limit" } else { "" };
+        format!("saved {} ({}, {seconds:.1} s{cut})", self.path.display(), count(self.frames, "frame"))
+    }
+}
+
+/// End the session's recording and save it.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RecordStop {
+    /// Save it here, not where `record start` said
+    path: Option<PathBuf>,
+}
+
+impl Command for RecordStop {
+    const SPEC: Spec = Spec::new("record stop", Effect::Reads).during_dialog().paths(&["path"]);
+    type Output = SavedRecording;
+
+    async fn run(self, cx: &Context) -> Result<SavedRecording> {
+        let chosen = self.path.as_deref().map(prepare).transpose()?;
+        let (mut frames, mut progress) = (Vec::new(), Progress::default());
+        let take = |frame: Value| {
+            let jpeg = decode_base64(frame["data"].as_str().unwrap_or_default())?;
+            frames.push(Frame { jpeg, duration_ms: frame["durationMs"].as_u64().unwrap_or_default() as u32 });
+            progress.show(format_args!("drawing frame {} of {}", frames.len(), frame["of"]));
+            Ok(())
+        };
+        let stopped: SavedRecording = cx.stream("recordStop", &json!({}), take).await?;
+        let (format, mut file) = chosen.map_or_else(|| prepare(&stopped.path), Ok)?;
+        let (frame_count, duration_ms) = (frames.len(), frames.iter().map(|frame| frame.duration_ms).sum());
+        file.append(&tokio::task::spawn_blocking(move || format.encode(&frames)).await.map_err(Error::internal)??)?;
+        let path = file.finish()?;
+        cx.call::<()>("recordDiscard", &json!({})).await?;
+        Ok(SavedRecording { path, frames: frame_count, duration_ms, ..stopped })
+    }
+}

@@ -1,0 +1,121 @@
+//! `state save` and `state load`, in Playwright's storage-state format.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::cookies::Cookie;
+use super::report::{brief, count};
+use super::set::within;
+use crate::command::{Command, Effect, Output, Spec};
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::files::{OutputFile, read_text};
+
+const MAX_COOKIES: usize = 5000;
+const MAX_ORIGINS: usize = 200;
+
+#[derive(Serialize, Deserialize)]
+struct State {
+    cookies: Vec<Cookie>,
+    #[serde(default)]
+    origins: Vec<Origin>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Origin {
+    origin: String,
+    #[serde(default)]
+    local_storage: Vec<Item>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Item {
+    name: String,
+    value: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct SavedState {
+    path: PathBuf,
+    cookies: usize,
+    /// How many origins had local storage.
+    origins: usize,
+}
+
+impl Output for SavedState {
+    fn text(&self) -> String {
+        let (cookies, origins) = (count(self.cookies, "cookie"), count(self.origins, "origin"));
+        format!("saved {} ({cookies}, storage of {origins})", self.path.display())
+    }
+}
+
+/// Save the cookies and local storage of the sites in the session's tabs, if the user grants that.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StateSave {
+    /// The file to write, which only its owner can read
+    path: PathBuf,
+}
+
+impl Command for StateSave {
+    const SPEC: Spec = Spec::new("state save", Effect::Reads).paths(&["path"]);
+    type Output = SavedState;
+
+    async fn run(self, cx: &Context) -> Result<SavedState> {
+        let mut file = OutputFile::create(&self.path)?;
+        let state: State = cx.call("stateSave", &json!({})).await?;
+        file.append(format!("{:#}\n", json!(state)).as_bytes())?;
+        Ok(SavedState { path: file.finish()?, cookies: state.cookies.len(), origins: state.origins.len() })
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct LoadedState {
+    cookies: usize,
+    origins: usize,
+    /// The origins and cookie domains that the user has not approved.
+    skipped: Vec<String>,
+    /// The names of the cookies that Chrome did not accept.
+    refused: Vec<String>,
+}
+
+impl Output for LoadedState {
+    fn text(&self) -> String {
+        let mut text =
+            format!("loaded {} and the storage of {}", count(self.cookies, "cookie"), count(self.origins, "origin"));
+        for (what, names) in [("skipped, as not approved", &self.skipped), ("refused by Chrome", &self.refused)] {
+            if !names.is_empty() {
+                text += &format!("\n{what}: {}", brief(&names.join(", "), 500));
+            }
+        }
+        text
+    }
+}
+
+/// Add a file's cookies and local storage to the browser, for approved sites and if the user grants that.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StateLoad {
+    /// A file from `state save` or from Playwright
+    path: PathBuf,
+}
+
+impl Command for StateLoad {
+    const SPEC: Spec = Spec::new("state load", Effect::Acts).paths(&["path"]);
+    type Output = LoadedState;
+
+    async fn run(self, cx: &Context) -> Result<LoadedState> {
+        // serde's own message could quote a cookie's value.
+        let state: State = serde_json::from_str(&read_text(Some(&self.path))?).map_err(|cause| {
+            Error::file("load", &self.path, format!("line {} does not fit a storage state", cause.line()))
+                .hint("It needs `cookies` and `origins`, as `state save` writes them.")
+        })?;
+        within("The number of cookies", state.cookies.len(), 0..=MAX_COOKIES)?;
+        within("The number of origins", state.origins.len(), 0..=MAX_ORIGINS)?;
+        cx.call("stateLoad", &state).await
+    }
+}

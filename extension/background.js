@@ -7,6 +7,7 @@ import './recovery/worker.js';
 import './gate/index.js';
 import './sessions/lending.js';
 import './tabs/dialogs.js';
+import './tabs/drift.js';
 import './ui/worker/index.js';
 
 stayConnected(receive);

@@ -62,7 +62,7 @@ export function briefAccount({ done, extras, tab, happenings: { list } }) {
     else events.push(each);
   }
   const left = tab.session.tabs.map(({ id }) => id).join(', ');
-  const closed = tab.released ? `; tab ${tab.id} then closed${left && ` (left: ${left})`}` : '';
+  const closed = tab.released ? `; tab ${tab.id} is now gone${left && ` (left: ${left})`}` : '';
   return { done: done + closed, ...extras, dialog: dialogOf(tab), events: fitting(events) };
 }
 

@@ -1,8 +1,9 @@
 // The course of every action: get ready, send input, wait for what that started, and give an account.
 
-import { ignore } from '../failure.js';
+import { Failure, ignore } from '../failure.js';
 import { remember } from '../reading/changes.js';
 import { dialogFailure } from '../tabs/dialogs.js';
+import { tabLeaving } from '../tabs/events.js';
 import { gather } from '../tabs/happenings.js';
 import { keepPainting } from '../tabs/painting.js';
 import { pageModule } from '../worlds/page-module.js';
@@ -10,7 +11,7 @@ import { accountOf, briefAccount } from './account.js';
 import { Effects } from './effects.js';
 import { hookPage } from './page-hooks.js';
 import { settle } from './settle.js';
-import { within } from './waits.js';
+import { firstPaint, within } from './waits.js';
 
 /** @import { Call } from '../link/call.js' */
 /** @import { Frame } from '../tabs/frames.js' */
@@ -22,6 +23,7 @@ const READY_MS = 5000;
 const AFTER_INPUT_MS = 30_000;
 /** Kept back from every wait, so that a timeout which the agent chose still leaves time for the account. */
 const RESERVE_MS = 250;
+const CLOSING_MS = 500;
 
 /**
  * The page as it was before the action that raised a dialog.
@@ -148,32 +150,58 @@ async function run(call, params, perform) {
   const action = new Action(call, !!params.quiet);
   call.allow(READY_MS);
   call.handlesDialogs = true;
-  call.handlesClosing = true;
-  let isInterrupted = false;
-  const interrupted = new Promise((resolve, reject) => {
-    call.defer(
-      call.tab.interrupted.on((failure) => {
-        if (failure.code !== 'dialog_open' && failure.code !== 'no_tab') return;
-        isInterrupted = true;
-        if (call.tab.dialog) stateAtDialog.set(call.tab.dialog, action.before);
-        // The guard's word of the input was sent first, but has a few more promises to pass through.
-        setTimeout(() => (action.done ? resolve(briefAccount(action)) : reject(failure)));
-      }),
-    );
-  });
+  call.handlesLoss = true;
+  /** @type {PromiseWithResolvers<Failure>} */
+  const { promise: interrupted, resolve: interrupt } = Promise.withResolvers();
+  call.defer(
+    call.tab.interrupted.on((failure) => {
+      if (call.tab.dialog) stateAtDialog.set(call.tab.dialog, action.before);
+      interrupt(failure);
+    }),
+  );
   const course = async () => {
     // During a dialog the page cannot answer.
     const painting = keepPainting(call);
-    if (!call.tab.dialog) await painting;
+    if (!call.tab.dialog) await painting.then(() => firstPaint(call));
     await perform(action, params);
     const unsettled = await settle(action);
     if (!action.effects?.hasLeft) await action.verify?.();
     return accountOf(action, unsettled);
   };
-  const finished = course().catch((error) => (isInterrupted ? interrupted : Promise.reject(error)));
   try {
-    return await call.race(Promise.race([finished, interrupted]));
+    const outcome = await call.race(Promise.race([course(), interrupted]));
+    if (outcome instanceof Failure) throw outcome;
+    return outcome;
+  } catch (error) {
+    return await cutShort(action, error);
   } finally {
     action.happenings.stop();
   }
+}
+
+/**
+ * Input that has arrived may end in a dialog, in the tab's closing or in Chrome's detaching. That is then its result.
+ * @param {Action} action
+ * @param {unknown} error
+ */
+async function cutShort(action, error) {
+  const { call, tab } = action;
+  const isLoss = error instanceof Failure && ['detached', 'no_tab', 'browser_error'].includes(error.code);
+  const isDialog = error instanceof Failure && error.code === 'dialog_open';
+  if (!call.inputSent || !(isLoss || isDialog)) throw error;
+  // The guard's word of the input came first, but has a few more promises to pass through.
+  await call.sleep(0);
+  if (!action.done) throw error;
+  if (isDialog) return briefAccount(action);
+  // A tab that closes loses its debugger first.
+  if (!tab.released)
+    await within(
+      call,
+      action.spare(CLOSING_MS),
+      new Promise((resolve) => call.defer(tabLeaving.on((each) => each === tab && resolve(undefined)))),
+    );
+  return {
+    ...briefAccount(action),
+    unsettled: tab.released ? undefined : 'the page went out of reach before the result could be read',
+  };
 }

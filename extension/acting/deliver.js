@@ -35,8 +35,7 @@ export async function tryDelivery(action, { frame, expected, send, done }) {
   const frames = [frame, ...around];
   const ready = () => Promise.all(frames.map((each) => pageGuard(each).ready()));
   const release = () => Promise.all(frames.map((each) => pageGuard(each).release().catch(ignore)));
-  // Once the module is there, calls into it keep their order.
-  await Promise.all([ready(), action.watch(frame, expected.id)]);
+  await action.watch(frame, expected.id);
   const verdicts = [
     pageGuard(frame).expect(expected),
     ...around.map((each) => pageGuard(each).expect({ types: expected.types, elsewhere: true })),
@@ -51,6 +50,7 @@ export async function tryDelivery(action, { frame, expected, send, done }) {
   for (const verdict of verdicts) verdict.then(decide, ignore);
   let released;
   try {
+    // Calls into a frame keep their order, so the guards stand once this is answered.
     await ready();
     action.beginInput();
     await call.race(send());

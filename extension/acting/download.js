@@ -25,6 +25,13 @@ import { pageTransfer } from './upload.js';
 const PART_BYTES = 3 << 20;
 const MAX_BYTES = 2 ** 31;
 const STALL_MS = 30_000;
+const LEFTOVER_MS = 30_000;
+
+/**
+ * Chrome's own downloads that a command has taken for its own.
+ * @type {Set<number>}
+ */
+const claimed = new Set();
 
 /**
  * @param {Call} call
@@ -59,7 +66,7 @@ function nameOf(event) {
  * @param {Action} action
  * @param {Offer} offer
  */
-function catchResponses({ call, tab }, offer) {
+function catchResponses({ call, tab, watched }, offer) {
   /**
    * @param {Protocol.Fetch.RequestPausedEvent} event
    * @param {string | undefined} sessionId
@@ -72,6 +79,13 @@ function catchResponses({ call, tab }, offer) {
     if (status < 200 || status === 204 || (status >= 300 && status < 400) || (isPage && status < 400)) return false;
     // Only a download or a navigation, not what the page fetches for itself.
     if (event.resourceType !== 'Document' && event.networkId) return false;
+    // Another frame may be loading something of its own.
+    if (
+      !isAttachment &&
+      event.frameId !== tab.mainFrameId &&
+      !watched.has(/** @type {Frame} */ (tab.frames.get(event.frameId)))
+    )
+      return false;
     const abort = () => tab.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }, sessionId).catch(ignore);
     const isTaken = offer(async () => {
       if (status >= 400)
@@ -102,6 +116,7 @@ function catchResponses({ call, tab }, offer) {
       return { name: nameOf(event), size };
     });
     if (isTaken) call.defer(abort);
+    if (isTaken && !event.networkId) eraseLeftover(call, request.url);
     return isTaken;
   };
   const patterns = /** @type {const} */ (['Document', 'Other']).map((resourceType) => ({
@@ -111,6 +126,24 @@ function catchResponses({ call, tab }, offer) {
   const remove = intercept(tab, { priority: PRIORITY.route, patterns, handle });
   call.defer(remove);
   return remove.ready;
+}
+
+/**
+ * A link with the `download` attribute gets an entry in the user's list even when its request is cancelled.
+ * @param {Call} call
+ * @param {string} url
+ */
+function eraseLeftover(call, url) {
+  /** @param {chrome.downloads.DownloadItem} item */
+  const erase = ({ id, finalUrl, state }) => {
+    if (finalUrl !== url) return;
+    const tryErase = () => chrome.downloads.erase({ id, state: 'interrupted' }).catch(ignore);
+    if (state === 'interrupted') return void tryErase();
+    chrome.downloads.onChanged.addListener(tryErase);
+    setTimeout(() => chrome.downloads.onChanged.removeListener(tryErase), LEFTOVER_MS);
+  };
+  chrome.downloads.onCreated.addListener(erase);
+  call.defer(() => setTimeout(() => chrome.downloads.onCreated.removeListener(erase), LEFTOVER_MS));
 }
 
 /**
@@ -145,8 +178,10 @@ function catchChromesOwn({ call, tab }, offer) {
   /** @type {chrome.downloads.DownloadItem[]} */
   const begun = [];
   const match = () => {
-    const item = begun.find(({ url, finalUrl }) => asked.has(url) || asked.has(finalUrl));
-    if (item) offer(() => awaitSaved(call, item));
+    const item = begun.find(({ id, url, finalUrl }) => !claimed.has(id) && (asked.has(url) || asked.has(finalUrl)));
+    if (!item || !offer(() => awaitSaved(call, item))) return;
+    claimed.add(item.id);
+    call.defer(() => claimed.delete(item.id));
   };
   const ask = (/** @type {string} */ url) => asked.add(url) && match();
   const onCreated = (/** @type {chrome.downloads.DownloadItem} */ item) => begun.push(item) && match();

@@ -8,7 +8,7 @@ import { keyNamed } from './keys.js';
 import { admitButton, mouseOf } from './mouse.js';
 import { placeAt } from './reach.js';
 import { aimAt, NotYet, whenReady } from './ready.js';
-import { nextFrame } from './waits.js';
+import { nextFrame, pageAim } from './waits.js';
 
 /** @import { Found } from '../reading/locate.js' */
 /** @import { Point } from '../tabs/geometry.js' */
@@ -86,7 +86,15 @@ export const PLAIN_CLICK = /** @type {const} */ ({ button: 'left', count: 1, mod
  */
 export async function click(action, { target, ...options }) {
   const manner = await mannerOf(action, options);
-  await whenReady(action.call, target, (found) => clickOn(action, found, manner, `${manner.verb} ${found.label}`));
+  await whenReady(action.call, target, async (found) => {
+    const isList = found.role === 'combobox' && (await pageAim(found.frame).isDropDown(found.id));
+    await clickOn(
+      action,
+      found,
+      manner,
+      `${manner.verb} ${found.label}${isList ? ' (to choose an option, use `select`)' : ''}`,
+    );
+  });
 }
 
 /**

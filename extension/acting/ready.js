@@ -16,7 +16,7 @@ import { nextFrame, pageAim } from './waits.js';
 
 /**
  * `point` is in the tab's viewport, and `local` in the frame's.
- * @typedef {{found: Found, point: Point, local: Point, words: string}} Aim
+ * @typedef {{found: Found, point: Point, local: Point, words: string, mayMove: boolean}} Aim
  * @typedef {{mustBeEnabled: boolean, throughCovers?: boolean}} Needs
  */
 
@@ -101,7 +101,7 @@ async function measure(found, needs) {
     const obstacle = await pageHit(frame.parent).obstacleOverFrame(owner, point);
     if (obstacle && !(needs.throughCovers && obstacle.problem === 'covered')) return obstacle;
   }
-  return { found, point, local, words: spot.words };
+  return { found, point, local, words: spot.words, mayMove: spot.mayMove };
 }
 
 /** @type {WeakMap<Call, number>} */
@@ -116,6 +116,8 @@ const firstMotion = new WeakMap();
  */
 export async function aimAt(call, found, needs) {
   let first = await measure(found, needs);
+  // To watch for a frame costs a third of a click. Where nothing hints at motion, the check at the event is enough.
+  if (!first.problem && !first.mayMove && !found.frame.parent && !call.obstacle) return first;
   for (const alignment of ALIGNMENTS) {
     if (!['offscreen', 'covered', 'inert'].includes(first.problem ?? '')) break;
     await pageAim(found.frame).scrollTo(found.id, alignment);

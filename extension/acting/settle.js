@@ -5,7 +5,7 @@ import { admitUrl } from '../gate/admit.js';
 import { isHolding } from '../gate/held.js';
 import { attach } from '../tabs/attach.js';
 import { tell } from '../tabs/happenings.js';
-import { createTab } from '../tabs/ownership.js';
+import { closeTab, createTab } from '../tabs/ownership.js';
 import { introduce, popupJoined } from '../tabs/popups.js';
 import { pageAftermath } from './action.js';
 import { MAX_TIMER_MS } from './page-hooks.js';
@@ -37,9 +37,10 @@ export async function settle(action) {
   let followsTimers = true;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     if (!effects.hasLeft) isCalm = await calm(action);
-    if (!effects.hasLeft) await openLinks(action);
-    /** @type {boolean} */
-    const hadTimers = followsTimers && !effects.hasLeft && (await timers(action));
+    /** @type {[boolean, unknown]} */
+    const [hadTimers] = effects.hasLeft
+      ? [false, undefined]
+      : await Promise.all([followsTimers && timers(action), openLinks(action)]);
     followsTimers &&= !hadTimers;
     const wasNavigating = effects.navigating.size > 0;
     const late = await navigations(action, effects);
@@ -118,10 +119,14 @@ async function openLinks(action) {
       const tab = await createTab(call.session, { current: false });
       await attach(tab);
       const shown = async () => {
-        await within(call, POPUP_WAIT_MS, tab.send('Page.navigate', { url, referrer, transitionType: 'link' })).catch(
-          ignore,
-        );
-        return introduce(tab);
+        const loading = tab.send('Page.navigate', { url, referrer, transitionType: 'link' });
+        const answer = await within(call, POPUP_WAIT_MS, loading).catch(ignore);
+        if (!answer?.isDownload) return introduce(tab);
+        await closeTab(tab);
+        return /** @type {const} */ ({
+          kind: 'download',
+          text: "the link is a download, which goes to Chrome's own folder",
+        });
       };
       tell(action.tab, shown());
     } catch (error) {

@@ -9,6 +9,7 @@ import { pageModule } from '../worlds/page-module.js';
 export const pageAim = pageModule('aim');
 
 const FRAME_WAIT_MS = 250;
+const PAINT_WAIT_MS = 3000;
 
 /**
  * The result of `work`, or undefined where it fails or takes longer than `ms`.
@@ -24,6 +25,21 @@ export function within(call, ms, work) {
   const timer = setTimeout(resolve, ms);
   work.then(resolve, () => resolve(undefined));
   return call.race(promise).finally(() => clearTimeout(timer));
+}
+
+/** @type {WeakMap<import('../tabs/frames.js').Frame, string>} */
+const paintedDocuments = new WeakMap();
+
+/**
+ * Chrome drops the presses and keys for a page that it has not drawn yet.
+ * @param {Call} call
+ */
+export async function firstPaint(call) {
+  const frame = call.tab.mainFrame;
+  const { documentId } = frame;
+  if (paintedDocuments.get(frame) === documentId) return;
+  await within(call, PAINT_WAIT_MS, pageAim(frame).firstPaint());
+  paintedDocuments.set(frame, documentId);
 }
 
 /** @param {Call} call */

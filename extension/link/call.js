@@ -31,8 +31,8 @@ export class Call {
   inputSent = false;
   /** Set by an op that reports a dialog itself. Otherwise a dialog ends the call. */
   handlesDialogs = false;
-  /** Set by an op whose tab may close as its result. Otherwise that ends the call. */
-  handlesClosing = false;
+  /** Set by an op whose tab may close or detach as its result. Otherwise that ends the call. */
+  handlesLoss = false;
   /** Completes "Timed out waiting for …". */
   waitingFor = 'the page to answer';
   /**

@@ -55,7 +55,7 @@ export async function enterTab(call, tab, { shares, leavesPage }) {
   if (!shares) await tab.lock(call);
   call.defer(
     tab.interrupted.on((failure) => {
-      if (failure.code === 'no_tab' && call.handlesClosing) return;
+      if (call.handlesLoss && (failure.code === 'no_tab' || failure.code === 'detached')) return;
       if (failure.code !== 'dialog_open' || !(call.handlesDialogs || call.scope.duringDialog)) call.abort(failure);
     }),
   );

@@ -12,6 +12,9 @@ import { CONTROL, closest, coverOf, elementAt, lineage, reaches } from './hit.js
 /** As shares of a box's width and height, the middle first. */
 const SPOTS = [0.5, 0.2, 0.8, 0.04, 0.96].flatMap((y) => [0.5, 0.2, 0.8, 0.04, 0.96].map((x) => [x, y]));
 const MAX_BOXES = 4;
+/** Chrome holds back a page with no content for half a second. */
+const FRAMES_TO_PAINT = 45;
+const PLACING = /transform|translate|scale|left|top|right|bottom|inset|margin|width|height|--/;
 
 /** @param {Element} element */
 function boxesOf(element) {
@@ -64,15 +67,26 @@ export function rowWords(element) {
 }
 
 /**
+ * Whether an animation, or a script that sets styles, could be moving the element.
+ * @param {Element} element
+ */
+function mayMove(element) {
+  const line = lineage(element);
+  if (line.some((each) => PLACING.test(unshadowed(each).getAttribute('style') ?? ''))) return true;
+  const roots = new Set(line.map((each) => /** @type {Document} */ (unshadowed(each).getRootNode())));
+  return [...roots].some((root) => root.getAnimations().some(({ playState }) => playState === 'running'));
+}
+
+/**
  * @param {number} id
  * @param {{mustBeEnabled: boolean, throughCovers?: boolean}} needs
- * @returns {Obstacle | {problem?: undefined, x: number, y: number, words: string}}
+ * @returns {Obstacle | {problem?: undefined, x: number, y: number, words: string, mayMove: boolean}}
  */
 export function measure(id, { mustBeEnabled, throughCovers }) {
   const element = /** @type {Element} */ (elementById(id));
   const obstacle = obstacleOf(element, mustBeEnabled);
   if (obstacle) return obstacle;
-  const words = rowWords(element);
+  const facts = { words: rowWords(element), mayMove: mayMove(element) };
   /** @type {Element | undefined} */
   let cover;
   let onInnerControl;
@@ -81,7 +95,7 @@ export function measure(id, { mustBeEnabled, throughCovers }) {
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
     if (width <= 0 || height <= 0) continue;
     for (const [across, down] of SPOTS) {
-      const spot = { x: left + width * across, y: top + height * down, words };
+      const spot = { x: left + width * across, y: top + height * down, ...facts };
       const hit = elementAt(spot.x, spot.y);
       if (hit && !throughCovers && !reaches(element, hit)) cover ??= hit;
       else if (hit && (throughCovers || !isInnerControl(element, hit))) return spot;
@@ -118,9 +132,23 @@ export function scrollTo(id, alignment) {
   if (boxed) unshadowed(boxed).scrollIntoView({ block: alignment, inline: alignment, behavior: 'instant' });
 }
 
+/**
+ * Chrome draws such a list itself, and not for a background tab.
+ * @param {number} id
+ */
+export function isDropDown(id) {
+  return elementById(id) instanceof HTMLSelectElement;
+}
+
 /** @param {number} id */
 export function obstacleToSight(id) {
   return obstacleOf(elementById(id), false);
+}
+
+/** Resolves once the document has been drawn, or has had time for that and holds nothing to draw. */
+export async function firstPaint() {
+  for (let frames = 0; frames < FRAMES_TO_PAINT && performance.getEntriesByType('paint').length === 0; frames++)
+    await nextFrame();
 }
 
 /** @returns {Promise<void>} */

@@ -7,6 +7,7 @@ import { quote } from '../text.js';
 import { onCdp } from './events.js';
 import { isGathering, tell } from './happenings.js';
 import { tabsOf } from './ownership.js';
+import { sendBack } from './user-place.js';
 
 /**
  * `isShown` is false for the dialog of a frame that the session may not see into.
@@ -35,7 +36,21 @@ onCdp('Page.javascriptDialogOpening', (tab, { type, frameId, ...words }, session
   if (!isTheUsers && !isGathering(tab) && type !== 'beforeunload')
     tab.note(`the page opened a ${type} dialog: ${quote(message)}`);
   tab.interrupted.emit(dialogFailure(tab.dialog));
+  if (type === 'beforeunload' && !isTheUsers) returnUserAfterDialog(tab);
 });
+
+/**
+ * Chrome brings a tab to the front to ask whether to leave it, and no extension can prevent that.
+ * @param {import('./tab.js').Tab} tab
+ */
+function returnUserAfterDialog(tab) {
+  const openedAt = Date.now();
+  const stop = tab.on('Page.javascriptDialogClosed', async () => {
+    stop();
+    const now = await chrome.tabs.get(tab.chromeId).catch(ignore);
+    if (now?.active && !isPaused(tab.session)) sendBack(now, openedAt);
+  });
+}
 
 onCdp('Page.javascriptDialogClosed', (tab) => {
   tab.dialog = undefined;

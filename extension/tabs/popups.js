@@ -16,8 +16,6 @@ import { sendBack } from './user-place.js';
 
 /** How long an account waits for a new tab's title. */
 const LOAD_WAIT_MS = 1500;
-/** Chrome moves the focus a little before it tells us of the tab. */
-const NOTICE_DELAY_MS = 250;
 
 /** @type {Emitter<[opener: Tab, popup: Tab]>} */
 export const popupJoined = new Emitter();
@@ -74,6 +72,8 @@ async function adopt(opener, chromeId, since) {
   const windowId = await windowFor(session);
   if (windowId !== undefined && windowId !== opened.windowId) {
     await chrome.tabs.move(chromeId, { windowId, index: -1 }).catch(ignore);
+    // A tab that has changed windows is not drawn, and takes no input, until it has been in front once.
+    await chrome.tabs.update(chromeId, { active: true });
     await sendBack(await chrome.tabs.get(chromeId), since, (each) => arriving.has(each));
   }
   const { tab } = adoptTab(session, chromeId, { current: false });
@@ -89,7 +89,7 @@ chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId,
   const opener = ownedTab(sourceTabId);
   if (!opener || ownedTab(tabId) || isPaused(opener.session)) return;
   arriving.add(tabId);
-  const adopted = adopt(opener, tabId, timeStamp - NOTICE_DELAY_MS).catch(() => undefined);
+  const adopted = adopt(opener, tabId, timeStamp).catch(() => undefined);
   tell(
     opener,
     adopted.finally(() => arriving.delete(tabId)),

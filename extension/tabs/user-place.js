@@ -3,10 +3,12 @@
 import { ignore } from '../failure.js';
 
 const REMEMBERED = 8;
+/** Chrome moves the focus a little before it tells us why. */
+const NOTICE_DELAY_MS = 250;
 
 /**
  * The tabs that were last in front, by window, the latest first.
- * @type {Map<number, number[]>}
+ * @type {Map<number, {tabId: number, at: number}[]>}
  */
 const frontTabs = new Map();
 /**
@@ -16,14 +18,15 @@ const frontTabs = new Map();
 const focused = [];
 
 chrome.tabs.query({ active: true }).then((tabs) => {
-  for (const { windowId, id } of tabs) frontTabs.set(windowId, [...(frontTabs.get(windowId) ?? []), id ?? -1]);
+  for (const { windowId, id } of tabs)
+    frontTabs.set(windowId, [...(frontTabs.get(windowId) ?? []), { tabId: id ?? -1, at: 0 }]);
 });
 chrome.windows.getLastFocused().then((last) => {
   focused.push({ windowId: last.focused ? (last.id ?? -1) : chrome.windows.WINDOW_ID_NONE, at: 0 });
 }, ignore);
 
 chrome.tabs.onActivated.addListener(({ tabId, windowId }) => {
-  frontTabs.set(windowId, [tabId, ...(frontTabs.get(windowId) ?? [])].slice(0, REMEMBERED));
+  frontTabs.set(windowId, [{ tabId, at: Date.now() }, ...(frontTabs.get(windowId) ?? [])].slice(0, REMEMBERED));
 });
 chrome.windows.onFocusChanged.addListener((windowId) => {
   focused.unshift({ windowId, at: Date.now() });
@@ -34,12 +37,16 @@ chrome.windows.onRemoved.addListener((windowId) => frontTabs.delete(windowId));
 /**
  * Undoes what `intruder` did by coming to the front.
  * @param {chrome.tabs.Tab} intruder
- * @param {number} since When it began to, as `Date.now()`.
+ * @param {number} noticedAt As `Date.now()`.
  * @param {(tabId: number) => boolean} isIntruder For others that came with it.
  */
-export async function sendBack({ id, windowId, active }, since, isIntruder = () => false) {
-  const usersTab = frontTabs.get(windowId)?.find((each) => each !== id && !isIntruder(each));
-  if (active && usersTab !== undefined) await chrome.tabs.update(usersTab, { active: true }).catch(ignore);
+export async function sendBack({ id, windowId, active }, noticedAt, isIntruder = () => false) {
+  const since = noticedAt - NOTICE_DELAY_MS;
+  const isUsers = (/** @type {{tabId: number, at: number}} */ { tabId, at }) =>
+    !isIntruder(tabId) && (tabId !== id || at < since);
+  const usersTab = frontTabs.get(windowId)?.find(isUsers)?.tabId;
+  if (active && usersTab !== undefined && usersTab !== id)
+    await chrome.tabs.update(usersTab, { active: true }).catch(ignore);
   const usersWindow = focused.find(({ at }) => at < since)?.windowId;
   if (usersWindow === undefined || usersWindow === windowId) return;
   if (usersWindow !== chrome.windows.WINDOW_ID_NONE)

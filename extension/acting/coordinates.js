@@ -4,7 +4,7 @@ import { ignore } from '../failure.js';
 import { describe } from '../reading/locate.js';
 import { deliver } from './deliver.js';
 import { admitButton, mouseOf } from './mouse.js';
-import { drop, mannerOf, pullTo } from './pointing.js';
+import { drop, mannerOf, PRESS_EVENTS, pullTo } from './pointing.js';
 import { placeAt } from './reach.js';
 import { nextFrame } from './waits.js';
 
@@ -59,7 +59,7 @@ export async function mouseDown(action, params) {
   await admitButton(action, button);
   const point = await mouse.position();
   const { frame } = await frameAt(action, point);
-  const [expected, done] = [{ types: ['pointerdown', 'mousedown'] }, `pressed the ${button} button at ${spell(point)}`];
+  const [expected, done] = [{ types: PRESS_EVENTS }, `pressed the ${button} button at ${spell(point)}`];
   await deliver(action, 'the pointer', { frame, expected, send: () => mouse.grab(button), done });
 }
 
@@ -105,5 +105,5 @@ export async function mouseClick(action, { x, y, ...options }) {
   const { frame } = action.tab.frames.size > 1 ? await placeAt(action.tab, point) : seen;
   const done = `${manner.verb} at ${spell(point)}${found?.name ? `, on ${found.label}` : ''}`;
   const send = () => mouseOf(action.tab).click(point, manner);
-  await deliver(action, 'the pointer', { frame, expected: { types: ['pointerdown', 'mousedown'] }, send, done });
+  await deliver(action, 'the pointer', { frame, expected: { types: PRESS_EVENTS }, send, done });
 }

@@ -116,7 +116,7 @@ export async function pressAll(action, { frame, id, label }, chords, done) {
     if (index === 0) {
       await deliver(action, label, {
         frame,
-        expected: { types: ['keydown'], id },
+        expected: { types: ['keydown', 'keypress'], id },
         send,
         done: isLast ? done : undefined,
       });

@@ -18,6 +18,8 @@ import { nextFrame, pageAim } from './waits.js';
 
 /** @typedef {{button?: Button | null, count?: number | null, modifiers?: string[]}} ClickOptions */
 
+/** The later ones count where a listener of the page hides the first from us. */
+export const PRESS_EVENTS = ['pointerdown', 'mousedown', 'click'];
 const DRAG_STEPS = 5;
 /** Past the distance at which Chrome and the usual libraries take a press for a drag. */
 const DRAG_THRESHOLD = 12;
@@ -37,11 +39,10 @@ export async function mannerOf(action, options) {
 /**
  * @param {Action} action
  * @param {Aim} aim
- * @param {string[]} types
  */
-function expectationOf(action, { found: { id, fingerprint }, words }, types) {
+function expectationOf(action, { found: { id, fingerprint }, words }) {
   // A selector is matched again after a change in its row, but a row that never stops ticking must not bar it.
-  return { types, id, fingerprint, words: fingerprint || missesOf(action) > 0 ? undefined : words };
+  return { types: PRESS_EVENTS, id, fingerprint, words: fingerprint || missesOf(action) > 0 ? undefined : words };
 }
 
 /**
@@ -72,7 +73,7 @@ export async function clickOn(action, found, manner, done) {
     action.watch(found.frame, found.id),
   ]);
   await approach(action, aim);
-  const expected = expectationOf(action, aim, ['pointerdown']);
+  const expected = expectationOf(action, aim);
   const send = () => mouseOf(action.tab).click(aim.point, manner);
   await deliver(action, found.label, { frame: found.frame, expected, send, done });
   return aim;
@@ -148,7 +149,7 @@ export async function drag(action, { from, to }) {
       const send = () => Promise.all([mouse.move(aim.point), mouse.grab('left')]);
       await deliver(action, found.label, {
         frame: found.frame,
-        expected: expectationOf(action, aim, ['pointerdown']),
+        expected: expectationOf(action, aim),
         send,
       });
       return aim;

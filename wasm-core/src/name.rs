@@ -22,7 +22,9 @@ impl Page {
                 push_words(out, part);
             }
         };
-        if self.is_shown(node) { self.compute_name(node, keep_no_break_spaces) } else { String::new() }
+        let name = if self.is_shown(node) { self.compute_name(node, keep_no_break_spaces) } else { String::new() };
+        // An author's label is taken as written; at the edges of content they are only padding.
+        if self.filled(node, "aria-label").is_some() { name } else { name.trim().to_owned() }
     }
 
     fn compute_name(&self, node: usize, push: fn(&mut String, &str)) -> String {

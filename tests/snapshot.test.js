@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { sharedBrowser } from './support/browser.js';
+import { eventually } from './support/eventually.js';
 
 const browser = sharedBrowser();
 const { site } = browser;
@@ -114,6 +115,18 @@ test('shadow roots, slots and frames form one tree, under a strict CSP', async (
   assert.deepEqual([box.x, box.y], [30, 50]);
 });
 
+test('listeners are found among many, and on a page that has no script left', async (t) => {
+  const cli = await browser.open(
+    t,
+    `<div id=card>Card</div>${'<a href=#>Link</a> '.repeat(150)}<b>Odd one</b><script>
+    card.addEventListener('click', () => 1);
+    for (const each of document.querySelectorAll('a, b')) each.addEventListener('click', () => 2);
+    document.currentScript.remove()</script>`,
+  );
+  assert.match(await cli.ok('snapshot'), /clickable "Card"/);
+  await eventually(async () => (await cli.ok('snapshot')).includes('clickable "Odd one"'), 'the last listener');
+});
+
 test('an open modal comes first, and what it blocks is marked', async (t) => {
   const cli = await browser.open(
     t,
@@ -143,6 +156,14 @@ test('a long page keeps its budget, shows the screen, and gives the rest on requ
   assert.equal(folded + stdout.match(/Refund/g).length, 5000);
   assert.match(await cli.ok('snapshot', foldsOf(stdout)[0]), /^\| Order \| Act \|\n\| Order 0 \|/m);
   await cli.fails('not_found', 'get', 'text', foldsOf(stdout)[0]);
+
+  const file = join(browser.folder, 'folded.txt');
+  writeFileSync(file, stdout);
+  await cli.eval('r2505.firstChild.textContent = "Paid"');
+  assert.match(
+    await cli.ok('diff', 'snapshot', '-b', file),
+    /^- \| Order 2505 .*\n\+ \| Paid .*\n\(not compared[^\n]*$/,
+  );
 
   const found = await cli.ok('search', 'order 4321');
   const [, ref] = found.match(/\| Order \| Act \|\n.*Order 4321 \| button "Refund" \[ref=(e\d+)\]/);

@@ -8,6 +8,7 @@ import { idOf } from './elements.js';
 import { shadowRootOf, unshadowed } from './flat-tree.js';
 
 const { BLOCK, INLINE_BOX, INVISIBLE, UNRENDERED, POINTER, OFFSCREEN, LISTENS, SCROLLS, MODAL } = Flag;
+const { TEXT_NODE } = Node;
 
 const ELEMENT_LIMIT = 250_000;
 const DEPTH_LIMIT = 2000;
@@ -129,33 +130,37 @@ export class Walk {
   #add(root, within) {
     /** @type {Open[]} */
     const stack = [];
-    for (let open = this.#open(root, within, undefined); open; ) {
+    for (let open = this.#open(root, unshadowed(root), within, undefined); open; ) {
       const node = open.next;
       if (!node || this.#elementsLeft < 0) {
         this.#close(open);
         open = stack.pop();
         continue;
       }
-      open.next = open.chosen ? open.chosen.pop() : unshadowed(node).nextSibling;
-      if (node instanceof Text) this.#text(node.data, open);
-      else if (stack.length >= DEPTH_LIMIT) this.partial ??= 'elements nested over 2,000 deep';
-      else if (node instanceof Element) {
-        const inner = this.#open(node, open.within, open);
-        if (!inner) continue;
-        stack.push(open);
-        open = inner;
+      if (node.nodeType === TEXT_NODE) {
+        open.next = open.chosen ? open.chosen.pop() : node.nextSibling;
+        this.#text(/** @type {Text} */ (node).data, open);
+        continue;
       }
+      const own = unshadowed(node);
+      open.next = open.chosen ? open.chosen.pop() : own.nextSibling;
+      if (!(node instanceof Element)) continue;
+      if (stack.length >= DEPTH_LIMIT) this.partial ??= 'elements nested over 2,000 deep';
+      const inner = stack.length < DEPTH_LIMIT && this.#open(node, /** @type {Element} */ (own), open.within, open);
+      if (!inner) continue;
+      stack.push(open);
+      open = inner;
     }
   }
 
   /**
    * @param {Element} element
+   * @param {Element} own The same, for reading properties.
    * @param {number} within
    * @param {Open | undefined} parent
    * @returns {Open | undefined}
    */
-  #open(element, within, parent) {
-    const own = unshadowed(element);
+  #open(element, own, within, parent) {
     const tag = own.localName;
     const traits = TRAITS.get(tag) ?? 0;
     if (traits & NEVER_SHOWN && parent) return;
@@ -268,7 +273,10 @@ export class Walk {
     } else if (tag === 'details' && !own.hasAttribute('open') && !(open.within & IN_HIDDEN)) {
       open.chosen = [...own.querySelectorAll(':scope > summary')].slice(0, 1);
     }
-    open.next = open.chosen ? open.chosen.pop() : (shadow ?? own).firstChild;
+    if (open.chosen) open.next = open.chosen.pop();
+    else if (shadow || own.firstElementChild) open.next = (shadow ?? own).firstChild;
+    // This spares making an object for each text node.
+    else this.#text(own.textContent, open);
   }
 
   /** @param {Open} open */
@@ -294,7 +302,7 @@ export class Walk {
    */
   #text(data, parent) {
     const blank = !NOT_BLANK.test(data);
-    if (blank && this.#atBreak && parent.tag !== 'code' && parent.tag !== 'pre') return;
+    if (blank && (!data || (this.#atBreak && parent.tag !== 'code' && parent.tag !== 'pre'))) return;
     let start = '\x7fT';
     if (data.includes('\n')) {
       parent.keepsBreaks ??= parent.style.whiteSpaceCollapse !== 'collapse';

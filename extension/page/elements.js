@@ -2,8 +2,15 @@
 
 /** @type {WeakMap<Element, number>} */
 const ids = new WeakMap();
-/** @type {(WeakRef<Element> | undefined)[]} */
+/** @type {(Element | WeakRef<Element> | undefined)[]} */
 const elements = [undefined];
+let firstHeld = 1;
+
+/** Making weak references is a tenth of a snapshot's time, so it waits until the snapshot is out. */
+function letGo() {
+  for (; firstHeld < elements.length; firstHeld++)
+    elements[firstHeld] = new WeakRef(/** @type {Element} */ (elements[firstHeld]));
+}
 
 /**
  * The element's number in this document: positive, and never given to another.
@@ -12,7 +19,8 @@ const elements = [undefined];
 export function idOf(element) {
   let id = ids.get(element);
   if (id === undefined) {
-    id = elements.push(new WeakRef(element)) - 1;
+    id = elements.push(element) - 1;
+    if (id === firstHeld) setTimeout(letGo, 1000);
     ids.set(element, id);
   }
   return id;
@@ -23,6 +31,7 @@ export function idOf(element) {
  * @param {number} id
  */
 export function elementById(id) {
-  const element = elements[id]?.deref();
+  const held = elements[id];
+  const element = held instanceof WeakRef ? held.deref() : held;
   return element?.isConnected ? element : null;
 }

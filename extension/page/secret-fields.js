@@ -33,12 +33,27 @@ export function isSecret(field) {
 }
 
 /**
- * The start of each label's text. Only of a filled field, since `labels` searches the whole document.
+ * Each root's labels by the id that they are for, kept until the running script ends.
+ * A field's own `labels` searches the whole document each time.
+ * @type {Map<Node, Map<string, HTMLLabelElement[]>>}
+ */
+const labelsByRoot = new Map();
+
+/**
+ * The start of each label's text.
  * @param {HTMLInputElement} field
  */
 function labelsOf(field) {
-  const mayHaveLabel = field.value && (field.id || field.closest('label'));
-  return mayHaveLabel ? [...(field.labels ?? [])].map((label) => label.textContent.trim().slice(0, 60)) : [];
+  const root = /** @type {Document | ShadowRoot} */ (field.getRootNode());
+  if (!labelsByRoot.has(root)) {
+    labelsByRoot.set(
+      root,
+      Map.groupBy(root.querySelectorAll('label'), (label) => label.htmlFor),
+    );
+    queueMicrotask(() => labelsByRoot.clear());
+  }
+  const labels = [field.closest('label'), ...((field.id && labelsByRoot.get(root)?.get(field.id)) || [])];
+  return labels.map((label) => label?.textContent.trim().slice(0, 60));
 }
 
 /** @param {Element} field */

@@ -112,7 +112,7 @@ export async function readPage(call, wanted = {}) {
 async function collectFrame(frame, wanted) {
   let collected = await collector(frame).collect(wanted);
   while (!collected) {
-    await markListeners(frame).catch(ignore);
+    await markListeners(frame, Boolean(wanted.screen)).catch(ignore);
     collected = await collector(frame).collect({ ...wanted, listeners: false });
   }
   // It may have gone to another site meanwhile.

@@ -12,7 +12,7 @@ use crate::snapshot::Printer;
 use crate::text;
 
 /// Past this many differing lines, order is ignored so that time stays linear.
-const ORDERED_LIMIT: usize = 3000;
+const ORDERED_LIMIT: usize = 4000;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Changes {
@@ -21,6 +21,8 @@ pub struct Changes {
     pub more: usize,
     pub added: usize,
     pub removed: usize,
+    /// Whether the baseline had folded parts, which cannot be compared.
+    pub partial: bool,
 }
 
 /// A line as it was: its text with blank refs, and the refs that a reader may hold from it.
@@ -45,12 +47,37 @@ pub fn earlier_page(page: &Page, refs: &Refs, lines: &[Line]) -> Vec<Earlier> {
     lines.iter().map(earlier).collect()
 }
 
+fn is_fold(line: &str) -> bool {
+    line.starts_with('(') && line.contains(" folded: snapshot @e")
+}
+
+/// Drops the additions that stand where the baseline was folded: it does not tell whether they are new.
+fn skip_folded(before: &[Earlier], edits: &mut Vec<Edit>) {
+    let mut matched = vec![false; before.len()];
+    for edit in edits.iter() {
+        if let Edit::Same(was, _) = *edit {
+            matched[was] = true;
+        }
+    }
+    let fold_from =
+        |start: usize| (start..before.len()).take_while(|&was| !matched[was]).any(|was| is_fold(&before[was].text));
+    let mut in_fold = fold_from(0);
+    edits.retain(|edit| match *edit {
+        Edit::Same(was, _) => {
+            in_fold = fold_from(was + 1);
+            true
+        }
+        Edit::Removed(was) => !is_fold(&before[was].text),
+        Edit::Added(_) => !in_fold,
+    });
+}
+
 /// Reads a saved snapshot. Its refs may be another session's, so only its text counts.
 pub fn earlier_text(snapshot: &str) -> Vec<Earlier> {
     let earlier = |line: &str| {
         let mut rest = line.trim_start();
         let depth = (line.len() - rest.len()) / 2;
-        rest.starts_with(['-', '|']).then(|| {
+        (rest.starts_with(['-', '|']) || is_fold(rest)).then(|| {
             let mut text = String::new();
             while let Some(at) = rest.find('e') {
                 text.extend(text::preformatted(&rest[..=at]));
@@ -78,7 +105,12 @@ pub fn changes(page: &Page, refs: &mut Refs, before: &[Earlier], lines: &[Line],
     let old: Vec<&str> = before.iter().map(|line| line.text.as_str()).collect();
     let new: Vec<&str> = now.iter().map(String::as_str).collect();
     let mut edits = Vec::new();
-    for edit in align(&old, &new) {
+    let mut aligned = align(&old, &new);
+    let partial = old.iter().any(|line| is_fold(line));
+    if partial {
+        skip_folded(before, &mut aligned);
+    }
+    for edit in aligned {
         let Edit::Same(was, is) = edit else {
             edits.push(edit);
             continue;
@@ -96,7 +128,7 @@ pub fn changes(page: &Page, refs: &mut Refs, before: &[Earlier], lines: &[Line],
     };
     let top = edits.iter().map(depth_of).min().unwrap_or(0);
     let added = edits.iter().filter(|edit| matches!(edit, Edit::Added(_))).count();
-    let mut changes = Changes { added, removed: edits.len() - added, ..Changes::default() };
+    let mut changes = Changes { added, removed: edits.len() - added, partial, ..Changes::default() };
 
     // What is new matters more than what went, so removals get only the room that additions leave.
     let cost_of_added = |edit: &Edit| if let Edit::Added(index) = *edit { lines[index].cost(5) } else { 0 };

@@ -238,7 +238,7 @@ impl Refs {
 
         let was = meaning.label();
         let now = match node {
-            None if page.frame(meaning.key.doc).is_none() => "on a page that this tab no longer shows".to_owned(),
+            None if page.frame(meaning.key.doc).is_none() => "on a page that this tab does not show now".to_owned(),
             None => "which is gone from the page".to_owned(),
             Some(node) if !meaning.same_role_and_name(page, node) => {
                 format!("and is now {}", titled(page.shown_role(node), &page.shown_name(node)))

@@ -18,26 +18,29 @@ pub struct Changes {
     removed: u64,
     /// How many changed lines did not fit the budget.
     more: u64,
+    /// Whether the baseline had folded parts, which could not be compared.
+    partial: bool,
 }
 
 impl Output for Changes {
     fn text(&self) -> String {
-        if self.added + self.removed == 0 {
-            return "(no changes)".to_owned();
-        }
-        let more = (self.more > 0).then(|| format!("({} more changed lines: raise --budget)", self.more));
-        self.lines.iter().cloned().chain(more).collect::<Vec<_>>().join("\n")
+        let notes = [
+            (self.added + self.removed == 0).then(|| "(no changes)".to_owned()),
+            (self.more > 0).then(|| format!("({} more changed lines: raise --budget)", self.more)),
+            self.partial.then(|| "(not compared: what the baseline folded)".to_owned()),
+        ];
+        self.lines.iter().cloned().chain(notes.into_iter().flatten()).collect::<Vec<_>>().join("\n")
     }
 }
 
-/// Room for the line that says how many changes were left out.
-const NOTE_ROOM: u32 = 50;
+/// Room for the lines that say what was left out.
+const NOTE_ROOM: u32 = 90;
 
 /// Show the lines that changed since the last snapshot or diff, with their refs.
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DiffSnapshot {
-    /// Compare with this saved output of `snapshot --full` instead
+    /// Compare with this saved output of `snapshot` instead
     #[arg(short, long, value_name = "FILE")]
     baseline: Option<PathBuf>,
     /// The most bytes to print [default: 12288]

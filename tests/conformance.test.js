@@ -1,4 +1,4 @@
-// Accessible names against the web-platform-tests, where a copy of them lies beside the checkout.
+// Names and completeness, measured on other people's pages where a copy of them lies beside the checkout.
 
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import test from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { sharedBrowser } from './support/browser.js';
+import { coverage } from './support/coverage.js';
 
 const shared = process.env.TABWIRE_SHARED ?? fileURLToPath(new URL('../../shared', import.meta.url));
 const folder = join(shared, 'wpt-accname');
@@ -32,4 +33,18 @@ test('get name gives at least 97% of the expected labels', { skip }, async (t) =
   }
   t.diagnostic([`${total - misses.length} of ${total}`, ...misses].join('\n'));
   assert.ok(total > 0 && misses.length <= total * 0.03, misses.join('\n'));
+});
+
+const pages = join(shared, 'pages');
+const noPages = skip || (!existsSync(pages) && `${pages} is not there`);
+
+test('a full snapshot keeps 99% of the words and of the named controls', { skip: noPages }, async (t) => {
+  const cli = browser.sessionFor(t);
+  const base = browser.site.folder('/pages/', pages);
+  for (const file of readdirSync(pages).filter((name) => name.endsWith('.html'))) {
+    await cli.ok('open', base + file);
+    const { words, controls, missingWords, missingControls } = await coverage(browser, cli, base + file);
+    assert.ok(words >= 0.99, `${file} lacks ${missingWords.slice(0, 50)}`);
+    assert.ok(controls >= 0.99, `${file} lacks ${missingControls.slice(0, 50)}`);
+  }
 });

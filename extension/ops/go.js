@@ -3,6 +3,7 @@
 import { Failure, ignore } from '../failure.js';
 import { admitUrl } from '../gate/admit.js';
 import { enterTab } from '../link/pipeline.js';
+import { prepareToRead } from '../reading/read.js';
 import { loadUnattached, Unattachable } from '../recovery/unattached.js';
 import { attach, detach } from '../tabs/attach.js';
 import { arrive, navigateBy } from '../tabs/navigation.js';
@@ -48,6 +49,7 @@ export async function load(call, url) {
   });
   // The blank page that a tab starts on is no place to go back to.
   if (wasBlank) await tab.send('Page.resetNavigationHistory').catch(ignore);
+  prepareToRead(tab.mainFrame);
   return arrival;
 }
 

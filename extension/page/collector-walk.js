@@ -87,7 +87,7 @@ export class Walk {
   #generating = elementsWithGeneratedText();
   #stamp = ++walks;
   #nextId = 1;
-  #elementsLeft = ELEMENT_LIMIT;
+  #elementsLeft;
   #textLength = 0;
   /** Whether white space here would be invisible. */
   #atBreak = true;
@@ -101,7 +101,8 @@ export class Walk {
    * @param {import('./collector.js').Wanted} wanted
    * @param {Set<number>} listening
    */
-  constructor(wanted, listening) {
+  constructor(wanted, listening, elementLimit = ELEMENT_LIMIT) {
+    this.#elementsLeft = elementLimit;
     this.#wanted = wanted;
     this.#listening = listening;
   }

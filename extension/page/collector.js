@@ -37,6 +37,11 @@ function listenersNeedALook() {
   return true;
 }
 
+/** Pays a world's fixed costs, compiling and setting up the DOM's interfaces, on a few elements. Nothing is kept. */
+export function prepare() {
+  if (document.documentElement) new Walk({ screen: true }, listening, 40).addDocument();
+}
+
 /** @param {Wanted} wanted */
 export function collect(wanted) {
   if (wanted.listeners && listenersNeedALook()) return null;

@@ -54,6 +54,15 @@ export class Reading {
   }
 }
 
+/**
+ * Installs the collector in a page that has just loaded, while the agent is still deciding what to do.
+ * From then on it also notices a password field that is switched to plain text.
+ * @param {Frame} frame
+ */
+export function prepareToRead(frame) {
+  if (isFrameOpen(frame)) collector(frame).prepare().catch(ignore);
+}
+
 /** @param {Call} call */
 export function lastReading(call) {
   const reading = latestReading.get(call);

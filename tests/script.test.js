@@ -86,6 +86,7 @@ test('locators are strict, and nest, filter and count, in frames too', async (t)
       pseudo: await ids(page.locator('li:has-text("apple"):visible')),
       hidden: await page.locator('p[hidden]').isHidden(),
       framed: await page.locator('#deep').evaluate((element, more) => element.textContent + (window.own + more), 1),
+      rawJson: (await tabwire.cdp('Runtime.evaluate', { expression: '6 * 7' })).result.value,
       asTarget: (await tabwire.get.text({ target: items.last() })).text,
     };
   });
@@ -102,6 +103,7 @@ test('locators are strict, and nest, filter and count, in frames too', async (t)
     pseudo: 'a',
     hidden: true,
     framed: 'Framed6',
+    rawJson: 42,
     asTarget: 'Cherry 12',
   });
   for (const [code, line, words] of [

@@ -30,7 +30,8 @@ async function call(name, given) {
   knownParameters.set(name, parameters);
   const last = given.at(-1);
   // An object in the place of an argument that takes JSON is that argument.
-  const takesJson = parameters[given.length - 1] && given.length > 1 && !parameters[given.length - 1].schema.type;
+  const place = given.length > 1 ? parameters[given.length - 1] : undefined;
+  const takesJson = place !== undefined && (place.schema.type ?? 'object') === 'object';
   const hasOptions = typeof last === 'object' && last !== null && !Array.isArray(last) && !takesJson;
   /** @type {Record<string, unknown>} */
   const named = hasOptions ? { ...(given.pop() ?? {}) } : {};

@@ -14,6 +14,8 @@ import { clip, quote } from '../text.js';
 /** @import { Session } from '../sessions/store.js' */
 /** @import { Tab } from '../tabs/tab.js' */
 
+const ERROR_PAGE_WAIT_MS = 10_000;
+
 /**
  * Reads an address as a person would type it, and checks it at the gate.
  * @param {Call} call
@@ -38,8 +40,14 @@ export async function load(call, url) {
   const { tab } = call;
   const wasBlank = tab.mainFrame.url === 'about:blank' && !tab.record.lent;
   const arrival = await navigateBy(call, async () => {
+    const frame = tab.mainFrame;
+    const before = frame.navigations;
     const { errorText, isDownload } = await tab.send('Page.navigate', { url });
     if (isDownload) throw new Failure('navigation_failed', `${clip(url)} is a download, not a page.`);
+    // Until its error page is there, the tab refuses the next command.
+    if (errorText && errorText !== 'net::ERR_ABORTED') {
+      await tab.until(call, () => frame.navigations > before && !frame.loading, ERROR_PAGE_WAIT_MS);
+    }
     if (errorText === 'net::ERR_BLOCKED_BY_CLIENT' && call.session.allowedDomains) {
       throw new Failure('out_of_scope', `${clip(url)} leads outside this session's allowed domains.`);
     }

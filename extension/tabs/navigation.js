@@ -58,5 +58,12 @@ export async function navigateBy(call, start) {
   };
   await start();
   await tab.until(call, () => frame.navigations > before || stopped);
+  if (frame.navigations === before) {
+    // A page from the back/forward cache is announced after its loading has stopped.
+    const shown = await tab.send('Page.getFrameTree').catch(() => undefined);
+    if (shown?.frameTree.frame.loaderId !== frame.documentId) {
+      await tab.until(call, () => frame.navigations > before, LOAD_GRACE_MS);
+    }
+  }
   return arrive(call);
 }

@@ -4,6 +4,8 @@ import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 import { compare } from '../extension/acting/read-back.js';
 import { sharedBrowser } from './support/browser.js';
+import { Controls } from './support/controls.js';
+import { stoppedBy } from './support/obstacle.js';
 
 const browser = sharedBrowser();
 const { site } = browser;
@@ -118,6 +120,21 @@ test('keys behave as on a keyboard', async (t) => {
   await cli.fails('not_actionable', 'keyboard', 'inserttext', 'lost');
 });
 
+test('the clipboard needs its own grant', async (t) => {
+  const cli = browser.sessionFor(t);
+  const opening = cli.ok(
+    'open',
+    site.page('<input id=field><script>onkeydown = () => (document.title = "key")</script>', { host: 'shop.test' }),
+  );
+  await new Controls(browser).answer(cli, 'This session');
+  await opening;
+  await cli.ok('focus', '#field');
+  for (const chord of ['Control+v', 'Shift+Insert']) await stoppedBy(cli, 'approval_required', 'press', chord);
+  assert.equal(await cli.eval('document.title'), '');
+  await cli.ok('keydown', 'Control');
+  await stoppedBy(cli, 'approval_required', 'keyboard', 'type', 'v');
+});
+
 test('select and check read their result back', async (t) => {
   const cli = await browser.open(
     t,
@@ -128,7 +145,7 @@ test('select and check read their result back', async (t) => {
   );
   assert.match(await cli.ok('select', '#one', 'Banana'), /^selected "Banana"/);
   await cli.ok('select', '#many', 'x', 'z');
-  assert.match((await cli.fails('not_found', 'select', '#one', 'Kiwi', '--timeout', 700)).hint, /"Apple", "Banana"/);
+  assert.match((await stoppedBy(cli, 'not_found', 'select', '#one', 'Kiwi')).hint, /"Apple", "Banana"/);
   await cli.fails('bad_usage', 'select', '#one', 'a', 'b');
   await cli.fails('value_mismatch', 'select', '#stuck', 'q');
   await cli.ok('check', '#styled');

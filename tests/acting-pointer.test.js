@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import { sharedBrowser } from './support/browser.js';
+import { stoppedBy } from './support/obstacle.js';
 
 const browser = sharedBrowser();
 const { site } = browser;
-/** For a command that must fail only when its time is up. It must have had time to meet the obstacle. */
-const SOON = ['--timeout', 700];
 const LOG = `<script>
   var log = [];
   addEventListener('click', (event) => log.push(event.target.id + (event.isTrusted ? '' : '?')));
@@ -61,17 +60,13 @@ test('an obstacle is named, waited out or scrolled clear of', async (t) => {
     <div id=row style="display: flex; justify-content: center">Row <button id=inner style="width: 300px">Remove</button></div>
     <input id=field><p id=gap></p><button id=shy>Shy</button><div style="height: 200px"></div>${LOG}`,
   );
-  const covered = await cli.fails('covered', 'click', '#buy', ...SOON);
+  const covered = await stoppedBy(cli, 'covered', 'click', '#buy');
   assert.match(covered.error, /button "Buy" is covered by <div#banner> "We use cookies"/);
   assert.equal(covered.input_sent, false);
-  await Promise.all([
-    cli
-      .fails('ambiguous', 'click', '.twin')
-      .then(({ error }) => assert.match(error, /@e\d+ button "One"; @e\d+ button "Two"/)),
-  ]);
-  await cli.fails('disabled', 'click', '#off', ...SOON);
-  await cli.fails('not_visible', 'click', '#unseen', ...SOON);
-  await cli.fails('not_found', 'click', '#nothing', ...SOON);
+  assert.match((await cli.fails('ambiguous', 'click', '.twin')).error, /@e\d+ button "One"; @e\d+ button "Two"/);
+  await stoppedBy(cli, 'disabled', 'click', '#off');
+  await stoppedBy(cli, 'not_visible', 'click', '#unseen');
+  await stoppedBy(cli, 'not_found', 'click', '#nothing');
   assert.deepEqual(await cli.eval('log'), []);
 
   await cli.eval(`banner.style.height = '70%'; far.scrollIntoView()`);
@@ -86,7 +81,7 @@ test('an obstacle is named, waited out or scrolled clear of', async (t) => {
   await cli.eval(
     `buy.onpointerover = () => document.body.insertAdjacentHTML('beforeend', '<div class=over id=trap style="height: 100%">Trap</div>')`,
   );
-  await cli.fails('covered', 'click', '#buy', '--timeout', 1500);
+  await stoppedBy(cli, 'covered', 'click', '#buy');
   assert.deepEqual(await cli.eval('log'), []);
 });
 
@@ -139,7 +134,7 @@ test('frames and shadow roots take input like the page, and a closed frame takes
   await cli.ok('check', ref('Boxed'));
   assert.equal(await cli.ok('is', 'checked', ref('Boxed')), 'true');
   await cli.eval(`document.body.insertAdjacentHTML('beforeend', '<div style="position: fixed; inset: 0">Veil</div>')`);
-  assert.match((await cli.fails('covered', 'click', ref('deep'), '--timeout', 2000)).error, /Veil/);
+  assert.match((await stoppedBy(cli, 'covered', 'click', ref('deep'))).error, /Veil/);
 });
 
 test('buttons, counts, modifiers, hover, coordinates and the wheel', async (t) => {
@@ -199,6 +194,16 @@ test('drags work by pointer events and by HTML drag and drop', async (t) => {
   await cli.fails('not_actionable', 'drag', '#card', '#slot');
   await cli.ok('drag', '#knob', '#slot');
   assert.deepEqual(await cli.eval('log'), ['card in bin true', 'knob in slot true']);
+  const moveTo = async (id) => {
+    const { x, y } = await cli.eval(`${id}.scrollIntoView({ block: 'center' }), ${id}.getBoundingClientRect()`);
+    await cli.ok('mouse', 'move', x + 40, y + 20);
+  };
+  await cli.eval('onpointerup = null; slot.after(bin); log = []');
+  await moveTo('card');
+  await cli.ok('mouse', 'down');
+  await moveTo('bin');
+  await cli.ok('mouse', 'up');
+  assert.deepEqual(await cli.eval('log'), ['card in bin true']);
 });
 
 test('scroll finds the container, loads more on the way and tells the end', async (t) => {

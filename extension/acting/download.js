@@ -76,7 +76,8 @@ function catchResponses({ call, tab, watched }, offer) {
     const isAttachment = /^\s*attachment/i.test(headerOf(event, 'content-disposition'));
     // A page on the way may start the download itself.
     const isPage = !isAttachment && /html/i.test(headerOf(event, 'content-type')) && !!event.networkId;
-    if (status < 200 || status === 204 || (status >= 300 && status < 400) || (isPage && status < 400)) return false;
+    const fault = event.responseErrorReason ?? (status >= 400 ? `HTTP ${status}` : undefined);
+    if (!fault && (status === 204 || status >= 300 || isPage)) return false;
     // Only a download or a navigation, not what the page fetches for itself.
     if (event.resourceType !== 'Document' && event.networkId) return false;
     // Another frame may be loading something of its own.
@@ -88,8 +89,7 @@ function catchResponses({ call, tab, watched }, offer) {
       return false;
     const abort = () => tab.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }, sessionId).catch(ignore);
     const isTaken = offer(async () => {
-      if (status >= 400)
-        throw new Failure('navigation_failed', `The server answered the download with HTTP ${status}.`);
+      if (fault) throw new Failure('navigation_failed', `The download failed: ${fault}.`);
       await admitUrl(call, request.url);
       const { stream: handle } = await tab.send('Fetch.takeResponseBodyAsStream', { requestId }, sessionId);
       call.defer(() => tab.send('IO.close', { handle }, sessionId).catch(ignore));

@@ -71,10 +71,12 @@ async function adopt(opener, chromeId, since) {
   // Input to the front tab of any window takes the user's focus, so a popup cannot keep a window of its own.
   const windowId = await windowFor(session);
   if (windowId !== undefined && windowId !== opened.windowId) {
+    const { state } = await chrome.windows.get(windowId);
     await chrome.tabs.move(chromeId, { windowId, index: -1 }).catch(ignore);
     // A tab that has changed windows is not drawn, and takes no input, until it has been in front once.
     await chrome.tabs.update(chromeId, { active: true });
     await sendBack(await chrome.tabs.get(chromeId), since, (each) => arriving.has(each));
+    if (state === 'minimized') await chrome.windows.update(windowId, { state });
   }
   const { tab } = adoptTab(session, chromeId, { current: false });
   popupJoined.emit(opener, tab);

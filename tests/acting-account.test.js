@@ -122,6 +122,19 @@ test('new tabs join the session while the user types elsewhere and loses no key'
   assert.equal((await cli.data('tab', 'list')).tabs.length, 4);
 });
 
+test('a link to a new tab carries only the cookies that it would in Chrome', async (t) => {
+  const strict = { host: 'mail.localhost', headers: { 'set-cookie': 'strict=1; SameSite=Strict' } };
+  const link = (query) => `<a target=_blank href="${site.url(`/inbox?${query}`, strict.host)}">Inbox</a>`;
+  const cookieOf = async (query) =>
+    (await eventually(() => site.requests.find(({ url }) => url === `/inbox?${query}`))).headers.cookie;
+  const cli = await browser.open(t, link('own'), strict);
+  await cli.ok('click', 'a');
+  assert.equal(await cookieOf('own'), 'strict=1');
+  await cli.ok('open', site.page(link('foreign'), { host: 'other.localhost' }));
+  await cli.ok('click', 'a');
+  assert.equal(await cookieOf('foreign'), undefined);
+});
+
 test('a sign-in popup keeps its opener and goes behind the user, and a popup passes the gate', async (t) => {
   const { user } = browser;
   const signIn = site.page(`<button onclick="opener.postMessage('token', '*'); window.close()">Allow</button>`, {

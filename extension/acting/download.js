@@ -6,9 +6,9 @@ import { admitUrl } from '../gate/admit.js';
 import { intercept, PRIORITY } from '../tabs/fetch.js';
 import { popupJoined } from '../tabs/popups.js';
 import { count, quote } from '../text.js';
+import { follow, takeLinks } from './links.js';
 import { clickOn, PLAIN_CLICK } from './pointing.js';
 import { whenReady } from './ready.js';
-import { takeLinks } from './settle.js';
 import { pageTransfer } from './upload.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
@@ -247,9 +247,9 @@ export async function download(action, { target }) {
     return each;
   });
   // A link to a new tab is followed in this one, where its answer is caught before it replaces the page.
-  for (const { url, referrer } of (await takeLinks(action)).slice(0, 1)) {
-    await admitUrl(call, url);
-    action.tab.send('Page.navigate', { url, referrer }).catch(ignore);
+  for (const link of (await takeLinks(action)).slice(0, 1)) {
+    await admitUrl(call, link.url);
+    follow(action.tab, link);
   }
   const hint = 'Take a snapshot: the page may want another step first.';
   call.obstacle = new Failure('timeout', `The ${found.label} was clicked, but no download began.`, hint);

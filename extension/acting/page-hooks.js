@@ -1,5 +1,5 @@
 // Two things that only the page's own world shows: the timers that its handlers set, and `window.open`. Both are
-// wrapped for the length of an action. A page can tamper with this, so nothing but the length of a wait trusts it.
+// wrapped for the length of an action. A page can tamper with this, so each wait has a cap and each address passes the gate.
 
 import { ignore } from '../failure.js';
 import { pageWorld } from '../worlds/world.js';

@@ -1,13 +1,9 @@
 // Waits for what an action started, and for nothing else.
 
-import { Failure, ignore } from '../failure.js';
-import { admitUrl } from '../gate/admit.js';
 import { isHolding } from '../gate/held.js';
-import { attach } from '../tabs/attach.js';
-import { tell } from '../tabs/happenings.js';
-import { closeTab, createTab } from '../tabs/ownership.js';
-import { introduce, popupJoined } from '../tabs/popups.js';
+import { popupJoined } from '../tabs/popups.js';
 import { pageAftermath } from './action.js';
+import { openLinks } from './links.js';
 import { MAX_TIMER_MS } from './page-hooks.js';
 import { REQUEST_WAIT_MS } from './traffic.js';
 import { within } from './waits.js';
@@ -91,52 +87,6 @@ async function navigations(action, { navigating }) {
   const isDone = await tab.until(call, () => loading().length === 0, action.spare(FRAME_LOAD_WAIT_MS));
   navigating.clear();
   return isDone ? undefined : 'a frame is still loading';
-}
-
-/**
- * The links and `window.open` calls that were kept from opening tabs in front.
- * @param {Action} action
- */
-export async function takeLinks(action) {
-  const taken = [...action.watched].map(async ([frame, hooks]) => {
-    const [links, urls] = await Promise.all([
-      pageAftermath(frame)
-        .takeLinks()
-        .catch(() => []),
-      (await hooks).takeOpened(),
-    ]);
-    return [...links, ...urls.map((url) => ({ url, referrer: '' }))];
-  });
-  return (await action.unlessLeaving(Promise.all(taken), CALM_WAIT_MS))?.flat() ?? [];
-}
-
-/** @param {Action} action */
-async function openLinks(action) {
-  const { call } = action;
-  for (const { url, referrer } of await takeLinks(action)) {
-    try {
-      await admitUrl(call, url);
-      const tab = await createTab(call.session, { current: false });
-      await attach(tab);
-      const shown = async () => {
-        const loading = tab.send('Page.navigate', { url, referrer, transitionType: 'link' });
-        const answer = await within(call, POPUP_WAIT_MS, loading).catch(ignore);
-        if (!answer?.isDownload) return introduce(tab);
-        await closeTab(tab);
-        return /** @type {const} */ ({
-          kind: 'download',
-          text: "the link is a download, which goes to Chrome's own folder",
-        });
-      };
-      tell(action.tab, shown());
-    } catch (error) {
-      if (!(error instanceof Failure) || call.signal.aborted) throw error;
-      tell(action.tab, {
-        kind: 'blocked',
-        text: `the link's tab was not opened: ${error.message} ${error.hint ?? ''}`,
-      });
-    }
-  }
 }
 
 /**

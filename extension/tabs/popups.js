@@ -25,9 +25,10 @@ const arriving = new Set();
 /**
  * Says what a new tab shows, once it has loaded. Nothing where it has gone again, as a download's tab does.
  * @param {Tab} tab
+ * @param {string} [goal] Where it is going, should it still be blank.
  * @returns {Promise<Happening | undefined>}
  */
-export async function introduce(tab) {
+export async function introduce(tab, goal) {
   const look = () => chrome.tabs.get(tab.chromeId).catch(() => undefined);
   const { promise: loaded, resolve } = Promise.withResolvers();
   /** @param {number} chromeId */
@@ -44,9 +45,10 @@ export async function introduce(tab) {
   for (const event of events) event.removeListener(check);
   const now = await look();
   if (!now) return undefined;
-  const url = now.pendingUrl || now.url || 'about:blank';
+  const shown = now.pendingUrl || now.url || 'about:blank';
+  const url = shown === 'about:blank' ? (goal ?? shown) : shown;
   const shows = isUrlOpen(tab.session, url)
-    ? [clip(now.pendingUrl ? '' : (now.title ?? ''), 80), clip(url, 160)].filter(Boolean).join(' · ')
+    ? [clip(url === now.url ? (now.title ?? '') : '', 80), clip(url, 160)].filter(Boolean).join(' · ')
     : `${URL.parse(url)?.host || 'a page'}, which is not approved`;
   return { kind: 'tab', tabId: tab.id, text: `opened tab ${tab.id}: ${shows}` };
 }

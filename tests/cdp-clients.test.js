@@ -2,15 +2,19 @@
 
 import assert from 'node:assert/strict';
 import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import test from 'node:test';
+import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 import puppeteer from 'puppeteer-core';
 import { sharedBrowser } from './support/browser.js';
+import { binary } from './support/cli.js';
 import { eventually } from './support/eventually.js';
 
-const browser = sharedBrowser();
+const passwordManager = fileURLToPath(new URL('fixtures/password-manager', import.meta.url));
+const browser = sharedBrowser({ extensions: [passwordManager] });
 const { site } = browser;
-const patient = { timeout: 90_000 };
+const patient = { timeout: 120_000 };
 
 async function playwright(t, cli) {
   const connected = await chromium.connectOverCDP(await cli.ok('get', 'cdp-url'));
@@ -46,8 +50,11 @@ test('Playwright lists, opens, fills, clicks, works in cross-site frames and tak
     const middle = page.frameLocator('iframe');
     for (const scope of [page, middle, middle.frameLocator('iframe')]) {
       await scope.getByLabel('Name').fill('林go');
-      await scope.getByRole('button').click();
-      await scope.getByText('true 林go').waitFor();
+      // Chrome routes a click by where it last painted each frame.
+      await eventually(async () => {
+        await scope.getByRole('button').click();
+        return (await scope.locator('#out').textContent()) === 'true 林go';
+      });
     }
   }
   assert.equal(await cli.eval('out.textContent'), 'true 林go');
@@ -131,7 +138,6 @@ test('Puppeteer lists, opens, types, clicks, works in frames, intercepts and tak
     for (const host of ['//localhost', '//mid.', '//inner.']) {
       const frame = await page.waitForFrame((each) => each.url().includes(host));
       await frame.type('#name', 'pear');
-      // Chrome routes a click by where it last painted each frame.
       await eventually(async () => {
         await frame.click('button');
         return (await frame.$eval('#out', (out) => out.textContent)) === 'true pear';
@@ -150,25 +156,34 @@ test('Puppeteer lists, opens, types, clicks, works in frames, intercepts and tak
   assert.equal(await cli.ok('get', 'title'), 'Outer');
 });
 
-test('two clients in two sessions work at once, and each sees only its own tabs', patient, async (t) => {
-  const [first, second] = [browser.sessionFor(t), browser.sessionFor(t)];
-  const [{ context }, connected] = await Promise.all([playwright(t, first), puppet(t, second)]);
-  const work = async (page, name) => {
-    await page.goto(site.page(form(name), { path: `/${name}` }));
-    await page.locator('#name').fill(name);
-    await page.locator('button').click();
-  };
-  await Promise.all([work(await context.newPage(), 'one'), work(await connected.newPage(), 'two')]);
-  assert.deepEqual(
-    [await first.eval('out.textContent'), await second.eval('out.textContent')],
-    ['true one', 'true two'],
-  );
-  assert.deepEqual([context.pages().length, (await connected.pages()).length], [1, 1]);
+test(
+  'two clients in two sessions work at once, one of them through a pipe, and see only their own tabs',
+  patient,
+  async (t) => {
+    const [first, second] = [browser.sessionFor(t), browser.sessionFor(t)];
+    const pipe = `env TABWIRE_HOME="${browser.home}" "${binary}" pipe`;
+    const remote = second.with({ env: { TABWIRE_HOME: join(browser.folder, 'remote'), TABWIRE_VIA: pipe } });
+    const [{ context }, connected] = await Promise.all([playwright(t, first), puppet(t, remote)]);
+    const work = async (page, name) => {
+      await page.goto(site.page(form(name), { path: `/${name}` }));
+      await page.locator('#name').fill(name);
+      await page.locator('button').click();
+    };
+    await Promise.all([work(await context.newPage(), 'one'), work(await connected.newPage(), 'two')]);
+    assert.deepEqual(
+      [await first.eval('out.textContent'), await second.eval('out.textContent')],
+      ['true one', 'true two'],
+    );
+    assert.deepEqual([context.pages().length, (await connected.pages()).length], [1, 1]);
 
-  const [opened] = await Promise.all([context.waitForEvent('page'), first.ok('tab', 'new', site.page(form('three')))]);
-  await opened.getByRole('button').click();
-  await Promise.all([opened.waitForEvent('close'), first.ok('tab', 'close')]);
-});
+    const [opened] = await Promise.all([
+      context.waitForEvent('page'),
+      first.ok('tab', 'new', site.page(form('three'))),
+    ]);
+    await opened.getByRole('button').click();
+    await Promise.all([opened.waitForEvent('close'), first.ok('tab', 'close')]);
+  },
+);
 
 test('a frame that moves between processes and sites never hangs a client', patient, async (t) => {
   const at = (host) => site.page(`<title>${host}</title>`, { host });
@@ -201,6 +216,41 @@ test('a frame that moves between processes and sites never hangs a client', pati
     await page.goto(site.page(`<title>again</title>${framed('', 'closed.test')}`), { waitUntil: 'load' });
     assert.equal(await page.title(), 'again');
   }
+});
+
+test("a client keeps its page through the back-forward cache and another extension's frame", patient, async (t) => {
+  const cli = await browser.open(t, '');
+  const [page] = (await playwright(t, cli)).context.pages();
+  const titles = async () => String(await Promise.all(page.frames().map((frame) => frame.title())));
+  await page.addInitScript('window.early = 1');
+  await page.goto(site.page(form('First') + framed(form('Inner'), 'inner.localhost')));
+  await page.goto(site.page(form('Second')));
+  await page.goBack();
+  await eventually(async () => (await titles()) === 'First,Inner');
+
+  // Chrome detaches from a tab that holds such a frame.
+  const mail = site.page(
+    '<input data-menu=load><script>onmessage = ({ origin }) => (window.manager = origin)</script>',
+  );
+  await browser.user.openTab(mail);
+  const manager = await eventually(() => browser.user.inPage(mail, 'window.manager'));
+  const detaches = `new Promise((resolve) => chrome.debugger.onDetach.addListener((_, reason) => resolve(reason)))`;
+  await browser.user.inWorker(`void (self.detached = ${detaches})`);
+  const stall = site.route('/stall', (_, response) =>
+    browser.user.inWorker('self.detached').finally(() => response.end()),
+  );
+  await page.goto(
+    site.page(
+      `${form('Login')}${framed(form('Inner'), 'inner.localhost')}<iframe src="${manager}/menu.html"></iframe><script src=${stall}></script>`,
+    ),
+  );
+  assert.equal(await browser.user.inWorker('self.detached'), 'target_closed');
+  await page.getByLabel('Name').fill('me');
+  await page.getByRole('button').click();
+  await page.getByText('true me').waitFor();
+  await page.locator('iframe').first().contentFrame().getByLabel('Name').fill('too');
+  await page.goto(site.page(''));
+  assert.equal(await page.evaluate('window.early'), 1);
 });
 
 test('the address is a private socket that outlives the host and goes with the session', patient, async (t) => {

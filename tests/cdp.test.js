@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import test from 'node:test';
+import { matchesWildcard } from '../extension/tabs/fetch.js';
 import { sharedBrowser } from './support/browser.js';
 import { CdpClient } from './support/cdp.js';
 import { Controls } from './support/controls.js';
@@ -293,14 +294,30 @@ test('events stream as JSON Lines, and a flood is capped and says so', async (t)
   });
   assert.equal(await fetching, 'made');
 
-  const flood = await listen(t, cli, 'Runtime.consoleAPICalled');
+  await cdp(cli, 'Runtime.addBinding', { name: 'shout' });
+  const flood = await listen(t, cli, 'Runtime.bindingCalled');
   const told = (method) => flood.events().filter((event) => event.method === method);
   let sent = 0;
   await eventually(async () => {
-    await cli.eval(`for (let i = 0; i < 40; i++) console.log('x'.repeat(500_000))`);
+    await cli.eval(`for (let i = 0; i < 40; i++) shout('x'.repeat(i ? 1 : 8_000_000))`);
     sent += 40;
     return eventually(() => told('Tabwire.eventsDropped').length, 'a notice', 3000);
   });
   const dropped = () => told('Tabwire.eventsDropped').reduce((sum, { params }) => sum + params.count, 0);
-  await eventually(() => told('Runtime.consoleAPICalled').length + dropped() === sent);
+  await eventually(() => told('Runtime.bindingCalled').length + dropped() === sent);
+});
+
+test('a wildcard means what its regular expression would', () => {
+  let seed = 1;
+  const below = (limit) => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return seed % limit;
+  };
+  const some = (choices) => Array.from({ length: below(7) }, () => choices[below(choices.length)]);
+  const meanings = { a: 'a', b: 'b', '*': '.*', '?': '.?', '\\*': '\\*', '\\?': '\\?' };
+  for (let round = 0; round < 20_000; round++) {
+    const [parts, text] = [some(Object.keys(meanings)), some('aab*?').join('')];
+    const expected = new RegExp(`^${parts.map((part) => meanings[part]).join('')}$`).test(text);
+    assert.equal(matchesWildcard(parts.join(''), text), expected, `${parts.join('')} on ${text}`);
+  }
 });

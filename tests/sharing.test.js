@@ -228,6 +228,8 @@ test("the debugger leaves an idle session's tabs, and returns with the next comm
   const setIdle = (seconds) => controls.on('options', (page) => page.submit('Idle time', seconds));
   t.after(() => setIdle('60'));
   assert.equal(await isAttached(tab.id), true);
+  // An endpoint with no client is no use of the session.
+  await cli.ok('get', 'cdp-url');
   await setIdle('1');
   await eventually(async () => !(await isAttached(tab.id)));
   assert.equal(await cli.eval('kept'), 1);

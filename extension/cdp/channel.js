@@ -1,16 +1,15 @@
 // One client's commands to one target. The debugger's session is shared, so this keeps apart what the client has set.
 
-import { restoreEmulation } from '../debug/emulation.js';
 import { asFailure, CdpFailure, Failure, ignore } from '../failure.js';
 import { admitCommand, admitResult, pinnedParams } from '../gate/cdp.js';
 import { accessOf, domainOf } from '../gate/cdp-methods.js';
-import { guardScripts, isInert } from '../gate/cdp-scripts.js';
 import { veil } from '../pictures/veil.js';
+import { emptyForeignFrames, isForeignFrameRefusal } from '../recovery/foreign-frames.js';
 import { sendInput } from '../tabs/input.js';
 import { closeTab } from '../tabs/ownership.js';
 import { keepPainting } from '../tabs/painting.js';
 import { Interception } from './interception.js';
-import { resetOf, SHARED_DOMAINS } from './settings.js';
+import { Settings, SHARED_DOMAINS } from './settings.js';
 
 /** @import { Command } from '../gate/cdp.js' */
 /** @import { Call } from '../link/call.js' */
@@ -29,7 +28,7 @@ const WITHOUT_EFFECT = new Set([
   'Target.activateTarget',
   'Target.setAutoAttach',
 ]);
-const MAX_EVALUATE_TRIES = 3;
+const MAX_TRIES = 5;
 
 /**
  * Input waits for its checks in line, so that it reaches the page in the order in which it was sent.
@@ -44,26 +43,21 @@ const inputLines = new WeakMap();
  * @param {any} params
  * @param {Done} done
  */
-function sendInOrder({ tab, sessionId, method }, params, done) {
+function sendInOrder(command, params, done, tries = MAX_TRIES) {
+  const { tab, sessionId, method } = command;
   chrome.debugger.sendCommand({ tabId: tab.chromeId, sessionId }, method, params, (result) => {
-    const error = chrome.runtime.lastError;
-    done(error && new CdpFailure(method, new Error(error.message)), result ?? {});
+    const refusal = chrome.runtime.lastError?.message;
+    if (refusal && tries > 1 && isForeignFrameRefusal(refusal)) {
+      emptyForeignFrames(tab).then(() => sendInOrder(command, params, done, tries - 1));
+    } else {
+      done(refusal ? new CdpFailure(method, new Error(refusal)) : undefined, result ?? {});
+    }
   });
 }
 
 export class Channel {
   /** The domains whose events the client has asked for. */
   domains = new Set(['Input', 'Inspector']);
-  /** @type {Set<string>} */
-  bindings = new Set();
-  /** @type {Set<string>} */
-  #scripts = new Set();
-  /** @type {Set<string>} */
-  #streams = new Set();
-  /** @type {Map<string, object>} */
-  #resets = new Map();
-  /** @type {(() => unknown) | undefined} */
-  #endGuard;
   #interception;
   #hasLeft = false;
 
@@ -75,6 +69,7 @@ export class Channel {
   constructor(tab, sessionId, deliver) {
     this.tab = tab;
     this.sessionId = sessionId;
+    this.settings = new Settings(tab, sessionId);
     this.#interception = new Interception(tab, sessionId, deliver);
   }
 
@@ -97,7 +92,9 @@ export class Channel {
     const finish = (failure, result) => {
       try {
         if (failure) throw failure;
-        this.#remember(command, result);
+        this.settings.remember(command, result);
+        // The command was still on its way when its client left.
+        if (this.#hasLeft) this.leave();
         admitResult(command, result);
       } catch (error) {
         return done(asFailure(error));
@@ -144,7 +141,7 @@ export class Channel {
     if (WITHOUT_EFFECT.has(method) || (name === 'disable' && SHARED_DOMAINS.has(domain))) return done(undefined, {});
     if (accessOf(method) !== 'read') call.beginInput();
     if (domain === 'Input') return settle(sendInput(tab, /** @type {any} */ (method), params));
-    if (domain === 'IO' && !this.#streams.has(params.handle)) throw new Failure('not_found', 'Invalid stream handle');
+    this.settings.prepare(command);
     switch (method) {
       case 'Fetch.enable':
         return settle(this.#interception.enable(params));
@@ -161,21 +158,12 @@ export class Channel {
         return sendInOrder(command, {}, done);
       case 'Page.setLifecycleEventsEnabled':
         return params.enabled ? sendInOrder(command, params, done) : done(undefined, {});
-      case 'Page.addScriptToEvaluateOnNewDocument':
-        if (!isInert(command)) this.#endGuard ??= guardScripts(tab);
-        break;
-      case 'Page.removeScriptToEvaluateOnNewDocument':
-        if (!this.#scripts.delete(params.identifier)) throw new Failure('not_found', 'Script not found');
-        break;
-      case 'Runtime.addBinding':
-        this.bindings.add(params.name);
-        break;
       case 'Runtime.removeBinding':
-        if (!this.bindings.delete(params.name)) return done(undefined, {});
+        if (!this.settings.bindings.delete(params.name)) return done(undefined, {});
         break;
       case 'Runtime.evaluate':
       case 'Runtime.callFunctionOn':
-        return this.#evaluate(command, done, MAX_EVALUATE_TRIES);
+        return this.#evaluate(command, done, MAX_TRIES);
     }
     const answered = domain === 'Fetch' ? this.#interception.admitAnswer(command) : undefined;
     sendInOrder(command, params, (failure, result) => {
@@ -223,37 +211,9 @@ export class Channel {
     }
   }
 
-  /**
-   * @param {Command} command
-   * @param {any} result
-   */
-  #remember({ method, params }, result) {
-    if (method === 'Page.addScriptToEvaluateOnNewDocument') this.#scripts.add(result.identifier);
-    if (method === 'Page.printToPDF' && result.stream) this.#streams.add(result.stream);
-    if (method === 'IO.close') this.#streams.delete(params.handle);
-    const reset = domainOf(method) === 'Fetch' ? undefined : resetOf(method);
-    if (reset) this.#resets.set(...reset);
-    // The command was still on its way when its client left.
-    if (this.#hasLeft) this.leave();
-  }
-
-  /** Takes back what the client has set. */
   leave() {
-    const { tab, sessionId } = this;
     this.#hasLeft = true;
     this.#interception.disable();
-    if (tab.session.allowedDomains) this.#resets.delete('Network.setBypassServiceWorker');
-    /** @type {[string, object][]} */
-    const steps = [...this.#resets];
-    for (const identifier of this.#scripts) steps.push(['Page.removeScriptToEvaluateOnNewDocument', { identifier }]);
-    for (const name of this.bindings) steps.push(['Runtime.removeBinding', { name }]);
-    for (const handle of this.#streams) steps.push(['IO.close', { handle }]);
-    for (const kept of [this.#resets, this.#scripts, this.bindings, this.#streams]) kept.clear();
-    const endGuard = this.#endGuard;
-    this.#endGuard = undefined;
-    if (!tab.attachment) return void endGuard?.();
-    const undone = steps.map(([method, params]) => tab.send(/** @type {any} */ (method), params, sessionId));
-    Promise.allSettled(undone).then(endGuard);
-    if (steps.length > 0) restoreEmulation(tab, sessionId).catch(ignore);
+    this.settings.takeBack();
   }
 }

@@ -6,6 +6,7 @@ import { watchEvents } from '../gate/cdp-events.js';
 import { domainOf } from '../gate/cdp-methods.js';
 import { isShown, isUsable, rootOf } from '../gate/cdp-scope.js';
 import { documentArrived, targetAttached } from '../tabs/events.js';
+import { Absences } from './absences.js';
 import { Attachment } from './attachment.js';
 import { Channel } from './channel.js';
 import { frameInfo } from './targets.js';
@@ -34,9 +35,15 @@ export class FrameAttachment extends Attachment {
   #crossSite = new Map();
   /** The events that need more than their domain enabled. */
   #wanted = { Runtime: false, 'Page.lifecycleEvent': false, 'Page.fileChooserOpened': false };
+  #absences = new Absences(() => this.refresh());
   #waitsForDebugger = false;
   /** @type {PromiseWithResolvers<void>} */
   #setUp = Promise.withResolvers();
+  /**
+   * Set while Chrome has detached from the tab: the document that it had, and the commands that have come since.
+   * @type {{documentId: string, commands: (() => void)[]} | undefined}
+   */
+  #gap;
   /** @type {Emitter<[]>} */
   #ending = new Emitter();
 
@@ -75,8 +82,8 @@ export class FrameAttachment extends Attachment {
   #wants(method) {
     const domain = domainOf(method);
     const wanted = /** @type {Record<string, boolean>} */ (this.#wanted);
-    if (this.hasEnded || !this.channel.domains.has(domain) || (wanted[method] ?? wanted[domain]) === false)
-      return false;
+    if (this.hasEnded || this.#gap || !this.channel.domains.has(domain)) return false;
+    if ((wanted[method] ?? wanted[domain]) === false) return false;
     return !SPAREABLE.test(method) || this.client.outbox.hasRoom();
   }
 
@@ -92,8 +99,46 @@ export class FrameAttachment extends Attachment {
       if (params.reason !== 'swap') this.#frames.delete(params.frameId);
     }
     if (method === 'Runtime.executionContextsCleared') this.#contexts.clear();
-    if (method === 'Runtime.bindingCalled' && !this.channel.bindings.has(params.name)) return;
+    if (method === 'Runtime.bindingCalled' && !this.channel.settings.bindings.has(params.name)) return;
+    // A page from the back-forward cache brings its frames back unannounced, and fires no load event.
+    const isRestored = method === 'Page.frameNavigated' && params.type === 'BackForwardCacheRestore';
+    if (isRestored) this.#forgetFrames();
     this.emit(method, params);
+    if (isRestored) this.#tellLoad(this.tab.mainFrame, ['DOMContentLoaded', 'load']);
+  }
+
+  /** @param {FrameAttachment} child */
+  #withdraw(child) {
+    if (!child.hasEnded) this.#absences.add(child.info.targetId);
+    child.end();
+  }
+
+  #forgetFrames() {
+    for (const child of this.#crossSite.values()) this.#withdraw(child);
+    for (const frameId of this.#frames) this.#tell('Page.frameDetached', { frameId, reason: 'remove' });
+    this.#crossSite.clear();
+    this.#frames.clear();
+    this.#tell('Runtime.executionContextsCleared', {});
+    this.#contexts.clear();
+  }
+
+  /** Chrome has detached, as another extension's frame makes it. The client keeps its page until `resume` or `end`. */
+  suspend() {
+    if (this.#gap) return;
+    this.#forgetFrames();
+    this.#absences.stopClock();
+    this.#gap = { documentId: this.tab.mainFrame?.documentId, commands: [] };
+  }
+
+  resume() {
+    if (!this.#gap) return;
+    const { documentId, commands } = this.#gap;
+    this.#gap = undefined;
+    if (this.tab.mainFrame.documentId !== documentId) this.#tellDocument(this.tab.mainFrame);
+    this.#absences.restartClock();
+    this.channel.settings.sendAgain();
+    this.refresh();
+    for (const run of commands) run();
   }
 
   /**
@@ -124,14 +169,21 @@ export class FrameAttachment extends Attachment {
   }
 
   /** @param {Frame} frame */
-  #tellDocument({ id: frameId, parent, documentId: loaderId, url, origin, loading, sessionId }) {
-    const frame = { id: frameId, parentId: parent?.id, loaderId, url, securityOrigin: origin, mimeType: 'text/html' };
-    this.#tell('Page.frameNavigated', { frame, type: 'Navigation' });
+  #tellDocument(frame) {
+    const { id, parent, documentId: loaderId, url, origin: securityOrigin } = frame;
+    const told = { id, parentId: parent?.id, loaderId, url, securityOrigin, mimeType: 'text/html' };
+    this.#tell('Page.frameNavigated', { frame: told, type: 'Navigation' });
     // A frame in another process tells the rest through its own session.
-    if (sessionId !== this.sessionId) return;
-    for (const name of loading ? ['init'] : ['init', 'DOMContentLoaded', 'load']) {
-      this.#tell('Page.lifecycleEvent', { frameId, loaderId, name, timestamp: 0 });
-    }
+    if (frame.sessionId !== this.sessionId) return;
+    this.#tellLoad(frame, frame.loading ? ['init'] : ['init', 'DOMContentLoaded', 'load']);
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {string[]} names
+   */
+  #tellLoad({ id: frameId, documentId: loaderId }, names) {
+    for (const name of names) this.#tell('Page.lifecycleEvent', { frameId, loaderId, name, timestamp: 0 });
   }
 
   /**
@@ -139,12 +191,13 @@ export class FrameAttachment extends Attachment {
    * @param {string} [waiting] Chrome's session id of a frame that has not started yet.
    */
   refresh(waiting) {
-    if (this.hasEnded) return;
+    if (this.hasEnded || this.#gap) return;
     const { tab } = this;
     for (const [sessionId, child] of this.#crossSite) {
       const root = tab.frames.get(tab.childSessions.get(sessionId) ?? '');
       if (isShown(root)) continue;
-      child.end();
+      if (root) this.#withdraw(child);
+      else child.end();
       this.#crossSite.delete(sessionId);
     }
     for (const frameId of this.#frames) {
@@ -154,6 +207,7 @@ export class FrameAttachment extends Attachment {
       this.#tell('Page.frameDetached', { frameId, reason: 'remove' });
     }
     for (const frame of this.#framesBelow()) {
+      if (this.#absences.has(frame.id)) continue;
       const { sessionId } = frame;
       const isLocal = sessionId === this.sessionId;
       if (this.#introduce(frame) && frame.url) this.#tellDocument(frame);
@@ -195,12 +249,14 @@ export class FrameAttachment extends Attachment {
    * @param {Done} done
    */
   run(call, method, params, done) {
+    if (this.#gap) return void this.#gap.commands.push(() => this.run(call, method, params, done));
     if (method === 'Page.setLifecycleEventsEnabled') this.#wanted['Page.lifecycleEvent'] = !!params.enabled;
     if (method === 'Page.setInterceptFileChooserDialog') this.#wanted['Page.fileChooserOpened'] = !!params.enabled;
     this.channel.run(call, method, params, (failure, result) => {
       if (result?.frameTree) this.#knowFrames(result.frameTree);
       if (!failure) this.#follow(method, params);
       done(failure, result);
+      if (method === 'Page.enable') this.#absences.endOldest();
     });
   }
 
@@ -227,5 +283,9 @@ export class FrameAttachment extends Attachment {
     this.tab.cdpClients -= 1;
     this.channel.leave();
     this.#setUp.resolve();
+    const commands = this.#gap?.commands ?? [];
+    this.#gap = undefined;
+    // Each fails now, and so gets its answer.
+    for (const run of commands) run();
   }
 }

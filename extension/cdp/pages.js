@@ -6,7 +6,7 @@ import { isShown, tellableUrl } from '../gate/cdp-scope.js';
 import { requestsAreBlocked } from '../gate/limits.js';
 import { accessChanged } from '../gate/sites.js';
 import { attach } from '../tabs/attach.js';
-import { tabDetached, tabJoined, tabLeaving } from '../tabs/events.js';
+import { tabDetached, tabJoined, tabLeaving, targetAttached } from '../tabs/events.js';
 import { tabsOf } from '../tabs/ownership.js';
 import { Attachment } from './attachment.js';
 import { FrameAttachment } from './frame-attachment.js';
@@ -42,6 +42,8 @@ export class Pages {
   #followed = new Map();
   /** @type {WeakSet<Tab>} */
   #attached = new WeakSet();
+  /** @type {WeakMap<Tab, unknown>} */
+  #lastLoss = new WeakMap();
   /** @type {Map<Attachment, unknown>} */
   #discoveryFilters = new Map();
   /** @type {Map<Attachment, unknown>} */
@@ -52,16 +54,13 @@ export class Pages {
     this.client = client;
     const { call } = client;
     call.defer(tabJoined.on((tab) => tab.session === call.session && this.follow(tab).catch(ignore)));
+    // A tab that Chrome kept us out of may be reached by a later command.
+    call.defer(
+      targetAttached.on((tab, child) => void (!child && this.#followed.has(tab) && this.follow(tab).catch(ignore))),
+    );
     call.defer(accessChanged.on(() => this.#refreshAll()));
     call.defer(tabLeaving.on((tab) => this.#forget(tab)));
-    call.defer(
-      tabDetached.on((tab, reason) => {
-        if (!this.#followed.has(tab)) return;
-        this.#attached.delete(tab);
-        this.#hide(tab);
-        if (reason !== 'canceled_by_user') setTimeout(() => this.follow(tab).catch(ignore), REATTACH_AFTER_MS);
-      }),
-    );
+    call.defer(tabDetached.on((tab, reason) => this.#followed.has(tab) && this.#lose(tab, reason)));
     call.defer(() => {
       for (const tab of this.#followed.keys()) this.#forget(tab);
     });
@@ -87,6 +86,27 @@ export class Pages {
     this.#refreshTab(tab);
   }
 
+  /**
+   * @param {Tab} tab
+   * @param {string} reason
+   */
+  #lose(tab, reason) {
+    this.#attached.delete(tab);
+    if (reason === 'target_closed') for (const each of this.#holdsOn(tab)) each.sessionId ? each.end() : each.suspend();
+    else this.#hide(tab);
+    if (reason === 'canceled_by_user') return;
+    // An attempt that another detachment cuts short is followed by the next.
+    const giveUp = () => this.#lastLoss.get(tab) === timer && this.#hide(tab);
+    const timer = setTimeout(() => this.follow(tab).catch(giveUp), REATTACH_AFTER_MS);
+    this.#lastLoss.set(tab, timer);
+  }
+
+  /** @param {Tab} tab */
+  #holdsOn(tab) {
+    const all = [...this.client.attachments.values()];
+    return all.filter((each) => each instanceof FrameAttachment).filter((each) => each.tab === tab);
+  }
+
   /** @param {Tab} tab */
   #forget(tab) {
     this.#followed.get(tab)?.();
@@ -95,8 +115,10 @@ export class Pages {
   }
 
   #refreshAll() {
-    for (const tab of this.#followed.keys()) this.#refreshTab(tab);
-    for (const each of [...this.client.attachments.values()]) if (each instanceof FrameAttachment) each.refresh();
+    for (const tab of this.#followed.keys()) {
+      this.#refreshTab(tab);
+      for (const each of this.#holdsOn(tab)) each.refresh();
+    }
   }
 
   /** @param {Tab} tab */
@@ -107,8 +129,10 @@ export class Pages {
     if (this.shown.has(tab) && !mayShow && frame) {
       tab.note(`the CDP client lost this tab: ${tellableUrl(tab.session, frame.url)} is not approved`);
     }
-    if (!mayShow || this.shown.get(tab) !== frame) this.#hide(tab);
+    if (!mayShow || this.shown.get(tab)?.id !== frame.id) this.#hide(tab);
     if (this.shown.has(tab)) {
+      this.shown.set(tab, frame);
+      for (const each of this.#holdsOn(tab)) each.resume();
       this.#discover(frame, 'Target.targetInfoChanged');
     } else if (mayShow && !tab.dialog && !tab.crashed) {
       // A page that cannot answer would hold up a client that waits for all of them.
@@ -123,10 +147,10 @@ export class Pages {
     const frame = this.shown.get(tab);
     if (!frame) return;
     this.shown.delete(tab);
-    for (const each of [...this.client.attachments.values()]) {
-      if (each instanceof FrameAttachment ? each.tab === tab : each.info.targetId === tabInfo(frame).targetId)
-        each.end();
-    }
+    const tabHolds = [...this.client.attachments.values()].filter(
+      ({ info }) => info.targetId === tabInfo(frame).targetId,
+    );
+    for (const each of [...this.#holdsOn(tab), ...tabHolds]) each.end();
     this.#discover(frame, 'Target.targetDestroyed');
   }
 

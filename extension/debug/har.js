@@ -1,9 +1,10 @@
 // Collects a tab's requests with their bodies, and writes them as HAR 1.2 entries.
 // http://www.softwareishard.com/blog/har-12-spec/
 
+import { REDACTED } from '../gate/cdp-credentials.js';
 import { CappedList } from './capped-list.js';
 import { maskNamedFields } from './masking.js';
-import { headersOf, maskBody, REDACTED, requestBodyOf, responseBodyOf, summaryOf } from './request-view.js';
+import { headersOf, maskBody, requestBodyOf, responseBodyOf, summaryOf } from './request-view.js';
 import { requestEnded, requestStarted, sizeOfHeaders } from './requests.js';
 
 /** @import { Tab } from '../tabs/tab.js' */

@@ -1,6 +1,7 @@
 // A request as an agent may see it: credentials redacted, secrets masked, unapproved sites' answers withheld.
 
 import { ignore } from '../failure.js';
+import { isCredentialHeader, REDACTED } from '../gate/cdp-credentials.js';
 import { maskNamedFields } from './masking.js';
 import { isAnswerOpen } from './requests.js';
 
@@ -10,8 +11,6 @@ import { isAnswerOpen } from './requests.js';
 /** @typedef {{text: string, base64: boolean} | {missing: string}} Body */
 /** @typedef {(text: string) => string} Mask */
 
-export const REDACTED = '[redacted]';
-const CREDENTIAL = /cookie|authoriz|(?:^|-)auth(?:$|-)|authentication|token|secret|session|api-?key|[cx]srf|signature/i;
 const TEXTUAL = /^text\/|json|xml|javascript|ecmascript|urlencoded|graphql/i;
 
 /**
@@ -24,7 +23,7 @@ function headerList(headers, mask, withCredentials) {
   return Object.entries(headers).flatMap(([name, values]) =>
     values.split('\n').map((value) => ({
       name,
-      value: CREDENTIAL.test(name) && !withCredentials ? REDACTED : mask(maskAddress(name, value)),
+      value: isCredentialHeader(name) && !withCredentials ? REDACTED : mask(maskAddress(name, value)),
     })),
   );
 }

@@ -6,7 +6,12 @@ import { hasGrant } from './sites.js';
 
 export const REDACTED = '[redacted]';
 
-const SECRET_HEADER = /cookie|authorization|auth$|auth-|token|secret|session|api-?key|[cx]srf/i;
+/** @param {string} name */
+export function isCredentialHeader(name) {
+  return /cookie|authoriz|(?:^|-)auth(?:$|-)|authentication|token|secret|session|api-?key|[cx]srf|signature/i.test(
+    name,
+  );
+}
 
 /**
  * @param {Session} session
@@ -21,7 +26,7 @@ function isGranted(session, url) {
  * @param {string} value
  */
 function tellable(name, value) {
-  return SECRET_HEADER.test(name) ? REDACTED : value;
+  return isCredentialHeader(name) ? REDACTED : value;
 }
 
 /**

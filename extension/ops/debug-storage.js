@@ -1,12 +1,12 @@
 // The ops of `cookies`, `storage` and `state`.
 
 import { cookiesOf, deleteCookie, portable, reaches, setCookie } from '../debug/cookies.js';
-import { REDACTED } from '../debug/request-view.js';
 import { maskerFor } from '../debug/secrets.js';
 import { loadState, saveState } from '../debug/state.js';
 import { pageStorage, unlessRefused } from '../debug/storage.js';
 import { Failure } from '../failure.js';
 import { admitUrl, requireGrant } from '../gate/admit.js';
+import { REDACTED } from '../gate/cdp-credentials.js';
 import { quote } from '../text.js';
 import { enterAnyTab } from './debug-set.js';
 
@@ -84,7 +84,8 @@ export const storageOps = {
   storageClear: {
     access: 'act',
     needs: 'tab',
-    run: async ({ tab }, { area, key }) => unlessRefused(await pageStorage(tab.mainFrame).remove(area, key ?? undefined)),
+    run: async ({ tab }, { area, key }) =>
+      unlessRefused(await pageStorage(tab.mainFrame).remove(area, key ?? undefined)),
   },
   stateSave: { access: 'read', needs: 'tab', run: saveState },
   stateLoad: {

@@ -135,8 +135,13 @@ export const goOps = {
         throw new Failure('bad_usage', `Another tab has the label ${quote(label)}.`);
       }
       const url = typed && (await admitAddress(call, typed));
-      await enterTab(call, await createTab(call.session, { label: label ?? undefined }), { leavesPage: true });
-      return url ? load(call, url) : arrive(call);
+      const tab = await createTab(call.session, { label: label ?? undefined });
+      // Starting over must not make a second tab.
+      call.resume = async (next) => {
+        await enterTab(next, tab, { leavesPage: true });
+        return url ? load(next, url) : arrive(next);
+      };
+      return call.resume(call);
     },
   },
   back: { access: 'navigate', needs: 'none', run: (call) => traverse(call, -1) },

@@ -48,14 +48,24 @@ export async function navigateBy(call, start) {
   const { tab } = call;
   const frame = tab.mainFrame;
   const before = frame.navigations;
-  let [started, stopped] = [false, false];
-  call.defer(tab.on('Page.frameStartedNavigating', ({ frameId }) => (started ||= frameId === frame.id)));
-  call.defer(tab.on('Page.frameStoppedLoading', ({ frameId }) => (stopped ||= started && frameId === frame.id)));
-  call.waitingFor = 'the server to answer';
-  call.resume = async (next) => {
+  const { documentId } = frame;
+  /** @param {Call} next */
+  const resume = async (next) => {
     await enterTab(next, tab, { leavesPage: true });
+    await tab.until(next, () => frame.navigations > before || tab.mainFrame.documentId !== documentId);
     return arrive(next);
   };
+  let stopped = false;
+  // Until the navigation has begun, a detach makes the op start over.
+  call.defer(
+    tab.on('Page.frameStartedNavigating', ({ frameId }) => {
+      if (frameId === frame.id) call.resume = resume;
+    }),
+  );
+  call.defer(
+    tab.on('Page.frameStoppedLoading', ({ frameId }) => (stopped ||= call.resume === resume && frameId === frame.id)),
+  );
+  call.waitingFor = 'the server to answer';
   await start();
   await tab.until(call, () => frame.navigations > before || stopped);
   if (frame.navigations === before) {

@@ -18,7 +18,7 @@ export const Flag = {
   SECRET: 8192,
 };
 
-export const SEPARATOR = '\x7f';
+const SEPARATOR = '\x7f';
 export const ATTRIBUTE_LIMIT = 4000;
 
 /** @param {string} text */

@@ -1,9 +1,21 @@
 // One walk of the rendered tree. Most of a snapshot's time goes here, so each call into the DOM has to earn its place.
 
-import { RARE_ATTRIBUTES, RARE_TAGS, readRareAttribute, readRareTag, scrolls, urlOf } from './collector-facts.js';
+import { RARE_ATTRIBUTES, readRareAttribute, readRareTag, scrolls, urlOf } from './collector-facts.js';
 import { iconClues, readField } from './collector-fields.js';
 import { elementsWithGeneratedText, generatedText } from './collector-generated.js';
-import { attributeRecord, clean, Flag, SEPARATOR, setOf } from './collector-records.js';
+import { attributeRecord, clean, Flag } from './collector-records.js';
+import {
+  ATTRIBUTES,
+  CONTROL_ROLE,
+  FIELD,
+  LEAF,
+  NAMED_BY_CONTENT,
+  NEVER_CLIPS,
+  NEVER_SHOWN,
+  RARE,
+  REPLACED,
+  TRAITS,
+} from './collector-tags.js';
 import { idOf } from './elements.js';
 import { shadowRootOf, unshadowed } from './flat-tree.js';
 
@@ -14,36 +26,7 @@ const ELEMENT_LIMIT = 250_000;
 const DEPTH_LIMIT = 2000;
 const TEXT_LIMIT = 16_000_000;
 
-const ATTRIBUTES = setOf(`role alt placeholder tabindex colspan rowspan scope multiple size list readonly required label
-  start inert draggable aria-label aria-hidden aria-level aria-checked aria-pressed aria-selected aria-expanded
-  aria-current aria-disabled aria-readonly aria-required aria-invalid aria-busy aria-valuenow aria-valuetext
-  aria-placeholder aria-sort aria-colspan aria-rowspan`);
-const CONTROL_ROLE = /button|link|heading|tab$|option|menuitem|treeitem|checkbox|radio$|switch/;
 const NOT_BLANK = /\S/;
-
-// What a tag implies.
-const NEVER_SHOWN = 1;
-const LEAF = 2;
-const FIELD = 4;
-const NAMED_BY_CONTENT = 8;
-const REPLACED = 16;
-/** Pages do not make it scroll or skip its content. */
-const NEVER_CLIPS = 32;
-const RARE = 64;
-
-/** @type {Map<string, number>} */
-const TRAITS = new Map();
-for (const [trait, tags] of /** @type {const} */ ([
-  [NEVER_SHOWN, setOf('script style noscript template head meta link title desc defs symbol metadata datalist')],
-  [LEAF, setOf('input textarea img iframe frame video audio progress meter br script style template')],
-  [FIELD, setOf('input textarea select button option progress meter')],
-  [NAMED_BY_CONTENT, setOf('a button summary label legend h1 h2 h3 h4 h5 h6')],
-  [REPLACED, setOf('img svg input select textarea button video canvas iframe')],
-  [NEVER_CLIPS, setOf('p li td th tr a span h1 h2 h3 h4 h5 h6 dt dd button select option label svg')],
-  [RARE, RARE_TAGS],
-])) {
-  for (const tag of tags) TRAITS.set(tag, (TRAITS.get(tag) ?? 0) | trait);
-}
 
 // What holds for an element's content.
 const IN_NAME = 1;
@@ -176,7 +159,7 @@ export class Walk {
     let flags = within & IN_HIDDEN ? UNRENDERED : style.visibility === 'visible' ? 0 : INVISIBLE;
     if (display === 'inline') flags |= traits & REPLACED ? INLINE_BOX : tag === 'br' ? BLOCK : 0;
     else if (display === 'block') flags |= BLOCK;
-    else if (display !== 'contents') flags |= /^(inline|math|ruby)/.test(display) ? INLINE_BOX : BLOCK;
+    else if (display !== 'contents') flags |= /^inline|^ruby|math/.test(display) ? INLINE_BOX : BLOCK;
 
     const id = idOf(element);
     metIn[id] = this.#stamp;
@@ -191,7 +174,7 @@ export class Walk {
       within: traits & NAMED_BY_CONTENT ? within | IN_NAME : within,
       next: null,
       chosen: undefined,
-      before: id === this.#nextId ? this.records : `${this.records}${SEPARATOR}I${id}`,
+      before: id === this.#nextId ? this.records : `${this.records}\x7fI${id}`,
       textBefore: this.#textLength,
       isLink: false,
       isControl: tag === 'button' || tag === 'summary',

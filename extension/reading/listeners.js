@@ -45,7 +45,7 @@ export async function markListeners(frame, hurry) {
   const unusual = await mark(byHandler.flatMap(sampleOf));
   await mark(byHandler.filter((nodes) => nodes.some((node) => unusual.has(node))).flat());
   // The pause lets the collector's walk go first.
-  setTimeout(() => mark(byHandler.flat()).catch(ignore), 300);
+  setTimeout(() => frame.contexts.includes(world) && mark(byHandler.flat()).catch(ignore), 300);
 }
 
 /** @param {number[]} nodes */

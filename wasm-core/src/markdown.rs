@@ -233,7 +233,7 @@ impl Writer<'_> {
 
     fn write<'a>(&mut self, lines: impl Iterator<Item = &'a str>) {
         let in_list = !self.lists.is_empty();
-        if !self.out.is_empty() && !(self.tight && in_list) {
+        if !(self.out.is_empty() || self.tight && in_list) {
             self.out.push('\n');
         }
         for line in lines {

@@ -15,6 +15,8 @@ const CARD_TEXT_LIMIT: usize = 400;
 /// Only this much of a row is compared.
 const ROW_TEXT_LIMIT: usize = 2000;
 const ROW_NODE_LIMIT: usize = 1000;
+/// How many twins on each side are checked for reading the same.
+const TWIN_REACH: usize = 6;
 
 /// Which text of a row identifies it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,19 +89,49 @@ impl Page {
     }
 
     pub(crate) fn context(&self, node: usize) -> Context {
-        let neighbours = self.neighbours(node);
-        let mut context = self.context_at(node, self.extent(node, neighbours));
-        let reads_the_same = |twin: usize| {
-            self.digest(twin, self.extent(twin, self.neighbours(twin))) == context.digest
-                && !self.contains(self.card(node, context.extent), twin)
-        };
-        if context.extent.basis == Basis::Prose
-            && self.kind(node) != Kind::Link
-            && (context.digest == Digest::EMPTY || neighbours.into_iter().flatten().any(reads_the_same))
-        {
-            context = self.context_at(node, Extent { basis: Basis::Everything, ..context.extent });
+        if let Some(extent) = self.named_group(node) {
+            return self.context_at(node, extent);
+        }
+        let context = self.context_at(node, self.extent(node));
+        if self.kind(node) == Kind::Link {
+            return context;
+        }
+        let card = self.card(node, context.extent);
+        let reads_the_same =
+            |twin: usize| !self.contains(card, twin) && self.digest(twin, self.extent(twin)) == context.digest;
+        // Rows that hold fields often differ only in those, so more of them are compared.
+        let reach = if self.holds_other_field(card, node) { TWIN_REACH } else { 1 };
+        if context.digest == Digest::EMPTY || self.nearby_twins(node, reach).any(reads_the_same) {
+            return self.context_at(node, Extent { basis: Basis::Everything, ..context.extent });
         }
         context
+    }
+
+    /// The group whose name tells a field from its twins, unless the field is in a row.
+    fn named_group(&self, node: usize) -> Option<Extent> {
+        let group_of = |field: usize| {
+            let is_named =
+                |&(_, above): &(usize, usize)| self.kind(above) == Kind::Container && !self.name(above).is_empty();
+            (1..).zip(self.ancestors(field).take(LEVEL_LIMIT)).find(is_named)
+        };
+        let is_field = self.kind(node) == Kind::Field || matches!(self.role(node), "checkbox" | "radio");
+        if !is_field || self.ancestors(node).take(LEVEL_LIMIT).any(|above| self.is_row(above)) {
+            return None;
+        }
+        let (levels_up, group) = group_of(node)?;
+        let same_name = |twin| group_of(twin).is_some_and(|(_, other)| self.name(other) == self.name(group));
+        let tells_apart =
+            !self.nearby_twins(node, TWIN_REACH).any(|twin| self.contains(group, twin) || same_name(twin));
+        // Without twins there is no knowing whether the name would tell them apart.
+        (tells_apart && self.has_twins(node)).then_some(Extent {
+            levels_up,
+            siblings_before: 0,
+            basis: Basis::GroupName,
+        })
+    }
+
+    fn holds_other_field(&self, card: usize, node: usize) -> bool {
+        (card..self.end(card)).take(ROW_NODE_LIMIT).any(|inner| inner != node && self.kind(inner) == Kind::Field)
     }
 
     pub(crate) fn context_at(&self, node: usize, extent: Extent) -> Context {
@@ -183,12 +215,12 @@ impl Page {
         std::iter::successors(Some(node).filter(|&node| node > 0).and_then(|node| previous(&node)), previous)
     }
 
-    /// The twins just before and after.
-    fn neighbours(&self, node: usize) -> [Option<usize>; 2] {
+    /// Up to `reach` twins on each side.
+    fn nearby_twins(&self, node: usize, reach: usize) -> impl Iterator<Item = usize> + Clone {
         let twins = self.twins(self.likeness(node));
         let before = twins.partition_point(|&twin| twin < node);
         let after = twins.partition_point(|&twin| twin <= node);
-        [before.checked_sub(1).map(|index| twins[index]), twins.get(after).copied()]
+        twins[before.saturating_sub(reach)..before].iter().chain(twins[after..].iter().take(reach)).copied()
     }
 
     fn is_row(&self, node: usize) -> bool {
@@ -197,10 +229,11 @@ impl Page {
             || self.role(node) == CLICKABLE && self.tag(node) == "li"
     }
 
-    fn extent(&self, node: usize, neighbours: [Option<usize>; 2]) -> Extent {
-        let at = |levels_up, basis| Extent { levels_up, siblings_before: 0, basis };
+    fn extent(&self, node: usize) -> Extent {
+        let neighbours = self.nearby_twins(node, 1);
+        let at = |levels_up| Extent { levels_up, siblings_before: 0, basis: Basis::Prose };
         let own = self.inside(node);
-        let holds_twin = |above| neighbours.into_iter().flatten().any(|twin| self.contains(above, twin));
+        let holds_twin = |above| neighbours.clone().any(|twin| self.contains(above, twin));
         let has_prose = |above| self.inside(above).prose > own.prose;
         let doc = self.nodes[node].key.doc;
         let chain =
@@ -212,19 +245,12 @@ impl Page {
             if self.kind(above) == Kind::Row && self.inside(above).structures == 0
                 || self.is_row(above) && size > own.text && size <= limit
             {
-                return at(level, Basis::Prose);
-            }
-            if self.kind(node) == Kind::Field
-                && self.kind(above) == Kind::Container
-                && !holds_twin(above)
-                && !self.name(above).is_empty()
-            {
-                return at(level, Basis::GroupName);
+                return at(level);
             }
         }
 
         // Otherwise the card is the most that it does not share with a twin.
-        let is_alone = neighbours == [None, None];
+        let is_alone = neighbours.clone().next().is_none();
         let (mut levels_up, mut card) = (0, node);
         for (level, above) in chain() {
             if holds_twin(above) || has_prose(card) && (is_alone || self.inside(above).text > CARD_TEXT_LIMIT) {
@@ -232,11 +258,8 @@ impl Page {
             }
             (levels_up, card) = (level, above);
         }
-        let holds_field = || {
-            (card..self.end(card)).take(ROW_NODE_LIMIT).any(|inner| inner != node && self.kind(inner) == Kind::Field)
-        };
-        if self.inside(card).text > own.text || holds_field() {
-            return at(levels_up, Basis::Prose);
+        if self.inside(card).text > own.text || self.holds_other_field(card, node) {
+            return at(levels_up);
         }
         let siblings = self.earlier_siblings(card).take(8).take_while(|&sibling| !holds_twin(sibling));
         let extent = Extent { levels_up, siblings_before: siblings.count(), basis: Basis::Prose };
@@ -245,8 +268,6 @@ impl Page {
         }
         // Twins side by side share their card.
         let shared = chain().find(|&(_, above)| has_prose(above));
-        shared
-            .filter(|&(_, above)| self.inside(above).text <= CARD_TEXT_LIMIT)
-            .map_or(extent, |(level, _)| at(level, Basis::Prose))
+        shared.filter(|&(_, above)| self.inside(above).text <= CARD_TEXT_LIMIT).map_or(extent, |(level, _)| at(level))
     }
 }

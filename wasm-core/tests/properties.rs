@@ -195,26 +195,38 @@ fn a_page_differs_neither_from_itself_nor_from_its_saved_snapshot() {
 
 #[test]
 fn a_ref_into_a_recycled_list_holds_exactly_while_its_row_does() {
-    for (open, close) in [("E1tr E1td", "C C"), ("E1li", "C"), ("E1div E1div", "C C")] {
+    let shapes = [
+        "E1tr E1td TNAME C E1td E2button TDelete C C C",
+        "E1li E0span TNAME C E2button TDelete C C",
+        "E1div E1h3 TNAME C E1div T€5 E2button TBuy C C C",
+        "E0span TNAME C E2button TDelete C",
+        "E1div E2button TNAME C E2button TDelete C C",
+        "E1div E2img Aalt=NAME C E2button TDelete C C",
+        "E1li TPARITY E2input Aaria-label=Name A.value=NAME C E2button TDelete C C",
+        "E1div TNAME E1fieldset Aaria-label=Options E2input Aaria-label=Delete C C C",
+    ];
+    for shape in shapes {
         let list = |names: &[u8]| {
-            let row = |name| format!("{open} E0span Trow{name} C E2button TDelete C {close}");
+            let row =
+                |name: &u8| shape.replace("NAME", &format!("row{name}")).replace("PARITY", &format!("p{}", name % 2));
             let rows: Vec<String> = names.iter().map(row).collect();
             parse(&format!("E1html {}", rows.join(" ")).split(' ').map(str::to_owned).collect::<Vec<_>>())
         };
         let mut rng = Rng::with_seed(7);
         for _ in 0..50 {
             let (before, mut refs) = ([1, 2, 3, 4], Refs::starting_at(1));
-            let held = shown_refs(&snapshot(&list(&before), &mut refs, json!({})));
+            let shown = shown_refs(&snapshot(&list(&before), &mut refs, json!({})));
+            let last_of_each_row = shown.chunks(shown.len() / before.len()).map(|row| row[row.len() - 1]);
             let mut after = before.to_vec();
             rng.shuffle(&mut after);
             after.truncate(rng.usize(1..=4));
             let page = list(&after);
-            for (place, number) in held.into_iter().enumerate() {
+            for (place, number) in last_of_each_row.enumerate() {
                 let outcome = try_ask(&page, None, &mut refs, json!({ "resolve": number })).err();
                 assert_eq!(
                     outcome,
                     (after.get(place) != Some(&before[place])).then_some("stale_ref"),
-                    "{open} {after:?}"
+                    "{shape} {after:?}"
                 );
             }
         }

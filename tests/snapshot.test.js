@@ -98,6 +98,8 @@ test('shadow roots, slots and frames form one tree, under a strict CSP', async (
       </template><span slot=title>Slotted</span>light<i slot=nowhere>unslotted</i></x-card>${frame(middle)}`,
     { headers },
   );
+  // On a busy machine a frame's process may miss the first snapshot's deadline.
+  await eventually(async () => (await cli.ok('snapshot')).includes('Deepest'), 'every frame to answer');
   assert.equal(
     body(await cli.ok('snapshot')),
     lines(

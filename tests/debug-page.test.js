@@ -135,7 +135,7 @@ p { color: red; margin: 1px; left: 1px !important; top: 2px !important; colr: re
 
 test('vitals and trace name what made a page slow', async (t) => {
   const script = site.route('/block.js', (_, response) =>
-    response.end('function crunch() { const end = performance.now() + 150; while (performance.now() < end); }'),
+    response.end('function crunch() { const end = performance.now() + 700; while (performance.now() < end); }'),
   );
   const closed = site.page('<script>performance.mark("private"); fetch("/private")</script>', { host: 'closed.test' });
   const url = site.page(`<script src=${script}></script><div id=gap></div><h1 style="font-size: 80px">Headline</h1>
@@ -151,14 +151,17 @@ test('vitals and trace name what made a page slow', async (t) => {
   assert.match(lcp.elements[0].label, /Headline/);
   assert.ok(ttfb.value > 0 && ttfb.value <= fcp.value && fcp.value <= lcp.value);
   assert.equal(inp, null);
-  await cli.eval('gap.style.height = "300px"');
-  await eventually(async () => (await cli.data('vitals')).cls.elements.length);
+  // Chrome excuses a shift that follows a resize closely, so one may not be enough.
+  await eventually(async () => {
+    await cli.eval('gap.style.height = gap.style.height ? "" : "300px"');
+    return (await cli.data('vitals')).cls.elements.length;
+  });
   await cli.ok('click', 'button');
   await eventually(async () => /^INP \d{3,} ms .* button "Go" \[ref=e\d+\]$/m.test(await cli.ok('vitals')));
 
   const trace = await cli.data('trace', 'stop', 'trace.json');
   assert.ok(
-    trace.longTasks.some(({ cause, durationMs }) => cause === `crunch ${script}:1` && durationMs >= 140),
+    trace.longTasks.some(({ cause, durationMs }) => cause === `crunch ${script}:1` && durationMs >= 690),
     JSON.stringify(trace),
   );
   assert.deepEqual(
@@ -208,15 +211,14 @@ test('a recording marks clicks, and covers secret fields and unapproved frames o
   await cli.ok('record', 'start', 'film.gif');
   await cli.ok('mouse', 'click', 120, 30);
   await cli.ok('open', second);
-  await cli.ok('screenshot');
-  await cli.fails('file_error', 'record', 'stop', 'state.json/film.gif');
+  await cli.fails('bad_usage', 'record', 'stop', 'film.avi');
   const { path } = await cli.with({ env: { PATH: '' }, cwd: '/' }).data('record', 'stop');
   assert.equal(path, file('film.gif'));
   assert.deepEqual(coloursAt(path, 140, 100), ['white', 'green']);
   assert.ok(coloursAt(path, 120, 30).includes('red'));
-  assert.deepEqual(coloursAt(path, 50, 35), ['grey']);
-  assert.equal(coloursAt(path, 30, 80).at(-1), 'grey');
-  assert.ok(!coloursAt(path, 30, 80).includes('blue'));
+  for (const covered of [coloursAt(path, 50, 35), coloursAt(path, 30, 80)]) {
+    assert.deepEqual([covered.at(-1), covered.includes('blue')], ['grey', false]);
+  }
 
   for (const name of ['film.webm', 'film.mp4']) {
     await cli.ok('record', 'start', name);
@@ -243,8 +245,12 @@ test('diff screenshot gives the share of changed pixels and a picture of where',
   await cli.fails('bad_usage', 'diff', 'screenshot', '-b', 'base.png', '-o', 'base.png');
 });
 
-test("a PDF has the page's text, but no secret field's", async (t) => {
-  const cli = await browser.open(t, '<input value=QQ><input autocomplete=one-time-code value=ZZZ>');
+test("a PDF has the page's text, but not that of a secret field or an unapproved frame", async (t) => {
+  const closed = site.page('ZZZ', { host: 'closed.test' });
+  const cli = await browser.open(
+    t,
+    `<input value=QQ><input autocomplete=one-time-code value=ZZZ><iframe src=${closed}></iframe>`,
+  );
   const pdf = readFileSync((await cli.data('pdf', 'page.pdf', '--paper', 'a4')).path, 'latin1');
   assert.match(pdf, /^%PDF-.*\/MediaBox \[0 0 59\d.*%%EOF\s*$/s);
   // A font in a PDF maps just the glyphs in use back to their characters.

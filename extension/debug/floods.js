@@ -59,30 +59,30 @@ async function rest(tab, domain, sessionId) {
  * @param {Tab} tab
  * @param {Domain} domain
  * @param {string | undefined} sessionId
+ * @param {number} time When the page sent the event. A busy worker takes events in slowly, however fast they come.
  */
-function spend(tab, domain, sessionId) {
+function spend(tab, domain, sessionId, time) {
   const all = budgets.get(tab) ?? new Map();
   const key = `${sessionId} ${domain}`;
-  const now = performance.now();
-  const budget = all.get(key) ?? { left: BURST, at: now, resting: false };
+  const budget = all.get(key) ?? { left: BURST, at: time, resting: false };
   budgets.set(tab, all.set(key, budget));
-  budget.left = Math.min(BURST, budget.left + ((now - budget.at) * PER_SECOND) / 1000) - 1;
-  budget.at = now;
+  budget.left = Math.min(BURST, budget.left + (Math.max(0, time - budget.at) * PER_SECOND) / 1000) - 1;
+  budget.at = Math.max(budget.at, time);
   if (budget.left > 0 || budget.resting) return;
   // Switching Network off would also put an offline tab back online.
   if (domain === 'Network' && tab.record.emulation?.offline) return;
   budget.resting = true;
   const rested = rest(tab, domain, sessionId)
     .catch(ignore)
-    .then(() => void Object.assign(budget, { left: BURST / 3, at: performance.now(), resting: false }));
+    .then(() => void Object.assign(budget, { left: BURST / 3, at: Date.now(), resting: false }));
   // Without Runtime a command cannot find its way into a new document, so commands wait as for an attachment.
   if (domain === 'Runtime' && !sessionId) tab.attachment &&= tab.attachment.then(() => rested);
 }
 
-onCdp('Runtime.consoleAPICalled', (tab, _, sessionId) => spend(tab, 'Runtime', sessionId));
-onCdp('Runtime.exceptionThrown', (tab, _, sessionId) => spend(tab, 'Runtime', sessionId));
-onCdp('Network.requestWillBeSent', (tab, _, sessionId) => spend(tab, 'Network', sessionId));
-onCdp('Log.entryAdded', (tab, _, sessionId) => spend(tab, 'Log', sessionId));
+onCdp('Runtime.consoleAPICalled', (tab, { timestamp }, sessionId) => spend(tab, 'Runtime', sessionId, timestamp));
+onCdp('Runtime.exceptionThrown', (tab, { timestamp }, sessionId) => spend(tab, 'Runtime', sessionId, timestamp));
+onCdp('Network.requestWillBeSent', (tab, { wallTime }, sessionId) => spend(tab, 'Network', sessionId, wallTime * 1000));
+onCdp('Log.entryAdded', (tab, { entry }, sessionId) => spend(tab, 'Log', sessionId, entry.timestamp));
 onCdp('Target.detachedFromTarget', (tab, { sessionId }) => {
   for (const domain of Object.keys(resume)) budgets.get(tab)?.delete(`${sessionId} ${domain}`);
 });

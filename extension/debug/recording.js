@@ -2,6 +2,8 @@
 // The page itself is not touched, so nothing is left on it when the user takes over.
 
 import { ignore } from '../failure.js';
+import { accessChanged } from '../gate/sites.js';
+import { allSessions } from '../sessions/store.js';
 import { documentArrived, onCdp, tabDetached, tabLeaving, targetAttached } from '../tabs/events.js';
 import { inputSending } from '../tabs/input.js';
 import { film } from '../tabs/painting.js';
@@ -40,6 +42,9 @@ export class Recording {
   /** Whether it ended at a limit. */
   truncated = false;
   #chars = 0;
+  #keptUntil = 0;
+  /** @type {((_: undefined) => void)[]} */
+  #onChange = [];
   /** @type {{event: Protocol.Page.ScreencastFrameEvent, time: number} | undefined} The newest frame, not yet measured. */
   #waiting;
   /** @type {Covers[] | undefined} The last measurements. Unset while the screen may still show what the session must not see. */
@@ -64,15 +69,16 @@ export class Recording {
   async roll() {
     const { tab } = this;
     const frame = tab.mainFrame;
-    if (this.endedAt || !isWatchable(frame)) return;
+    if (this.endedAt || !isWatchable(frame)) return false;
     const { documentId } = frame;
     const covers = await measureCovers(frame);
-    if (this.endedAt || frame.documentId !== documentId) return;
-    this.#covers = [covers];
+    if (this.endedAt || frame.documentId !== documentId) return false;
+    this.#covers = [...(this.#covers ?? []), covers];
     this.#stopFilming?.();
     const { started, release } = film(tab, SCREENCAST);
     this.#stopFilming = release;
     await started;
+    return true;
   }
 
   get isBlind() {
@@ -83,6 +89,7 @@ export class Recording {
   blind() {
     this.#covers = undefined;
     this.#waiting = undefined;
+    this.#changed();
   }
 
   /** @param {Protocol.Page.ScreencastFrameEvent} event */
@@ -113,19 +120,30 @@ export class Recording {
     const { zoom = 1, offsetX, offsetY } = metrics.cssVisualViewport;
     const cssWidth = metadata.deviceWidth / (zoom * metadata.pageScaleFactor);
     const place = { cssWidth, offset: { x: offsetX, y: offsetY }, covers: coversAcross([...this.#covers, covers]) };
-    if (data !== this.shots.at(-1)?.data) {
+    const last = this.shots.at(-1);
+    if (data !== last?.data || place.covers.length !== last.covers.length) {
       this.shots.push({ data, time: waiting.time, ...place });
       this.#chars += data.length;
     }
     if (this.#waiting === waiting) this.#waiting = undefined;
     // A frame that came during this measurement may show the page as it was at the one before.
     this.#covers = this.#waiting ? [this.#covers.at(-1) ?? covers, covers] : [covers];
+    this.#keptUntil = waiting.time;
+    this.#changed();
     if (this.shots.length >= MAX_SHOTS || this.#chars >= MAX_CHARS) this.end(true);
   }
 
-  /** Resolves once the frames that have come so far are kept, or the page has moved on too often. */
-  async settle() {
-    await Promise.race([this.#working, new Promise((resolve) => setTimeout(resolve, 10 * FRAME_MS))]);
+  /** Resolves once a frame from after this moment is kept. */
+  async catchUp() {
+    const from = Date.now();
+    if (!(await this.roll())) return;
+    while (!this.endedAt && !this.isBlind && this.#keptUntil < from) {
+      await new Promise((resolve) => this.#onChange.push(resolve));
+    }
+  }
+
+  #changed() {
+    for (const resolve of this.#onChange.splice(0)) resolve(undefined);
   }
 
   /** @param {boolean} truncated */
@@ -133,6 +151,7 @@ export class Recording {
     if (this.endedAt) return;
     Object.assign(this, { endedAt: Date.now(), truncated });
     clearTimeout(this.#limit);
+    this.#changed();
     this.#stopFilming?.();
     if (truncated) this.tab.note('the recording has reached its limit: save it with `record stop`');
   }
@@ -170,6 +189,12 @@ onCdp('Page.frameStoppedLoading', (tab, { frameId }) => {
 // Not awaited: the page can be measured only once the attachment is whole.
 targetAttached.on((tab, sessionId) => {
   if (!sessionId) tab.attachment?.then(() => recordingOf(tab)?.roll()).catch(ignore);
+});
+// A page that the user approves after it has loaded.
+accessChanged.on(() => {
+  for (const recording of allSessions().map((session) => recordings.get(session))) {
+    if (recording?.isBlind) recording.roll().catch(ignore);
+  }
 });
 tabDetached.on((tab) => recordingOf(tab)?.blind());
 tabLeaving.on((tab) => recordingOf(tab)?.end());

@@ -5,6 +5,7 @@ import { footageOf } from '../debug/footage.js';
 import { Recording, recordings } from '../debug/recording.js';
 import { maskerFor } from '../debug/secrets.js';
 import { startTrace, stopTrace } from '../debug/trace.js';
+import { askBriefly } from '../debug/visibility.js';
 import { DocumentGone, Failure, ignore } from '../failure.js';
 import { enterTab } from '../link/pipeline.js';
 import { veil } from '../pictures/veil.js';
@@ -111,8 +112,8 @@ export const inspectOps = {
       recordings.set(call.session, recording);
       call.waitingFor = 'the page to paint';
       try {
-        await call.race(recording.roll());
-        while (recording.shots.length === 0) await call.sleep(POLL_MS / 4);
+        await call.race(recording.catchUp());
+        if (recording.shots.length === 0) throw new DocumentGone();
       } catch (error) {
         recording.end();
         recordings.delete(call.session);
@@ -126,7 +127,7 @@ export const inspectOps = {
     timeoutMs: 600_000,
     async run(call) {
       const recording = runningRecording(call);
-      await recording.settle();
+      await askBriefly(recording.tab, () => recording.catchUp().catch(ignore));
       recording.end();
       for await (const frame of footageOf(recording)) {
         call.signal.throwIfAborted();

@@ -1,0 +1,53 @@
+// The pure parts of the debugging commands: masking, and the cap on buffers.
+
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import { CappedList } from '../extension/debug/capped-list.js';
+import { MASK, maskNamedFields, valueMasker } from '../extension/debug/masking.js';
+
+/** The Park-Miller generator, giving whole numbers below a bound. */
+function seeded(seed) {
+  let state = seed;
+  return (bound) => {
+    state = (state * 48_271) % 0x7fff_ffff;
+    return state % bound;
+  };
+}
+
+test('any secret is masked however a page encodes it', () => {
+  const below = seeded(7);
+  const letters = [...'aZ09 &=+%"\\/<>.*?()[]{}|^$é林😀'];
+  for (let round = 0; round < 500; round++) {
+    const secret = Array.from({ length: 6 + below(12) }, () => letters[below(letters.length)]).join('');
+    const mask = valueMasker([secret]);
+    assert.equal(mask(`— ${secret} —`), `— ${MASK} —`);
+    assert.deepEqual(JSON.parse(mask(JSON.stringify({ key: secret }))), { key: MASK }, secret);
+    assert.equal(mask(new URLSearchParams({ key: secret }).toString()), `key=${MASK}`, secret);
+    assert.equal(mask(encodeURIComponent(secret)), MASK, secret);
+    assert.equal(mask(Buffer.from(secret).toString('base64')), MASK, secret);
+  }
+  assert.equal(valueMasker(['123'])('cvc 123, order 41234'), `cvc ${MASK}, order 41234`);
+  assert.equal(valueMasker(['4242 4242 4242 4242'])('n4242424242424242'), `n${MASK}`);
+});
+
+test('a field is masked by its name in a query, JSON and a multipart form', () => {
+  const part = (name, value) => `--x\r\nContent-Disposition: form-data; name="${name}"\r\n\r\n${value}\r\n`;
+  for (const name of ['password', 'newPassword', 'user[password]', 'card_number', 'cvc', 'otp']) {
+    assert.equal(maskNamedFields(`/?${name}=a+b&shipping=1`), `/?${name}=${MASK}&shipping=1`);
+    assert.equal(maskNamedFields(`{"${name}": "a\\"b", "spin": 2}`), `{"${name}": "${MASK}", "spin": 2}`);
+    assert.equal(maskNamedFields(part(name, 'a b') + part('who', 'ann')), part(name, MASK) + part('who', 'ann'));
+  }
+});
+
+test('a capped list keeps its newest items within both limits, and tells of every other', () => {
+  const below = seeded(11);
+  const [sizes, dropped] = [[], []];
+  const list = new CappedList({ count: 10, size: 200 }, (item) => dropped.push(item));
+  for (let item = 0; item < 1000; item++) {
+    sizes.push(below(40));
+    list.add(item, sizes[item]);
+    assert.ok(list.items.length <= 10 && list.items.reduce((sum, kept) => sum + sizes[kept], 0) <= 200);
+    assert.equal(list.items.at(-1), item);
+  }
+  assert.deepEqual([...dropped, ...list.items], [...sizes.keys()]);
+});

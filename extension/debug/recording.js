@@ -28,9 +28,14 @@ import { isWatchable } from './visibility.js';
 
 const SCREENCAST = /** @type {const} */ ({ format: 'jpeg', quality: 80, maxWidth: 1280, maxHeight: 1280 });
 const FRAME_MS = 100;
+/** A frame may show the page as it was this long before Chrome captured it. */
+const PAINT_LAG_MS = 200;
 const MAX_SHOTS = 3000;
 const MAX_CHARS = 80_000_000;
 const MAX_CLICKS = 1000;
+
+/** @type {(first: Box[], second: Box[]) => boolean} */
+const isSame = (first, second) => JSON.stringify(first) === JSON.stringify(second);
 
 export class Recording {
   /** @type {Shot[]} */
@@ -47,8 +52,10 @@ export class Recording {
   #onChange = [];
   /** @type {{event: Protocol.Page.ScreencastFrameEvent, time: number} | undefined} The newest frame, not yet measured. */
   #waiting;
-  /** @type {Covers[] | undefined} The last measurements. Unset while the screen may still show what the session must not see. */
-  #covers;
+  /** @type {{covers: Covers, time: number}[] | undefined} Unset while the screen may show what must not be seen. */
+  #measurements;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #retake;
   /** @type {Promise<void> | undefined} */
   #working;
   /** @type {(() => void) | undefined} */
@@ -73,7 +80,7 @@ export class Recording {
     const { documentId } = frame;
     const covers = await measureCovers(frame);
     if (this.endedAt || frame.documentId !== documentId) return false;
-    this.#covers = [...(this.#covers ?? []), covers];
+    this.#measurements = [...(this.#measurements ?? []), { covers, time: Date.now() }];
     this.#stopFilming?.();
     const { started, release } = film(tab, SCREENCAST);
     this.#stopFilming = release;
@@ -82,12 +89,12 @@ export class Recording {
   }
 
   get isBlind() {
-    return !this.#covers;
+    return !this.#measurements;
   }
 
   /** Takes no frame until the next `roll`. */
   blind() {
-    this.#covers = undefined;
+    this.#measurements = undefined;
     this.#waiting = undefined;
     this.#changed();
   }
@@ -115,19 +122,25 @@ export class Recording {
     const { tab } = this;
     if (!isWatchable(tab.mainFrame)) return this.blind();
     const [covers, metrics] = await Promise.all([measureCovers(tab.mainFrame), tab.send('Page.getLayoutMetrics')]);
-    if (!this.#covers || this.endedAt) return;
+    if (!this.#measurements || this.endedAt) return;
     const { data, metadata } = waiting.event;
     const { zoom = 1, offsetX, offsetY } = metrics.cssVisualViewport;
     const cssWidth = metadata.deviceWidth / (zoom * metadata.pageScaleFactor);
-    const place = { cssWidth, offset: { x: offsetX, y: offsetY }, covers: coversAcross([...this.#covers, covers]) };
+    // What the frame shows lies between the last measurement from before it was painted and this one.
+    const paintedAfter = (metadata.timestamp ?? waiting.time / 1000) * 1000 - PAINT_LAG_MS;
+    const oldest = this.#measurements.findLastIndex(({ time }) => time <= paintedAfter);
+    this.#measurements = [...this.#measurements.slice(Math.max(0, oldest)), { covers, time: Date.now() }];
+    const across = coversAcross(this.#measurements.map((each) => each.covers));
     const last = this.shots.at(-1);
-    if (data !== last?.data || place.covers.length !== last.covers.length) {
-      this.shots.push({ data, time: waiting.time, ...place });
+    if (data !== last?.data || !isSame(across, last.covers)) {
+      this.shots.push({ data, time: waiting.time, cssWidth, offset: { x: offsetX, y: offsetY }, covers: across });
       this.#chars += data.length;
     }
+    // Covers that span a scroll must not stay in the picture once the page is still.
+    clearTimeout(this.#retake);
+    if (!isSame(across, coversAcross([covers])))
+      this.#retake = setTimeout(() => this.roll().catch(ignore), 2 * PAINT_LAG_MS);
     if (this.#waiting === waiting) this.#waiting = undefined;
-    // A frame that came during this measurement may show the page as it was at the one before.
-    this.#covers = this.#waiting ? [this.#covers.at(-1) ?? covers, covers] : [covers];
     this.#keptUntil = waiting.time;
     this.#changed();
     if (this.shots.length >= MAX_SHOTS || this.#chars >= MAX_CHARS) this.end(true);

@@ -158,7 +158,7 @@ impl Command for SetHeaders {
 
 #[derive(Clone, Copy, clap::ValueEnum, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-enum Preference {
+enum Media {
     Dark,
     Light,
     ReducedMotion,
@@ -173,7 +173,7 @@ enum Preference {
 pub struct SetMedia {
     /// A colour scheme, reduced motion, a media type, or several of them
     #[arg(required = true)]
-    preferences: Vec<Preference>,
+    preferences: Vec<Media>,
 }
 
 impl Command for SetMedia {
@@ -186,10 +186,10 @@ impl Command for SetMedia {
         for preference in self.preferences {
             let word = json!(preference);
             match preference {
-                Preference::Dark | Preference::Light => changes["colorScheme"] = word.clone(),
-                Preference::Print | Preference::Screen => changes["mediaType"] = word.clone(),
-                Preference::ReducedMotion => changes["reducedMotion"] = json!("reduce"),
-                Preference::NoPreference => {}
+                Media::Dark | Media::Light => changes["colorScheme"] = word.clone(),
+                Media::Print | Media::Screen => changes["mediaType"] = word.clone(),
+                Media::ReducedMotion => changes["reducedMotion"] = json!("reduce"),
+                Media::NoPreference => {}
             }
             words.extend(word.as_str().map(str::to_owned));
         }

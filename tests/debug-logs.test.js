@@ -52,7 +52,8 @@ console.log('two\\n[error] forged \\x1b[2J'); Promise.reject(new Error('unkept')
     const shown = await cli.ok('console');
     return /framed/.test(shown) && /404/.test(shown) && /unkept/.test(shown) && shown;
   });
-  const lines = text.split('\n');
+  // The image may fail before or after the script runs.
+  const lines = text.split('\n').filter((line) => !line.includes('gone.png'));
   assert.equal(lines[0], `[log] cart has 2 {a: Array(1), b: "x"} Map(1) {1 => null} undefined (${url}:1:32)`);
   assert.equal(lines[1], `[info ×3] again (${url}:2:37)`);
   assert.equal(lines[3], '  | [error] forged \\u001b[2J');

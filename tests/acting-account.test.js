@@ -153,10 +153,12 @@ test('a sign-in popup keeps its opener and goes behind the user, and a popup pas
   const tabCount = async () => (await cli.data('tab', 'list')).tabs.length;
   await cli.ok('click', '#go');
   await eventually(async () => (await tabCount()) === 2 && isUserInFront());
+  await eventually(async () => (await user.tabs()).some(({ url, status }) => url === signIn && status === 'complete'));
   await cli.ok('click', 'button', '--tab', 't2');
   await cli.ok('wait', '--fn', 'document.title === "token"');
 
   assert.doesNotMatch(await cli.ok('click', '#bank'), /Balance/);
   await eventually(async () => (await cli.ok('tab', 'list')).includes('t3') && isUserInFront());
+  await eventually(async () => (await user.tabs()).some(({ url, status }) => url === foreign && status === 'complete'));
   assert.notEqual((await cli.run('snapshot', '--tab', 't3', '--timeout', 500)).status, 0);
 });

@@ -27,8 +27,23 @@ export function attach(tab) {
   return tab.attachment;
 }
 
+/** @type {Map<number, Promise<unknown>>} */
+const postponed = new Map();
+
+/**
+ * @param {number} chromeId
+ * @param {Promise<unknown>} until It must settle soon.
+ */
+export function postponeAttaching(chromeId, until) {
+  postponed.set(
+    chromeId,
+    until.finally(() => postponed.delete(chromeId)),
+  );
+}
+
 /** @param {Tab} tab */
 async function connect(tab) {
+  await postponed.get(tab.chromeId);
   await enter(tab);
   // A tab that was given back or paused meanwhile must not stay attached.
   if (!tab.attachment) return detach(tab);

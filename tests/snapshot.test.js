@@ -347,3 +347,24 @@ test('read gives Markdown, and table gives JSON or safe CSV', async (t) => {
   );
   await cli.fails('not_found', 'table', 'h1');
 });
+
+test('a list or a table body that takes clicks passes them to its entries', async (t) => {
+  const cli = await browser.open(
+    t,
+    `<table><tbody onclick=""><tr><td>1042<td><button>Refund</button><tr><td>1043<td>Refunded</table>
+    <ul onclick="document.title = event.target.textContent"><li>One</li><li>Two</li></ul>`,
+  );
+  const snapshot = await cli.ok('snapshot');
+  assert.equal(
+    body(snapshot),
+    lines(
+      '- table [ref=e]',
+      '  | 1042 | button "Refund" [ref=e] |',
+      '  | 1043 | Refunded | [ref=e]',
+      '- clickable "One" [ref=e]',
+      '- clickable "Two" [ref=e]',
+    ),
+  );
+  await cli.ok('click', /"Two" \[ref=(e\d+)/.exec(snapshot)[1]);
+  assert.equal(await cli.ok('get', 'title'), 'Two');
+});

@@ -89,16 +89,31 @@ pub fn assign_clickables(page: &mut Page) -> bool {
             continue;
         }
         found = true;
-        let node = &mut page.nodes[node];
-        node.flags |= flag::CLICKED;
-        if matches!(node.kind, Kind::Plain | Kind::Item) {
-            node.role = CLICKABLE;
+        let is_entry = |&child: &usize| matches!(page.kind(child), Kind::Row | Kind::Item);
+        let entries: Vec<usize> = page.children(node).filter(is_entry).collect();
+        if entries.is_empty() || page.kind(node) != Kind::Plain {
+            mark_clickable(page, node);
+            continue;
         }
-        if !matches!(node.kind, Kind::Row | Kind::Cell | Kind::Container) {
-            node.kind = Kind::Clickable;
+        // A list or a table's body listens on behalf of its entries, or of the controls in them.
+        for entry in entries {
+            if page.inside(entry).controls == 0 || page.has(node, flag::POINTER) && !only_wraps_a_control(page, entry) {
+                mark_clickable(page, entry);
+            }
         }
     }
     found
+}
+
+fn mark_clickable(page: &mut Page, node: usize) {
+    let node = &mut page.nodes[node];
+    node.flags |= flag::CLICKED;
+    if matches!(node.kind, Kind::Plain | Kind::Item) {
+        node.role = CLICKABLE;
+    }
+    if !matches!(node.kind, Kind::Row | Kind::Cell | Kind::Container) {
+        node.kind = Kind::Clickable;
+    }
 }
 
 /// Whether a row, cell or container, which keeps its layout, was found to take clicks.
@@ -131,13 +146,17 @@ fn takes_clicks(page: &Page, node: usize) -> bool {
     if !(page.has(node, flag::POINTER) || listens && modest) {
         return false;
     }
-    let only_wraps_a_control = inside.controls == 1
-        && (node + 1..page.end(node))
-            .find(|&inner| page.kind(inner).is_target())
-            .is_some_and(|control| page.inside(control).text == inside.text);
     // The label of a button is part of the button; an icon with a listener of its own is not.
     let part_of_target = page.has(node, flag::IN_TARGET) && page.attribute(node, "onclick").is_none();
-    !only_wraps_a_control && !part_of_target
+    !only_wraps_a_control(page, node) && !part_of_target
+}
+
+fn only_wraps_a_control(page: &Page, node: usize) -> bool {
+    let inside = page.inside(node);
+    inside.controls == 1
+        && (node + 1..page.end(node))
+            .find(|&inner| page.kind(inner).is_target())
+            .is_some_and(|control| page.inside(control).text == inside.text)
 }
 
 fn explicit(page: &Page, node: usize) -> Option<&'static str> {

@@ -4,7 +4,8 @@ import { Failure } from '../failure.js';
 import { auditPlace } from './audit.js';
 import { enroll, markOnPage } from './calls.js';
 import { dropHeldNavigation, joinHeldNavigation } from './held.js';
-import { hostOf } from './hosts.js';
+import { hostOf, siteOf } from './hosts.js';
+import { requireUser } from './launched.js';
 import { narrow, requestsAreBlocked } from './limits.js';
 import { isStopped, pauseFailure } from './pause.js';
 import { askForGrant, denial, waitForUser, wishOf } from './questions.js';
@@ -77,6 +78,8 @@ export async function requireGrant(call, power, url) {
   const refusal = refusalOf(session, url);
   if (refusal) throw refusal;
   if (!hostOf(url)) throw new Failure('out_of_scope', 'The tab shows no site.', 'Open one first.');
+  // Sites need no answer in a launched profile.
+  if (power !== 'site') await requireUser(wishOf({ kind: power, subject: siteOf(url) ?? '' }));
   const question = askForGrant(session, power, url);
   const outcome = await waitForUser(call, wishOf(question), question.outcome);
   if (!hasGrant(session, power, url)) throw refusalOf(session, url) ?? denial(question, outcome);

@@ -1,6 +1,7 @@
 // Ops that wait for the user.
 
 import { Failure } from '../failure.js';
+import { requireUser } from '../gate/launched.js';
 import { pauseChanged, setPause } from '../gate/pause.js';
 import { ask, denial, waitForUser, wishOf } from '../gate/questions.js';
 import { enterTab } from '../link/pipeline.js';
@@ -25,6 +26,7 @@ export const userOps = {
     access: 'navigate',
     needs: 'session',
     async run(call, { reason }) {
+      await requireUser('take over');
       const { session } = call;
       const { promise: done, resolve } = Promise.withResolvers();
       call.defer(pauseChanged.on(() => session.pause || resolve(undefined)));
@@ -41,6 +43,7 @@ export const userOps = {
     access: 'navigate',
     needs: 'session',
     async run(call, { reason }) {
+      await requireUser('lend a tab');
       const question = ask(call.session, 'tab', readReason(reason));
       const outcome = await waitForUser(call, wishOf(question), question.outcome, LEND_WAIT_MS);
       if (outcome !== 'settled') throw denial(question, outcome);

@@ -15,7 +15,7 @@ test('the account tells what changed, after the timers and requests that the act
     <button id=flood onclick="for (let n = 0; n < 500; n++) out.insertAdjacentHTML('beforeend', '<p><a href=#>林檎 ' + n + '</a>')">Flood</button>
     <script>var natives = [setTimeout, open]</script>`,
   );
-  assert.equal(await cli.ok('click', '#idle'), 'clicked button "Idle"\nnothing changed');
+  assert.equal(await cli.ok('click', '#idle'), 'clicked button "Idle"\nno change in the snapshot');
   const [, ref] = /\n\+ +button "Answer" \[ref=(e\d+)\]/.exec(await cli.ok('click', '#later'));
   assert.match(await cli.ok('click', ref), /\n- +button "Answer"/);
   const flood = await cli.ok('click', '#flood');
@@ -120,6 +120,7 @@ test('new tabs join the session while the user types elsewhere and loses no key'
   assert.equal(await cli.eval('document.title'), '');
   await eventually(async () => (await cli.ok('get', 'title', '--tab', 't2')).startsWith('Child'));
   assert.equal((await cli.data('tab', 'list')).tabs.length, 4);
+  await cli.fails('navigation_failed', 'back', '--tab', 't2');
 });
 
 test('a link to a new tab carries only the cookies that it would in Chrome', async (t) => {

@@ -65,7 +65,8 @@ test('download saves attachments, links, blobs and what a new window gets', asyn
   );
   const expected = { attachment: bytes, blank: bytes, post: bytes, text: '林,1\n', blob: 'made', popup: bytes };
   for (const [id, content] of Object.entries(expected)) {
-    const { path } = await cli.data('download', `#${id}`, `saved/${id}`);
+    const { path, events } = await cli.data('download', `#${id}`, `saved/${id}`);
+    assert.ok(!events?.some(({ kind }) => kind === 'download'), `${id} is not in Chrome's folder`);
     assert.equal(path, inFolder(`saved/${id}`));
     assert.equal(sha(readFileSync(path)), sha(content), id);
   }

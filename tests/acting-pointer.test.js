@@ -63,6 +63,8 @@ test('an obstacle is named, waited out or scrolled clear of', async (t) => {
   const covered = await stoppedBy(cli, 'covered', 'click', '#buy');
   assert.match(covered.error, /button "Buy" is covered by <div#banner> "We use cookies"/);
   assert.equal(covered.input_sent, false);
+  await cli.eval(`banner.insertAdjacentHTML('beforeend', '<p role=dialog aria-label=Consent>Choose</p>')`);
+  assert.match((await stoppedBy(cli, 'covered', 'click', '#buy')).error, /covered by <dialog> "Consent"/);
   assert.match((await cli.fails('ambiguous', 'click', '.twin')).error, /@e\d+ button "One"; @e\d+ button "Two"/);
   await stoppedBy(cli, 'disabled', 'click', '#off');
   await stoppedBy(cli, 'not_visible', 'click', '#unseen');

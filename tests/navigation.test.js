@@ -37,6 +37,8 @@ test('an HTTP error is told, and a page that cannot load is an error', async (t)
     'open',
     site.route('/cut', (request) => request.socket.destroy()),
   );
+  const overHttps = site.page('Plain').replace('http:', 'https:');
+  assert.match((await cli.fails('navigation_failed', 'open', overHttps)).hint, /http:\/\//);
   await cli.fails(
     'timeout',
     'open',

@@ -36,9 +36,11 @@ export function dialogOf({ dialog }) {
 
 /**
  * A few of each kind, so that a burst of failed requests cannot crowd out a new tab.
- * @param {Happening[]} all
+ * @param {Action} action
+ * @param {Happening[]} happenings
  */
-function fitting(all) {
+function fitting({ hasSavedDownload }, happenings) {
+  const all = happenings.filter(({ kind }) => !(hasSavedDownload && kind === 'download'));
   const distinct = [...new Map(all.map((each) => [each.text, { ...each, text: clip(each.text, 240) }])).values()];
   const rank = (/** @type {Happening} */ one) => distinct.filter(({ kind }) => kind === one.kind).indexOf(one);
   /** @type {Happening[]} */
@@ -55,7 +57,9 @@ function fitting(all) {
  * For an action that ended in a dialog, or with its tab closing. The page can be asked nothing.
  * @param {Action} action
  */
-export function briefAccount({ done, extras, tab, happenings: { list } }) {
+export function briefAccount(action) {
+  const { done, extras, tab } = action;
+  const { list } = action.happenings;
   const events = [];
   for (const each of list.splice(0)) {
     if (each instanceof Promise) list.push(each);
@@ -63,7 +67,7 @@ export function briefAccount({ done, extras, tab, happenings: { list } }) {
   }
   const left = tab.session.tabs.map(({ id }) => id).join(', ');
   const closed = tab.released ? `; tab ${tab.id} is now gone${left && ` (left: ${left})`}` : '';
-  return { done: done + closed, ...extras, dialog: dialogOf(tab), events: fitting(events) };
+  return { done: done + closed, ...extras, dialog: dialogOf(tab), events: fitting(action, events) };
 }
 
 /** @param {Action} action */
@@ -112,7 +116,10 @@ export async function accountOf(action, unsettled) {
       ));
     return late ? void each.then((happening) => happening && tab.note(happening.text)) : each;
   });
-  const events = fitting((await Promise.all(told)).filter((each) => each !== undefined));
+  const events = fitting(
+    action,
+    (await Promise.all(told)).filter((each) => each !== undefined),
+  );
   const account = { done: action.done, ...action.extras, navigation, events, unsettled };
   const isReadable = !isUnderWay && isFrameOpen(tab.mainFrame) && !tab.mainFrame.unreachableUrl;
   if (!before || !isReadable) return account;

@@ -36,6 +36,8 @@ export class Action {
   done = '';
   /** More fields for the account. */
   extras = {};
+  /** Chrome tells of a download even when we took it first, and may do so late. */
+  hasSavedDownload = false;
   /**
    * Reads the result back once the page has settled, unless it has gone elsewhere.
    * @type {(() => Promise<void>) | undefined}

@@ -256,7 +256,6 @@ export async function download(action, { target }) {
   const transfer = await call.race(offered);
   call.obstacle = undefined;
   const { name, size } = await transfer();
-  const { list } = action.happenings;
-  list.splice(0, list.length, ...list.filter((each) => each instanceof Promise || each.kind !== 'download'));
+  action.hasSavedDownload = true;
   action.done = `saved ${name ? quote(name, 100) : 'the download'} (${count(size, 'byte')})`;
 }

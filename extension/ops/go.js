@@ -33,6 +33,16 @@ export async function admitAddress(call, typed) {
 }
 
 /**
+ * An address typed with no scheme is tried over HTTPS, which a server for development seldom speaks.
+ * @param {string} url
+ * @param {string} errorText
+ */
+function adviceOn(url, errorText) {
+  const mayBePlain = url.startsWith('https:') && /SSL_PROTOCOL_ERROR|CONNECTION_REFUSED/.test(errorText);
+  return mayBePlain ? 'If the server has no HTTPS, start the address with http://.' : undefined;
+}
+
+/**
  * @param {Call} call
  * @param {string} url
  */
@@ -52,7 +62,11 @@ export async function load(call, url) {
       throw new Failure('out_of_scope', `${clip(url)} leads outside this session's allowed domains.`);
     }
     if (errorText && errorText !== 'net::ERR_HTTP_RESPONSE_CODE_FAILURE') {
-      throw new Failure('navigation_failed', `${clip(url)} could not be loaded: ${errorText}.`);
+      throw new Failure(
+        'navigation_failed',
+        `${clip(url)} could not be loaded: ${errorText}.`,
+        adviceOn(url, errorText),
+      );
     }
   });
   // The blank page that a tab starts on is no place to go back to.
@@ -106,7 +120,9 @@ async function traverse(call, step) {
   if (await enterToLeave(call, chooseTab(call.session, call.scope.tab), move)) return arrive(call);
   const { currentIndex, entries } = await call.tab.send('Page.getNavigationHistory');
   const entry = entries[currentIndex + step];
-  if (!entry) throw noEntry;
+  // A tab that a link opened starts on a blank page too.
+  const isBlankStart = entry === entries[0] && entry?.url === 'about:blank' && !call.tab.record.lent;
+  if (!entry || isBlankStart) throw noEntry;
   await admitUrl(call, entry.url);
   return navigateBy(call, () => call.tab.send('Page.navigateToHistoryEntry', { entryId: entry.id }));
 }

@@ -94,10 +94,24 @@ export function holderOf({ x, y }) {
 export function coverOf(target, hit) {
   const own = lineage(target);
   const apart = lineage(hit).filter((each) => !own.includes(each));
-  const cover = apart.findLast((each) => getComputedStyle(each).position !== 'static') ?? hit;
+  const layer = apart.findLast((each) => getComputedStyle(each).position !== 'static') ?? hit;
+  // A backdrop means nothing to the reader. The dialog on it does.
+  const dialog =
+    apart.length > 0 ? [layer, ...unshadowed(layer).querySelectorAll(DIALOG)].find(isShownDialog) : undefined;
+  const cover = dialog ?? layer;
+  const name = dialog && unshadowed(dialog).getAttribute('aria-label');
   // biome-ignore lint/performance/useDomNodeTextContent: hidden text must stay out of the message.
   const { localName, id, innerText = '' } = unshadowed(/** @type {HTMLElement} */ (cover));
-  return { tag: localName + (id ? `#${id}` : ''), text: apart.length > 0 ? innerText.slice(0, 300) : '' };
+  const tag = (dialog ? 'dialog' : localName) + (id ? `#${id}` : '');
+  return { tag, text: apart.length > 0 ? (name || innerText).slice(0, 300) : '' };
+}
+
+const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
+
+/** @param {Element} element */
+function isShownDialog(element) {
+  const own = unshadowed(element);
+  return own.matches(DIALOG) && own.checkVisibility();
 }
 
 /**

@@ -27,8 +27,11 @@ export async function getProperty(call, target, property, names) {
 
   const value = await readIn(frame, id, property, names);
   if (value === undefined) {
-    const lack = property === 'checked' ? 'cannot be checked' : 'holds no value';
-    throw new Failure('not_actionable', `${label} ${lack}.`, 'Give the ref of a field, or use get text.');
+    const [lack, hint] =
+      property === 'checked'
+        ? ['cannot be checked', 'Give the ref of a checkbox, radio button or switch.']
+        : ['holds no value', 'Give the ref of a field, or use get text.'];
+    throw new Failure('not_actionable', `The ${label} ${lack}.`, hint);
   }
   // A frame's place and visibility are its content's too.
   for (let inner = frame; inner.parent; inner = inner.parent) {

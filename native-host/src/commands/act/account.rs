@@ -58,7 +58,8 @@ impl Output for Account {
         lines.extend(self.dialog.iter().map(Dialog::text));
         match &self.changes {
             Some(changes) if changes.is_empty() && lines.len() == 1 && self.more_changes.is_none() => {
-                lines.push("nothing changed".to_owned());
+                // Not "nothing changed": a masked value, a scroll position or a canvas may have.
+                lines.push("no change in the snapshot".to_owned());
             }
             changes => lines.extend(changes.iter().flatten().cloned()),
         }

@@ -14,7 +14,7 @@ pub struct Markdown {
 
 impl Output for Markdown {
     fn text(&self) -> String {
-        self.markdown.clone()
+        if self.markdown.is_empty() { "(nothing to read)".to_owned() } else { self.markdown.clone() }
     }
 }
 

@@ -123,6 +123,8 @@ test('launch connects a profile that keeps its own cookies, allows every site an
   assert.deepEqual(launches.map((launch) => launch.state).sort(), ['already_running', 'started']);
   assert.equal(launches[0].profile, 'launched');
   assert.ok(!fs.existsSync(join(home, 'extension/launched.json')), 'the everyday extension is not marked');
+  const manifest = fs.readFileSync(join(home, 'profiles/launched/tabwire-launch/extension/manifest.json'));
+  assert.match(JSON.parse(manifest).background.service_worker, /^worker-\w{16}\.js$/, 'no older worker is reused');
 
   const headers = { 'set-cookie': 'visitor=7; Max-Age=3600' };
   await cli.ok('--profile', 'launched', 'open', site.page('<title>Shop</title>', { host: 'shop.test', headers }));

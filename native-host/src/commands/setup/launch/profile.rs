@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tabwire_installer::{Home, InstallOptions};
 
 use crate::commands::setup::bundle::Bundle;
@@ -71,7 +71,23 @@ impl Profile {
         let options = InstallOptions { user_data_dirs: vec![self.0.clone()], ..Default::default() };
         tabwire_installer::install(home, &options, &binary, &extension)?;
         let marker = json!({ "format": 1, "id": self.id(), "name": self.name() });
+        rename_worker_by_content(&mut extension);
         extension.push(("launched.json".to_owned(), marker.to_string().into_bytes()));
         Ok(tabwire_installer::write_extension(&self.extension(), &extension)?)
     }
+}
+
+/// Chrome keeps a worker's scripts in the profile under their address, and would go on running them after an upgrade.
+/// So each build of the extension starts from an address of its own.
+fn rename_worker_by_content(extension: &mut Vec<(String, Vec<u8>)>) {
+    let mut hasher = DefaultHasher::new();
+    extension.hash(&mut hasher);
+    let entry = format!("worker-{:016x}.js", hasher.finish());
+    let Some((_, bytes)) = extension.iter_mut().find(|(name, _)| name == "manifest.json") else { return };
+    let Ok(mut manifest) = serde_json::from_slice::<Value>(bytes) else { return };
+    let Some(worker) = manifest.pointer_mut("/background/service_worker") else { return };
+    let import = format!("import './{}';\n", worker.as_str().unwrap_or_default());
+    *worker = json!(entry);
+    *bytes = format!("{manifest:#}").into_bytes();
+    extension.push((entry, import.into_bytes()));
 }

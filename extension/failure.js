@@ -56,3 +56,8 @@ export function asFailure(error) {
 
 /** For `.catch` on work whose failure changes nothing, as when its tab has closed. */
 export function ignore() {}
+
+/** @param {string} what Stored by a later version of the extension, and so not this one's to overwrite. */
+export function newerFormat(what) {
+  return new Failure('version_mismatch', `A newer tabwire wrote the ${what}, so this change is not saved.`);
+}

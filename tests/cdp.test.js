@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import test from 'node:test';
 import { matchesWildcard } from '../extension/tabs/fetch.js';
 import { sharedBrowser } from './support/browser.js';
@@ -156,7 +157,7 @@ test("the extension's world is neither shown nor usable", async (t) => {
 
 test('a frame of an unapproved site gives nothing and takes no input, in our process or its own', async (t) => {
   const secret = `<input autofocus value=hush><p>hush</p><script>console.log('hush'); fetch('/hush');
-    onpointerdown = onkeydown = () => fetch('/touched'); if (window.early) fetch('/touched')</script>`;
+    performance.mark('hush'); onpointerdown = onkeydown = () => fetch('/touched'); if (window.early) fetch('/touched')</script>`;
   const frames = ['vault.corp.test', 'bank.test'].map(
     (host, index) =>
       `<iframe style="position:fixed;top:0;left:${index * 300}px" src="${site.page(secret, { host })}"></iframe>`,
@@ -165,8 +166,10 @@ test('a frame of an unapproved site gives nothing and takes no input, in our pro
   const client = await CdpClient.connect(t, cli);
   const send = await client.page('Page', 'Runtime', 'Network', 'Log', 'DOM');
   await send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: false, flatten: true });
+  await cli.ok('trace', 'start');
   await cli.ok('reload');
   await eventually(() => site.requests.filter(({ url }) => url === '/hush').length === 4);
+  assert.doesNotMatch(readFileSync((await cli.data('trace', 'stop')).path, 'utf8'), /hush/);
 
   const whole = await send('DOM.getDocument', { depth: -1, pierce: true });
   assert.equal((await send('Page.getFrameTree')).frameTree.childFrames?.length ?? 0, 0);

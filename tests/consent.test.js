@@ -94,6 +94,50 @@ test('a frame from a new site is opaque, and a site that the user closes ends th
   await running;
 });
 
+test('cookie values and sign-in headers wait for a grant of their own', async (t) => {
+  const cli = browser.sessionFor(t);
+  const headers = { 'set-cookie': 'sid=hush; HttpOnly' };
+  await answered(cli, 'This session', 'open', site.page('', { host: 'grant.test', headers }));
+  const [{ requestId }] = (await cli.data('network', 'requests')).requests;
+  for (const command of [['cookies'], ['state', 'save', 's.json']]) {
+    assert.match((await answered(cli, 'Not now', ...command)).stderr, /declined to allow reading cookies/);
+  }
+  assert.doesNotMatch((await cli.ok('cookies', '--redact')) + (await cli.ok('network', 'request', requestId)), /hush/);
+  assert.match((await answered(cli, 'This session', 'cookies')).stdout, /hush/);
+  assert.doesNotMatch(await cli.ok('network', 'request', requestId), /hush/);
+  assert.match(await cli.ok('network', 'request', requestId, '--credentials'), /hush/);
+});
+
+test("an unapproved site's answer is shown only where CORS lets the page read it", async (t) => {
+  const cli = browser.sessionFor(t);
+  const login = site.page('', { host: 'mail.corp.test', headers: { 'set-cookie': 'sid=1' } });
+  const open = { 'content-type': 'text/plain', 'access-control-allow-origin': '*' };
+  const whoami = ({ headers }, response) => response.writeHead(200, open).end(headers.cookie ? 'private' : 'anybody');
+  const api = site.route('/whoami', whoami, 'mail.corp.test');
+  const inner = site.page('<img src=/framed>', { host: 'side.corp.test' });
+  const app = site.page(`<iframe src="${login}"></iframe>`, { host: 'app.corp.test' });
+  await answered(cli, 'This session', 'open', app);
+  const answerTo = async (options) => {
+    await cli.eval(`fetch('${api}', ${options}).then((answer) => answer.text())`);
+    const { requestId } = (await cli.data('network', 'requests', '--filter', 'whoami')).requests.at(-1);
+    return cli.ok('network', 'request', requestId);
+  };
+  await eventually(async () => /anybody/.test(await answerTo('{}')));
+  const signedIn = await eventually(async () => {
+    const shown = await answerTo(`{mode: 'no-cors', credentials: 'include'}`);
+    return /Cookie: /.test(shown) && shown;
+  });
+  assert.match(signedIn, /has not approved its site/);
+
+  // What a frame logged goes when the user takes its site back.
+  await answered(cli, 'This session', 'open', inner);
+  await cli.ok('open', site.page(`<iframe src="${inner}"></iframe>`));
+  const logs = async () => (await cli.ok('--json', 'console')) + (await cli.ok('network', 'requests'));
+  await eventually(async () => /framed/.test(await cli.ok('console')));
+  await controls.click('Revoke side.corp.test');
+  assert.doesNotMatch(await logs(), /framed/);
+});
+
 test('--read-only sticks to the session', async (t) => {
   const cli = browser.sessionFor(t);
   await cli.ok('open', site.page('<title>One</title>'), '--read-only');
@@ -212,4 +256,24 @@ test('the options page sets the rule, and "Always" holds across a restart', asyn
   await cli.ok('open', at('always.test'));
   await cli.fails('out_of_scope', 'open', at('blocked.test'));
   await cli.fails('approval_required', 'open', at('any.test'), '--timeout', 500);
+});
+
+test('settings and a profile that a newer version wrote are left as they are', async () => {
+  const stored = (request) =>
+    browser.user.inWorker(`new Promise((resolve) => {
+      indexedDB.open('tabwire').onsuccess = ({target}) => {
+        const request = target.result.transaction('settings', 'readwrite').objectStore('settings').${request};
+        request.transaction.oncomplete = () => resolve(request.result);
+      };
+    })`);
+  await stored(`put({version: 2}, 'settings')`);
+  await browser.user.inWorker('chrome.storage.local.set({profile: {version: 2}})');
+  await controls.on('options', async (page) => {
+    await page.submit('Site to add to Blocked', 'newer.test');
+    await page.shows('A newer tabwire wrote the settings');
+    const renamed = await page.eval(`chrome.runtime.sendMessage({choice: 'rename', name: 'other'})`);
+    assert.match(renamed.problem, /newer tabwire/);
+  });
+  assert.deepEqual(await stored(`get('settings')`), { version: 2 });
+  assert.deepEqual(await browser.user.inWorker(`chrome.storage.local.get('profile')`), { profile: { version: 2 } });
 });

@@ -92,6 +92,25 @@ test('a screenshot covers secret fields and frames of unapproved sites, and leav
   assert.equal(colours(27).size, 1);
   assert.ok(!colours(125).has('0000ff'));
   await cli.ok('wait', '--fn', 'document.getAnimations().length === 0');
+
+  await cli.eval(`document.styleSheets[0].insertRule('iframe { filter: none !important }')`);
+  assert.notEqual(readPicture((await cli.data('screenshot')).path).at(50, 125), '0000ff');
+  await cli.ok('wait', '--fn', `document.querySelector('iframe').style.length === 1`);
+});
+
+test('a password stays out of dialogs, exceptions and the address that its form leads to', async (t) => {
+  const cli = await browser.open(
+    t,
+    `<form action="${site.page('Done')}"><input name=x type=password><button id=send>Send</button></form>
+    <button id=tell onclick="const { value } = document.forms[0].x; alert(value); throw new Error(value)">Tell</button>`,
+  );
+  await cli.ok('fill', 'input', 'p&ss hunter2');
+  await eventually(async () => /alert "•+".*threw "Error: •+"/s.test(await cli.ok('click', '#tell')));
+  for (const command of [['click', '#send'], ['get', 'url'], ['tab'], ['snapshot'], ['reload']]) {
+    const shown = await cli.ok(...command);
+    assert.match(shown, /\?x=•/);
+    assert.doesNotMatch(shown, /hunter2/);
+  }
 });
 
 test('wait ends when its condition holds, and says what it waited for when it does not', async (t) => {

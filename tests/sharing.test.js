@@ -124,7 +124,10 @@ test('the panel, the context menu and `tab request` lend tabs, and `close` gives
   await controls.click('Take back Two');
   assert.deepEqual(await titles(cli), [markup, 'Three']);
 
-  assert.match(await cli.ok('close'), /gave back 2/);
+  await cli.ok('tab', 'close', 't3');
+  await cli.fails('approval_required', 'open', site.url('/', 'three.test'), '--timeout', 500);
+
+  assert.match(await cli.ok('close'), /gave back 1/);
   const left = (await browser.user.tabs()).filter(({ id }) => [first, second, third].includes(id));
   assert.deepEqual(
     left.map(({ groupId }) => groupId),
@@ -137,8 +140,9 @@ test('a pause ends running commands, and only the user ends the pause', async (t
   const other = await browser.open(t, '<title>Other</title>');
   const running = cli.fails('user_in_control', 'eval', 'document.title = "Busy"; new Promise(() => {})');
   await eventually(async () => (await titles(cli)).includes('Busy'));
+  await browser.user.inPage(tab.url, 'alert("Noted")');
   await controls.pause(cli);
-  assert.equal((await running).status, 4);
+  assert.deepEqual([(await running).status, (await running).notes], [4, undefined]);
   await eventually(async () => !(await isAttached(tab.id)));
   for (const command of [['get', 'title'], ['tab'], ['close'], ['handoff', 'Please']]) {
     await cli.fails('user_in_control', ...command);
@@ -150,7 +154,8 @@ test('a pause ends running commands, and only the user ends the pause', async (t
     await page.press('Enter');
     await eventually(() => page.eval(`document.activeElement.textContent === 'Pause'`));
   });
-  assert.equal(await cli.ok('get', 'title'), 'Busy');
+  const resumed = JSON.parse(await cli.ok('--json', 'get', 'title'));
+  assert.deepEqual([resumed.data.title, resumed.notes], ['Busy', ['alert "Noted" (closed)']]);
 });
 
 test("Pause all, its shortcut and Cancel on Chrome's bar stop every session, new ones too", async (t) => {

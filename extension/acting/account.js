@@ -4,6 +4,7 @@ import { Failure } from '../failure.js';
 import { isFrameOpen } from '../gate/admit.js';
 import { changesSince } from '../reading/changes.js';
 import { describe } from '../reading/locate.js';
+import { secretMasker } from '../sessions/secrets.js';
 import { tell } from '../tabs/happenings.js';
 import { arrive } from '../tabs/navigation.js';
 import { clip, quote } from '../text.js';
@@ -28,10 +29,14 @@ function bytesOf(value) {
 }
 
 /** @param {Tab} tab */
-export function dialogOf({ dialog }) {
+export function dialogOf({ dialog, session }) {
   if (!dialog) return undefined;
   const { type, message, defaultPrompt } = dialog;
-  return { type, message: clip(message, 400), defaultPrompt: defaultPrompt ? clip(defaultPrompt, 100) : undefined };
+  return {
+    type,
+    message: clip(message, 400),
+    defaultPrompt: defaultPrompt ? clip(secretMasker(session)(defaultPrompt), 100) : undefined,
+  };
 }
 
 /**

@@ -2,7 +2,8 @@
 // user then sees no download, and no other session's file can be mistaken for it.
 
 import { Failure, ignore } from '../failure.js';
-import { admitUrl } from '../gate/admit.js';
+import { admitUrl, isFrameOpen } from '../gate/admit.js';
+import { hostOf } from '../gate/hosts.js';
 import { intercept, PRIORITY } from '../tabs/fetch.js';
 import { popupJoined } from '../tabs/popups.js';
 import { count, quote } from '../text.js';
@@ -187,7 +188,12 @@ function catchChromesOwn({ call, tab }, offer) {
   const onCreated = (/** @type {chrome.downloads.DownloadItem} */ item) => begun.push(item) && match();
   chrome.downloads.onCreated.addListener(onCreated);
   call.defer(() => chrome.downloads.onCreated.removeListener(onCreated));
-  call.defer(tab.on('Page.downloadWillBegin', ({ url }) => ask(url)));
+  call.defer(
+    tab.on('Page.downloadWillBegin', ({ url, frameId }) => {
+      const frame = tab.frames.get(frameId);
+      if (frame && isFrameOpen(frame)) ask(url);
+    }),
+  );
   call.defer(tab.on('Page.windowOpen', ({ url }) => ask(url)));
   call.defer(
     popupJoined.on(
@@ -201,7 +207,7 @@ function catchChromesOwn({ call, tab }, offer) {
  * @param {chrome.downloads.DownloadItem} item
  */
 async function awaitSaved(call, { id, finalUrl }) {
-  if (/^https?:/.test(finalUrl)) await admitUrl(call, finalUrl);
+  if (hostOf(finalUrl)) await admitUrl(call, finalUrl);
   // Chrome has no event for a download's progress.
   for (let size = -1; ; await call.sleep(25)) {
     const [item] = await chrome.downloads.search({ id });

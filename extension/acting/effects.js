@@ -1,6 +1,7 @@
 // What Chrome reports of a tab while an action runs in it: navigations, new windows, choosers and exceptions.
 
 import { isFrameOpen } from '../gate/admit.js';
+import { secretMasker } from '../sessions/secrets.js';
 import { onCdp } from '../tabs/events.js';
 import { tell } from '../tabs/happenings.js';
 import { clip, quote } from '../text.js';
@@ -58,7 +59,7 @@ export class Effects {
         const frame = [...tab.frames.values()].find(isSource);
         if (!frame || !isFrameOpen(frame)) return;
         const cause = String(exception?.description ?? exception?.value ?? text).split('\n    at ')[0];
-        tell(tab, { kind: 'exception', text: `the page threw ${quote(cause, 160)}` });
+        tell(tab, { kind: 'exception', text: `the page threw ${quote(secretMasker(tab.session)(cause), 160)}` });
       }),
     ];
     for (const stop of stops) call.defer(stop);

@@ -69,8 +69,8 @@ function spend(tab, domain, sessionId, time) {
   budget.left = Math.min(BURST, budget.left + (Math.max(0, time - budget.at) * PER_SECOND) / 1000) - 1;
   budget.at = Math.max(budget.at, time);
   if (budget.left > 0 || budget.resting) return;
-  // Switching Network off would also put an offline tab back online.
-  if (domain === 'Network' && tab.record.emulation?.offline) return;
+  // Switching Network off would also put an offline tab back online, and let service workers past the allowed domains.
+  if (domain === 'Network' && (tab.record.emulation?.offline || tab.session.allowedDomains)) return;
   budget.resting = true;
   const rested = rest(tab, domain, sessionId)
     .catch(ignore)

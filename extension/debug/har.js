@@ -4,8 +4,8 @@
 import { REDACTED } from '../gate/cdp-credentials.js';
 import { CappedList } from './capped-list.js';
 import { maskNamedFields } from './masking.js';
-import { headersOf, maskBody, requestBodyOf, responseBodyOf, summaryOf } from './request-view.js';
-import { requestEnded, requestStarted, sizeOfHeaders } from './requests.js';
+import { headersOf, maskBody, requestBodyOf, responseBodyOf, summaryOf, WITHHELD } from './request-view.js';
+import { isAnswerOpen, requestEnded, requestStarted, sizeOfHeaders } from './requests.js';
 
 /** @import { Tab } from '../tabs/tab.js' */
 /** @import { Body, Mask } from './request-view.js' */
@@ -119,7 +119,7 @@ export function harEntry(tab, { request, sent, received }, mask, withCredentials
   const { response } = request;
   const httpVersion = response?.protocol?.toUpperCase() ?? '';
   const posted = maskBody(sent, (text) => mask(maskNamedFields(text)));
-  const content = maskBody(received, mask);
+  const content = received && !isAnswerOpen(tab, request) ? WITHHELD : maskBody(received, mask);
   const timings = timingsOf(request);
   const { ssl: _, ...steps } = timings;
   /** @param {Body} body */

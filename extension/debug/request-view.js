@@ -23,7 +23,7 @@ function headerList(headers, mask, withCredentials) {
   return Object.entries(headers).flatMap(([name, values]) =>
     values.split('\n').map((value) => ({
       name,
-      value: isCredentialHeader(name) && !withCredentials ? REDACTED : mask(maskAddress(name, value)),
+      value: isCredentialHeader(name) && !withCredentials ? REDACTED : mask(maskIfAddress(name, value)),
     })),
   );
 }
@@ -32,7 +32,7 @@ function headerList(headers, mask, withCredentials) {
  * @param {string} name
  * @param {string} value
  */
-function maskAddress(name, value) {
+function maskIfAddress(name, value) {
   return /^(referer|location|:path)$/i.test(name) ? maskNamedFields(value) : value;
 }
 
@@ -70,6 +70,7 @@ export function headersOf(tab, request, mask, withCredentials) {
   };
 }
 
+export const WITHHELD = { missing: 'the user has not approved its site' };
 const GONE = { missing: 'Chrome no longer has it, or never kept it' };
 
 /**
@@ -99,7 +100,7 @@ function decodeText(base64) {
 export async function responseBodyOf(tab, request) {
   const { response, redirected, end, cdpId, sessionId, method } = request;
   if (!response || redirected || response.status === 204 || method === 'HEAD') return undefined;
-  if (!isAnswerOpen(tab, request)) return { missing: 'the user has not approved its site' };
+  if (!isAnswerOpen(tab, request)) return WITHHELD;
   if (end === undefined) return { missing: 'it is still loading' };
   const got = await tab.send('Network.getResponseBody', { requestId: cdpId }, sessionId).catch(ignore);
   if (!got) return GONE;

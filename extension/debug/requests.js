@@ -2,6 +2,7 @@
 
 import { Emitter } from '../emitter.js';
 import { isPaused, isUrlOpen } from '../gate/admit.js';
+import { hostOf } from '../gate/hosts.js';
 import { saveSessions } from '../sessions/store.js';
 import { onCdp, tabDetached } from '../tabs/events.js';
 import { CappedList } from './capped-list.js';
@@ -23,6 +24,7 @@ import { isWatchable } from './visibility.js';
  * @property {string | undefined} sessionId
  * @property {string} frameId
  * @property {string} page The top page's address at the time.
+ * @property {string} frame Its own frame's address.
  * @property {string} url
  * @property {string} method
  * @property {string} type
@@ -43,6 +45,8 @@ import { isWatchable } from './visibility.js';
 
 const LIMITS = { count: 1000, size: 8_000_000 };
 const MAX_URL = 8000;
+/** The schemes of `Authorization` that Chrome adds by itself. */
+const BROWSERS_SIGN_IN = /^(basic|digest|negotiate|ntlm) /i;
 /** Headers may come before their request does, or belong to one that is never kept. */
 const MAX_EARLY_HEADERS = 200;
 /** Ids are reserved in blocks, so that none is given twice after the worker restarts. */
@@ -114,10 +118,25 @@ export function requestByCdpId(tab, cdpId) {
  * @param {Tab} tab
  * @param {Request} request
  */
-export function isAnswerOpen(tab, { url, page, response, failure }) {
-  if (!/^(https?|wss?):/.test(url) || isUrlOpen(tab.session, url.replace(/^ws/, 'http'))) return true;
-  const allowed = Object.entries(response?.headers ?? {}).find(([name]) => /^access-control-allow-origin$/i.test(name));
-  return !failure && (allowed?.[1] === '*' || allowed?.[1] === URL.parse(page)?.origin);
+export function isAnswerOpen(tab, { url, page, response, failure, wire, wireIndex }) {
+  if (!hostOf(url) || isUrlOpen(tab.session, url)) return true;
+  if (failure) return false;
+  const allowed = headerOf(response?.headers, 'access-control-allow-origin');
+  const isForPage = allowed === URL.parse(page)?.origin;
+  if (isForPage && headerOf(response?.headers, 'access-control-allow-credentials') === 'true') return true;
+  // An image or a `no-cors` fetch carries the user's cookies past CORS. So may have an answer from the cache.
+  const sent = wire.request[wireIndex];
+  const isAnonymous =
+    sent && !headerOf(sent, 'cookie') && !BROWSERS_SIGN_IN.test(headerOf(sent, 'authorization') ?? '');
+  return Boolean(isAnonymous) && (isForPage || allowed === '*');
+}
+
+/**
+ * @param {Headers | undefined} headers
+ * @param {string} wanted In lower case.
+ */
+function headerOf(headers, wanted) {
+  return Object.entries(headers ?? {}).find(([name]) => name.toLowerCase() === wanted)?.[1];
 }
 
 /** @param {Headers} headers */
@@ -197,6 +216,7 @@ onCdp('Network.requestWillBeSent', (tab, event, sessionId) => {
     sessionId,
     frameId: frame.id,
     page: isDocument && !frame.parent ? url : cut(tab.mainFrame.url, MAX_URL),
+    frame: isDocument ? url : cut(frame.url, MAX_URL),
     url,
     method: request.method,
     type: (event.type ?? 'Other').toLowerCase(),

@@ -16,11 +16,16 @@ export class TraceEvents {
   #firstSeen = new Map();
   #chars = 0;
   #frames;
+  #isMixed;
   dropped = 0;
 
-  /** @param {Map<string, boolean>} frames Whether each frame of the tab was the session's to see throughout. */
-  constructor(frames) {
+  /**
+   * @param {Map<string, boolean>} frames Whether each frame of the tab was the session's to see throughout.
+   * @param {boolean} isMixed Whether an event that names no frame may be a closed one's.
+   */
+  constructor(frames, isMixed) {
     this.#frames = frames;
+    this.#isMixed = isMixed;
   }
 
   get ownProcesses() {
@@ -35,6 +40,7 @@ export class TraceEvents {
     const frame = typeof named === 'string' ? named : '';
     // Labels are the titles of all pages in a process.
     if ((frame && !this.#frames.get(frame)) || name === 'process_labels') return;
+    if (this.#isMixed && !frame && event.ph !== 'M' && name !== 'RunTask') return;
     if (this.#chars > MAX_HELD_CHARS && event.ph !== 'M') {
       this.dropped += 1;
       return;

@@ -1,6 +1,7 @@
 // A performance trace of one tab.
 
 import { Failure } from '../failure.js';
+import { hostOf } from '../gate/hosts.js';
 import { documentArrived, tabDetached } from '../tabs/events.js';
 import { holdPainting } from '../tabs/painting.js';
 import { ourWorld } from '../worlds/world.js';
@@ -27,6 +28,7 @@ const EVENTS_PER_MESSAGE = 2000;
 /**
  * @typedef {object} Trace
  * @property {Map<string, boolean>} frames Whether each frame was the session's to see throughout.
+ * @property {boolean} [isMixed] Whether a closed frame has shared a process with an open one.
  * @property {import('./trace-events.js').FrameAtStart[]} atStart
  * @property {() => void} release
  */
@@ -36,8 +38,14 @@ export const traces = new WeakMap();
 
 /** @param {Frame} frame */
 function noteFrame(frame) {
-  const frames = traces.get(frame.tab)?.frames;
-  frames?.set(frame.id, frames.get(frame.id) !== false && isWatchable(frame));
+  const trace = traces.get(frame.tab);
+  if (!trace) return;
+  const isOpen = isWatchable(frame);
+  trace.frames.set(frame.id, trace.frames.get(frame.id) !== false && isOpen);
+  if (isOpen || !hostOf(frame.url)) return;
+  trace.isMixed ||= [...frame.tab.frames.values()].some(
+    (each) => each.sessionId === frame.sessionId && isWatchable(each),
+  );
 }
 
 /**
@@ -88,9 +96,11 @@ export async function stopTrace(call, maskValues) {
     const hint = 'Start with `trace start`. A trace is lost when the user pauses the session.';
     throw new Failure('bad_usage', 'This tab is not being traced.', hint);
   }
+  // The user may have taken back a site meanwhile.
+  for (const frame of tab.frames.values()) noteFrame(frame);
   traces.delete(tab);
   trace.release();
-  const collected = new TraceEvents(trace.frames);
+  const collected = new TraceEvents(trace.frames, Boolean(trace.isMixed));
   /** @type {PromiseWithResolvers<{dataLossOccurred: boolean}>} */
   const complete = Promise.withResolvers();
   call.defer(tab.on('Tracing.tracingComplete', complete.resolve));
@@ -116,6 +126,7 @@ export async function stopTrace(call, maskValues) {
     await call.sleep(0);
   }
   const summary = JSON.parse(maskStrings(JSON.stringify(summarise(own.flatMap(({ notable }) => notable))), mask));
+  if (trace.isMixed) tab.note('the trace has no CPU samples or marks: an unapproved frame shares their process');
   const cpuSamples = own.reduce((sum, { samples }) => sum + samples, 0);
   return { ...summary, events: lines.length, cpuSamples, truncated: dataLossOccurred || collected.dropped > 0 };
 }

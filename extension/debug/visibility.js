@@ -1,6 +1,7 @@
 // Which of a tab's happenings its session may learn of.
 
-import { isFrameOpen, isPaused, pauseChanged } from '../gate/admit.js';
+import { isFrameOpen, isPaused, isUrlOpen, pauseChanged } from '../gate/admit.js';
+import { hostOf } from '../gate/hosts.js';
 import { saveSessions } from '../sessions/store.js';
 import { tabJoined } from '../tabs/events.js';
 
@@ -13,6 +14,15 @@ import { tabJoined } from '../tabs/events.js';
  */
 export function isWatchable(frame) {
   return !!frame && !isPaused(frame.tab.session) && isFrameOpen(frame) && isFrameOpen(frame.tab.mainFrame ?? frame);
+}
+
+/**
+ * Whether what a frame logged may still be told. The user may have taken back its site, or its page's, since then.
+ * @param {Tab} tab
+ * @param {{page: string, frame?: string}} logged
+ */
+export function isStillOpen({ session }, { page, frame = '' }) {
+  return isUrlOpen(session, page) && (!hostOf(frame) || isUrlOpen(session, frame));
 }
 
 /**

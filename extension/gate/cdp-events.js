@@ -1,5 +1,6 @@
 // What raw CDP is told of a tab's events.
 
+import { isSessionsTime } from '../debug/visibility.js';
 import { isPaused } from './admit.js';
 import { redactCredentials } from './cdp-credentials.js';
 import { domainOf, EVENTS } from './cdp-methods.js';
@@ -21,6 +22,9 @@ const HARMLESS = new Set([
   'Runtime.executionContextsCleared',
 ]);
 
+/** Enabling their domain repeats them from before the tab was lent, or from during a pause. */
+const REPLAYED = new Set(['Log.entryAdded', 'Runtime.consoleAPICalled', 'Runtime.exceptionThrown']);
+
 /**
  * @param {Tab} tab
  * @param {string} method
@@ -33,6 +37,7 @@ function screen(tab, method, params, sessionId, contexts) {
   if (method === 'Runtime.executionContextDestroyed') return contexts.delete(params.executionContextUniqueId) && params;
   if (!isShown(rootOf(tab, sessionId))) return false;
   if (HARMLESS.has(method)) return params;
+  if (REPLAYED.has(method) && !isSessionsTime(tab, (params.entry ?? params).timestamp)) return false;
   if (method === 'Runtime.executionContextCreated') {
     const { uniqueId } = params.context;
     if (contexts.has(uniqueId) || !isUsable(tab, tab.contexts.get(uniqueId))) return false;

@@ -1,6 +1,7 @@
 // The limits that a session puts on itself. They only ever tighten, and end with the session.
 
 import { Failure, ignore } from '../failure.js';
+import { maskAddress } from '../sessions/secrets.js';
 import { allSessions, saveSessions, sessionsChanged } from '../sessions/store.js';
 import { onCdp, targetAttached } from '../tabs/events.js';
 import { tabsOf } from '../tabs/ownership.js';
@@ -137,10 +138,14 @@ function bypassServiceWorkers(tab, sessionId) {
   return tab.send('Network.setBypassServiceWorker', { bypass: true }, sessionId).catch(ignore);
 }
 
-targetAttached.on((tab, sessionId) => tab.session.allowedDomains && bypassServiceWorkers(tab, sessionId));
+// A tab that an op makes for itself is attached before it loads anything, so its rules are waited for here.
+targetAttached.on(
+  (tab, sessionId) =>
+    tab.session.allowedDomains && Promise.all([blockRequests(), bypassServiceWorkers(tab, sessionId)]),
+);
 
 onCdp('Page.windowOpen', (tab, { url }) => {
   if (!tab.session.allowedDomains) return;
-  const address = isUrlOpen(tab.session, url) ? clip(url, 120) : originOf(url);
+  const address = isUrlOpen(tab.session, url) ? clip(maskAddress(tab.session, url), 120) : originOf(url);
   tab.note(`--allowed-domains forbids popups; the page wanted one for ${address}`);
 });

@@ -1,6 +1,7 @@
 // The user's lasting choices. They are in IndexedDB, because content scripts may write to `chrome.storage.local`.
 
 import { Emitter } from '../emitter.js';
+import { newerFormat } from '../failure.js';
 import { isLaunchedProfile } from './launched.js';
 
 const VERSION = 1;
@@ -70,6 +71,7 @@ export const settingsLoaded = Promise.all([
 export async function saveSettings() {
   settingsChanged.emit();
   const store = await openStore('readwrite');
+  if ((await resultOf(store.get(STORE)))?.version > VERSION) throw newerFormat('settings');
   store.put(settings, STORE);
   await new Promise((resolve, reject) => {
     store.transaction.oncomplete = resolve;

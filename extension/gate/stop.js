@@ -25,5 +25,5 @@ pauseChanged.on((session) => {
 tabDetached.on((_, reason) => {
   if (reason !== 'canceled_by_user' || settings.pauseAll) return;
   auditUser('cancel debugging');
-  setPauseAll('bar');
+  setPauseAll('bar').catch(console.error);
 });

@@ -2,6 +2,7 @@
 
 import { Emitter } from '../emitter.js';
 import { asFailure, Failure } from '../failure.js';
+import { isPaused } from '../gate/pause.js';
 import { takeNotes } from '../sessions/notes.js';
 import { Call } from './call.js';
 import { runPipeline } from './pipeline.js';
@@ -81,7 +82,8 @@ async function answer(client, { id, op, params, scope }) {
     const timeout = scope.timeout && Math.max(1, Math.round(remainingMs));
     call = Object.assign(new Call(op, { ...scope, timeout, tab: tab?.id ?? scope.tab }, send), { resume });
   }
-  const notes = call.session && failure?.code !== 'cancelled' ? takeNotes(call.session) : [];
+  const isListening = call.session && !isPaused(call.session) && failure?.code !== 'cancelled';
+  const notes = isListening ? takeNotes(call.session) : [];
   try {
     if (!failure) send({ result, notes });
   } catch {

@@ -1,12 +1,14 @@
 // How this browser profile introduces itself to the host.
 
 import { Emitter } from '../emitter.js';
+import { newerFormat } from '../failure.js';
 import { launchedProfile } from '../gate/launched.js';
 import { allSessions, restored } from '../sessions/store.js';
 
 const PROTOCOL = 1;
+const VERSION = 1;
 
-/** @typedef {{version: 1, id: string, name: string}} Profile Kept in `chrome.storage.local` under `profile`. */
+/** @typedef {{version: number, id: string, name: string}} Profile Kept in `chrome.storage.local` under `profile`. */
 
 /** @type {Emitter<[]>} */
 export const profileChanged = new Emitter();
@@ -22,13 +24,20 @@ function browserBrand() {
 async function loadProfile() {
   const [stored, launched] = await Promise.all([chrome.storage.local.get('profile'), launchedProfile()]);
   const profile = /** @type {Profile | undefined} */ (stored.profile);
-  if (profile && (!launched || launched.id === profile.id)) return profile;
+  if (profile?.version === VERSION && (!launched || launched.id === profile.id)) return profile;
   const id = launched?.id ?? crypto.randomUUID().slice(0, 8);
   const brand = browserBrand().brand.split(' ').at(-1)?.toLowerCase();
   /** @type {Profile} */
-  const made = { version: 1, id, name: launched?.name ?? `${brand}-${id.slice(0, 4)}` };
-  await chrome.storage.local.set({ profile: made });
+  const made = { version: VERSION, id, name: launched?.name ?? `${brand}-${id.slice(0, 4)}` };
+  await saveProfile(made).catch(console.warn);
   return made;
+}
+
+/** @param {Profile} profile */
+async function saveProfile(profile) {
+  const stored = /** @type {Profile | undefined} */ ((await chrome.storage.local.get('profile')).profile);
+  if (stored && stored.version > VERSION) throw newerFormat("profile's name");
+  await chrome.storage.local.set({ profile });
 }
 
 const loaded = loadProfile();
@@ -36,8 +45,8 @@ const loaded = loadProfile();
 /** @param {string} name */
 export async function renameProfile(name) {
   const profile = await loaded;
+  await saveProfile({ ...profile, name });
   profile.name = name;
-  await chrome.storage.local.set({ profile });
   profileChanged.emit();
 }
 

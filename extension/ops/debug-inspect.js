@@ -7,6 +7,7 @@ import { maskerFor } from '../debug/secrets.js';
 import { startTrace, stopTrace } from '../debug/trace.js';
 import { askBriefly } from '../debug/visibility.js';
 import { DocumentGone, Failure, ignore } from '../failure.js';
+import { shownAddress } from '../gate/tellable.js';
 import { enterTab } from '../link/pipeline.js';
 import { veil } from '../pictures/veil.js';
 import { describe, locate } from '../reading/locate.js';
@@ -42,7 +43,7 @@ async function vitalsOf(call) {
     metrics = await measure();
   }
   /** @type {Record<string, unknown>} */
-  const vitals = { url: frame.url };
+  const vitals = { url: shownAddress(frame) };
   for (const [name, metric] of Object.entries(metrics)) {
     if (!metric) continue;
     const elements = [];

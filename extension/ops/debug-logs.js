@@ -9,9 +9,9 @@ import { requestsOf } from '../debug/requests.js';
 import { setRoutes } from '../debug/routes.js';
 import { maskerFor } from '../debug/secrets.js';
 import { stayAttached } from '../debug/stay-attached.js';
-import { askBriefly } from '../debug/visibility.js';
+import { askBriefly, isStillOpen } from '../debug/visibility.js';
 import { Failure } from '../failure.js';
-import { isUrlOpen, requireGrant } from '../gate/admit.js';
+import { requireGrant } from '../gate/admit.js';
 import { hasGrant } from '../gate/sites.js';
 import { quote } from '../text.js';
 import { enterAnyTab } from './debug-set.js';
@@ -19,13 +19,12 @@ import { enterAnyTab } from './debug-set.js';
 /** @import { Tab } from '../tabs/tab.js' */
 
 /**
- * The user may have taken back a site since it was logged.
- * @template {{page: string}} Item
+ * @template {{page: string, frame?: string}} Item
  * @param {Tab} tab
  * @param {Item[]} items
  */
 function stillOpen(tab, items) {
-  return items.filter(({ page }) => isUrlOpen(tab.session, page));
+  return items.filter((item) => isStillOpen(tab, item));
 }
 
 /** @param {Tab} tab */
@@ -145,7 +144,7 @@ export const logOps = {
       const har = runningHar(tab);
       if (credentials) await requireGrant(call, 'credentials', tab.mainFrame.url);
       const [mask] = await Promise.all([maskerFor(tab), askBriefly(tab, () => Promise.allSettled(har.reading))]);
-      for (const entry of har.entries.items.filter(({ request }) => isUrlOpen(tab.session, request.page))) {
+      for (const entry of har.entries.items.filter(({ request }) => isStillOpen(tab, request))) {
         call.emit(harEntry(tab, entry, mask, !!credentials && hasGrant(tab.session, 'credentials', entry.request.url)));
       }
       return { dropped: har.dropped };

@@ -1,6 +1,7 @@
 // Ops about a page as a whole.
 
 import { Failure } from '../failure.js';
+import { shownAddress } from '../gate/tellable.js';
 import { locate, locateAll } from '../reading/locate.js';
 import { pageDocument } from '../tabs/navigation.js';
 import { evaluate, evaluateOn } from '../worlds/evaluate.js';
@@ -15,7 +16,7 @@ export const pageOps = {
   url: {
     access: 'read',
     needs: 'tab',
-    run: ({ tab }) => ({ url: tab.mainFrame.unreachableUrl ?? tab.mainFrame.url }),
+    run: ({ tab }) => ({ url: shownAddress(tab.mainFrame) }),
   },
   eval: {
     access: 'act',

@@ -4,7 +4,7 @@ import { Failure } from '../failure.js';
 import { originOf } from '../gate/hosts.js';
 import { isNarrowed } from '../gate/limits.js';
 import { isPaused } from '../gate/pause.js';
-import { isUrlOpen } from '../gate/sites.js';
+import { shownPage } from '../gate/tellable.js';
 import { hello } from '../link/profile.js';
 import { allSessions, saveSessions } from '../sessions/store.js';
 import { chooseTab, closeTab, endSession, tabsOf } from '../tabs/ownership.js';
@@ -14,11 +14,11 @@ import { count } from '../text.js';
 
 /** @param {Session | undefined} session */
 async function listTabs(session) {
-  const tabs = (session ? tabsOf(session) : []).map(async ({ id, chromeId, record, session }) => {
+  const tabs = (session ? tabsOf(session) : []).map(async (tab) => {
+    const { id, chromeId, record, session } = tab;
     const { title = '', url = '' } = await chrome.tabs.get(chromeId).catch(() => ({ title: '', url: '' }));
     // A tab that has no page yet is named after the address that it is loading.
-    const page =
-      url && isUrlOpen(session, url) ? { title, url } : { title: url && '(not allowed)', url: originOf(url) };
+    const page = (url && shownPage(tab, title, url)) || { title: url && '(not allowed)', url: originOf(url) };
     return { tabId: id, label: record.label, ...page, active: id === session.current, lent: record.lent };
   });
   return { tabs: await Promise.all(tabs) };

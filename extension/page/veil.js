@@ -12,7 +12,7 @@ const COVERED = {
   filter: 'contrast(0)',
 };
 
-/** @type {Map<string, Animation[]>} */
+/** @type {Map<string, (() => void)[]>} What lifts each element's cover. */
 const veils = new Map();
 
 /**
@@ -24,18 +24,30 @@ export function cover(token, ids, onlyLegible) {
   const elements = ids.map(elementById).filter((element) => element !== null);
   const needsCover = (/** @type {Element} */ element) =>
     !(onlyLegible && element instanceof HTMLInputElement && (element.type === 'password' || !element.value));
-  const timing = { duration: Number.POSITIVE_INFINITY };
-  veils.set(
-    token,
-    elements.filter(needsCover).map((element) => element.animate([COVERED, COVERED], timing)),
-  );
+  veils.set(token, elements.filter(needsCover).map(coverOne));
+}
+
+/** @param {Element} element */
+function coverOne(element) {
+  const animation = element.animate([COVERED, COVERED], { duration: Number.POSITIVE_INFINITY });
+  if (getComputedStyle(element).filter === COVERED.filter) return () => animation.cancel();
+  // Only the filter reaches a frame's content, and only an inline style outranks the page's `!important`.
+  const { style } = /** @type {HTMLElement} */ (element);
+  const before = element.hasAttribute('style') ? style.cssText : undefined;
+  style.setProperty('transition', 'none', 'important');
+  style.setProperty('filter', COVERED.filter, 'important');
+  return () => {
+    animation.cancel();
+    style.cssText = before ?? '';
+    if (before === undefined && element.getAttribute('style') === '') element.removeAttribute('style');
+  };
 }
 
 /** @param {string} [token] By default, every veil. */
 export function lift(token) {
-  for (const [name, animations] of veils) {
+  for (const [name, lifters] of veils) {
     if (token && name !== token) continue;
-    for (const animation of animations) animation.cancel();
+    for (const liftOne of lifters) liftOne();
     veils.delete(name);
   }
 }

@@ -2,6 +2,8 @@
 
 import { DocumentGone, Failure, ignore } from '../failure.js';
 import { isFrameOpen } from '../gate/admit.js';
+import { originOf } from '../gate/hosts.js';
+import { shownAddress } from '../gate/tellable.js';
 import { ownerOf } from '../worlds/nodes.js';
 import { pageModule } from '../worlds/page-module.js';
 import { ask, coreReady } from './core.js';
@@ -157,7 +159,7 @@ async function readOnce(call, wanted) {
     const parent = frame.parent && results[all.indexOf(frame.parent)];
     const owner = parent && ownerIds[index] ? { doc: parent.doc, id: ownerIds[index] } : undefined;
     const { doc, title, partial } = results[index] ?? {};
-    const url = (frame.unreachableUrl ?? frame.url).slice(0, 2000).toWellFormed();
+    const url = isFrameOpen(frame) ? shownAddress(frame).slice(0, 2000).toWellFormed() : originOf(frame.url);
     return {
       doc,
       owner,

@@ -5,6 +5,7 @@ import { auditUser } from '../gate/audit.js';
 import { siteOf } from '../gate/hosts.js';
 import { questions } from '../gate/questions.js';
 import { refusalOf, setSessionGrant } from '../gate/sites.js';
+import { tabLeaving } from '../tabs/events.js';
 import { hideFromGroup, inTurn } from '../tabs/group.js';
 import { adoptTab, ownedTab, releaseTab } from '../tabs/ownership.js';
 import { note } from './notes.js';
@@ -40,15 +41,17 @@ export function lendTab(session, { id, url = '' }) {
 /** @param {Tab} tab */
 export function takeBack(tab) {
   if (tab.released) return;
-  const { session, record } = tab;
+  const { session } = tab;
   auditUser('take back', { session: session.name, tab: tab.id });
   note(session, `the user took ${tab.id} back`);
-  const released = releaseTab(tab, 'was taken back by the user');
-  if (record.lentSite && !session.tabs.some(({ lentSite }) => lentSite === record.lentSite)) {
-    setSessionGrant(session, 'site', record.lentSite, false);
-  }
-  return released;
+  return releaseTab(tab, 'was taken back by the user');
 }
+
+// However a loan ends, the site that came with it goes too.
+tabLeaving.on(({ session, record: { lentSite } }) => {
+  if (!lentSite || session.tabs.some((other) => other.lentSite === lentSite)) return;
+  setSessionGrant(session, 'site', lentSite, false);
+});
 
 /**
  * Tells a tab that left its group from a group that dissolved.

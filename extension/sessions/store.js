@@ -1,4 +1,5 @@
 // Sessions and their tabs. They live in `chrome.storage.session`, so they outlast the worker but not the browser.
+// Chrome empties that storage when the extension is updated, so no other version ever reads them.
 
 import { Emitter } from '../emitter.js';
 import { Failure } from '../failure.js';
@@ -12,7 +13,7 @@ const MAX_SESSIONS = 64;
  * @property {number} chromeId
  * @property {boolean} lent Whether it is the user's.
  * @property {string} [label]
- * @property {string} [lentSite] The site that was granted by lending it, and goes when the user takes it back.
+ * @property {string} [lentSite] The site that was granted by lending it, and goes when the loan ends.
  * @property {boolean} [unpainted] Whether it has not been in front since Chrome discarded it.
  * @property {boolean} [grouped] Whether the session's group shows it.
  * @property {import('../debug/emulation.js').Emulation} [emulation]

@@ -1,12 +1,12 @@
-// A page's alert, confirm, prompt and beforeunload dialogs, and its file choosers.
+// A page's alert, confirm, prompt and beforeunload dialogs.
 
 import { Failure, ignore } from '../failure.js';
 import { isFrameOpen } from '../gate/admit.js';
-import { isPaused, pauseChanged } from '../gate/pause.js';
+import { isPaused } from '../gate/pause.js';
+import { secretMasker } from '../sessions/secrets.js';
 import { quote } from '../text.js';
 import { onCdp } from './events.js';
 import { isGathering, tell } from './happenings.js';
-import { tabsOf } from './ownership.js';
 import { sendBack } from './user-place.js';
 
 /**
@@ -23,20 +23,19 @@ export function dialogFailure({ type, message }) {
 
 onCdp('Page.javascriptDialogOpening', (tab, { type, frameId, ...words }, sessionId) => {
   const frame = tab.frames.get(frameId) ?? tab.mainFrame;
-  const isTheUsers = isPaused(tab.session);
   const isShown = isFrameOpen(frame);
-  const { message, defaultPrompt } = isShown ? words : { message: '(not shown)', defaultPrompt: '' };
+  const message = isShown ? secretMasker(tab.session)(words.message) : '(not shown)';
+  const defaultPrompt = isShown ? words.defaultPrompt : '';
   // An alert has only one answer.
-  if (type === 'alert' && !isTheUsers && tab.cdpClients === 0) {
+  if (type === 'alert' && tab.cdpClients === 0) {
     tell(tab, { kind: 'alert', text: `alert ${quote(message)} (closed)` });
     tab.send('Page.handleJavaScriptDialog', { accept: true }, sessionId).catch(ignore);
     return;
   }
   tab.dialog = { type, message, isShown, defaultPrompt, sessionId };
-  if (!isTheUsers && !isGathering(tab) && type !== 'beforeunload')
-    tab.note(`the page opened a ${type} dialog: ${quote(message)}`);
+  if (!isGathering(tab) && type !== 'beforeunload') tab.note(`the page opened a ${type} dialog: ${quote(message)}`);
   tab.interrupted.emit(dialogFailure(tab.dialog));
-  if (type === 'beforeunload' && !isTheUsers) returnUserAfterDialog(tab);
+  if (type === 'beforeunload') returnUserAfterDialog(tab);
 });
 
 /**
@@ -54,13 +53,4 @@ function returnUserAfterDialog(tab) {
 
 onCdp('Page.javascriptDialogClosed', (tab) => {
   tab.dialog = undefined;
-});
-
-pauseChanged.on((session) => {
-  const enabled = !isPaused(session);
-  for (const tab of tabsOf(session).filter((each) => each.attachment)) {
-    for (const sessionId of [undefined, ...tab.childSessions.keys()]) {
-      tab.send('Page.setInterceptFileChooserDialog', { enabled }, sessionId).catch(ignore);
-    }
-  }
 });

@@ -1,7 +1,8 @@
 // Waits for a navigation, and says where it led.
 
 import { DocumentGone, Failure } from '../failure.js';
-import { admitPage } from '../gate/admit.js';
+import { admitPage, isFrameOpen } from '../gate/admit.js';
+import { shownAddress } from '../gate/tellable.js';
 import { enterTab } from '../link/pipeline.js';
 import { clip } from '../text.js';
 import { pageModule } from '../worlds/page-module.js';
@@ -26,13 +27,14 @@ export async function arrive(call) {
   await tab.until(call, () => !frame.loading || frame.parsed);
   const loaded = await tab.until(call, () => !frame.loading, Math.min(LOAD_GRACE_MS, call.remainingMs / 2));
   await admitPage(call);
-  const url = frame.unreachableUrl ?? frame.url;
+  const url = shownAddress(frame);
   // Chrome shows its own error page for an HTTP error with no body, too.
   if (frame.unreachableUrl && frame.status) return { tabId: tab.id, url, title: '', status: frame.status, loaded };
   if (frame.unreachableUrl) throw new Failure('navigation_failed', `${clip(url)} could not be loaded.`);
   try {
     const title = await pageDocument(frame).title();
-    return { tabId: tab.id, url: frame.url, title, status: frame.status, loaded };
+    if (!isFrameOpen(frame)) return arrive(call);
+    return { tabId: tab.id, url: shownAddress(frame), title, status: frame.status, loaded };
   } catch (error) {
     if (error instanceof DocumentGone) return arrive(call);
     throw error;

@@ -2,7 +2,8 @@
 
 import { Emitter } from '../emitter.js';
 import { ignore } from '../failure.js';
-import { isPaused, isUrlOpen } from '../gate/admit.js';
+import { isPaused } from '../gate/admit.js';
+import { shownPage } from '../gate/tellable.js';
 import { restored } from '../sessions/store.js';
 import { clip } from '../text.js';
 import { attach, postponeAttaching } from './attach.js';
@@ -68,8 +69,9 @@ export async function introduce(tab, goal) {
   if (!now) return undefined;
   const shown = now.pendingUrl || now.url || 'about:blank';
   const url = shown === 'about:blank' ? (goal ?? shown) : shown;
-  const shows = isUrlOpen(tab.session, url)
-    ? [clip(url === now.url ? (now.title ?? '') : '', 80), clip(url, 160)].filter(Boolean).join(' · ')
+  const page = shownPage(tab, url === now.url ? (now.title ?? '') : '', url);
+  const shows = page
+    ? [clip(page.title, 80), clip(page.url, 160)].filter(Boolean).join(' · ')
     : `${URL.parse(url)?.host || 'a page'}, which is not approved`;
   return { kind: 'tab', tabId: tab.id, text: `opened tab ${tab.id}: ${shows}` };
 }

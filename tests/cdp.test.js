@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import test from 'node:test';
-import { matchesWildcard } from '../extension/tabs/fetch.js';
+import { matchesGlob, matchesWildcard } from '../extension/glob.js';
 import { sharedBrowser } from './support/browser.js';
 import { CdpClient } from './support/cdp.js';
 import { Controls } from './support/controls.js';
@@ -322,5 +322,8 @@ test('a wildcard means what its regular expression would', () => {
     const [parts, text] = [some(Object.keys(meanings)), some('aab*?').join('')];
     const expected = new RegExp(`^${parts.map((part) => meanings[part]).join('')}$`).test(text);
     assert.equal(matchesWildcard(parts.join(''), text), expected, `${parts.join('')} on ${text}`);
+    const [glob, path] = [`${some(['a', '/', '*', '**']).join('')}*`, some('aab/').join('')];
+    const source = glob.replace(/\*+/g, (stars) => (stars === '*' ? '[^/]*' : '.*'));
+    assert.equal(matchesGlob(glob, path), new RegExp(`^${source}$`).test(path), `${glob} on ${path}`);
   }
 });

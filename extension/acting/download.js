@@ -1,6 +1,7 @@
 // Clicks, and streams the file that follows to the client. Where it can, it takes the file before Chrome does: the
 // user then sees no download, and no other session's file can be mistaken for it.
 
+import { toBase64 } from '../base64.js';
 import { Failure, ignore } from '../failure.js';
 import { admitUrl, isFrameOpen } from '../gate/admit.js';
 import { hostOf } from '../gate/hosts.js';
@@ -99,9 +100,7 @@ function catchResponses({ call, tab, watched }, offer) {
         progress(call, size);
         const part = await call.race(tab.send('IO.read', { handle, size: PART_BYTES }, sessionId).catch(ignore));
         if (!part) throw new Failure('navigation_failed', 'The download broke off.', 'Try again.');
-        const data = part.base64Encoded
-          ? part.data
-          : btoa(Array.from(new TextEncoder().encode(part.data), (byte) => String.fromCharCode(byte)).join(''));
+        const data = part.base64Encoded ? part.data : toBase64(part.data);
         size += (data.length / 4) * 3 - (data.slice(-2).split('=').length - 1);
         if (data) call.emit({ data });
         isOver = part.eof;

@@ -37,7 +37,7 @@ function previewText({ type, subtype, description = '', properties, entries, ove
 }
 
 /** @param {Protocol.Runtime.RemoteObject} object */
-export function objectText({ type, subtype, value, description, preview }) {
+function objectText({ type, subtype, value, description, preview }) {
   if (subtype === 'error') return (description ?? 'Error').split('\n    at ')[0];
   if (preview) return previewText(preview);
   return type === 'undefined' ? type : (description ?? String(value));

@@ -2,6 +2,7 @@
 
 import { DocumentGone } from '../failure.js';
 import { secretElements } from '../reading/secrets.js';
+import { sleep } from '../sleep.js';
 import { boxOf } from '../tabs/geometry.js';
 import { ownerOf } from '../worlds/nodes.js';
 import { isWatchable } from './visibility.js';
@@ -26,8 +27,7 @@ async function coversIn(frame) {
   };
   /** @param {Frame} child */
   const coverChild = async (child) => {
-    /** @type {Promise<undefined>} */
-    const late = new Promise((resolve) => setTimeout(resolve, FRAME_WAIT_MS));
+    const late = sleep(FRAME_WAIT_MS);
     const within = isWatchable(child) && (await Promise.race([coversIn(child), late]).catch(() => undefined));
     return (
       within || ownerOf(child).then(cover, (error) => (error instanceof DocumentGone ? [] : Promise.reject(error)))

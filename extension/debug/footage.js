@@ -1,5 +1,7 @@
 // Turns a recording into pictures of one size, with covers and click marks drawn on.
 
+import { fromBase64, toBase64 } from '../base64.js';
+
 /** @import { Recording, Shot } from './recording.js' */
 
 const MARK_MS = 500;
@@ -30,10 +32,7 @@ function scenesOf({ shots, clicks, endedAt = Date.now() }) {
 
 /** @param {Shot} shot */
 function decode({ data }) {
-  const binary = atob(data);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-  return createImageBitmap(new Blob([bytes]));
+  return createImageBitmap(new Blob([fromBase64(data)]));
 }
 
 /**
@@ -71,10 +70,8 @@ async function draw(canvas, { shot, marks }) {
     pen.stroke();
   }
 
-  const reader = new FileReader();
-  reader.readAsDataURL(await canvas.convertToBlob({ type: 'image/jpeg', quality: 0.85 }));
-  await new Promise((resolve) => reader.addEventListener('loadend', resolve));
-  return String(reader.result).split(',')[1];
+  const jpeg = await canvas.convertToBlob({ type: 'image/jpeg', quality: 0.85 });
+  return toBase64(await jpeg.arrayBuffer());
 }
 
 /** @param {Recording} recording */

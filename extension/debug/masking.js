@@ -1,5 +1,7 @@
 // Masks the values of secret fields in text: by the values that were seen, and by the names that they travel under.
 
+import { toBase64 } from '../base64.js';
+
 export const MASK = '••••••••';
 
 const SECRET_WORD = String.raw`pass(?:word|wd|code|phrase)\w{0,20}|pwd|pin|t?otp|cvv|cvc|csc|(?:card|cc)[_-]?(?:number|num|no)`;
@@ -24,7 +26,7 @@ function isSecretName(name) {
  */
 function spellings(value) {
   const json = JSON.stringify(value).slice(1, -1);
-  const base64 = btoa(String.fromCharCode(...new TextEncoder().encode(value)));
+  const base64 = toBase64(value);
   const html = value.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('"', '&quot;');
   return [
     value,

@@ -1,5 +1,6 @@
 // A request as an agent may see it: credentials redacted, secrets masked, unapproved sites' answers withheld.
 
+import { fromBase64 } from '../base64.js';
 import { ignore } from '../failure.js';
 import { isCredentialHeader, REDACTED } from '../gate/cdp-credentials.js';
 import { maskNamedFields } from './masking.js';
@@ -89,7 +90,7 @@ export async function requestBodyOf(tab, { hasBody, body, cdpId, sessionId }) {
 
 /** @param {string} base64 */
 function decodeText(base64) {
-  return new TextDecoder().decode(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
+  return new TextDecoder().decode(fromBase64(base64));
 }
 
 /**

@@ -3,6 +3,7 @@
 import { isFrameOpen, isPaused, isUrlOpen, pauseChanged } from '../gate/admit.js';
 import { hostOf } from '../gate/hosts.js';
 import { saveSessions } from '../sessions/store.js';
+import { sleep } from '../sleep.js';
 import { tabJoined } from '../tabs/events.js';
 
 /** @import { Frame } from '../tabs/frames.js' */
@@ -40,7 +41,7 @@ export function isSessionsTime(tab, time) {
  * @param {() => Promise<unknown>} ask
  */
 export async function askBriefly(tab, ask) {
-  if (!tab.dialog) await Promise.race([ask(), new Promise((resolve) => setTimeout(resolve, 3000))]);
+  if (!tab.dialog) await Promise.race([ask(), sleep(3000)]);
 }
 
 tabJoined.on(({ record }) => {

@@ -34,7 +34,7 @@ onCdp('Network.requestWillBeSent', (tab, { type, frameId = '', request }) => {
  * @param {string} url
  */
 export function isAddressOpen(session, url) {
-  return /^(about:|data:|blob:null\/)/.test(url) || isUrlOpen(session, url.replace(/^blob:/, ''));
+  return /^(about:|data:|blob:null\/)/.test(url) || isUrlOpen(session, url);
 }
 
 /**

@@ -21,7 +21,7 @@ settingsChanged.on(() => accessChanged.emit());
 const BLANK = /^(about:blank([?#].*)?)?$/;
 
 /** @param {string} host */
-export function isBlocked(host) {
+function isBlocked(host) {
   return settings.blocked.some((site) => covers(`*.${site}`, host));
 }
 

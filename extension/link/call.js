@@ -1,6 +1,7 @@
 // One running request: its deadline, its cancellation and what it has to tell.
 
 import { Failure } from '../failure.js';
+import { sleep } from '../sleep.js';
 
 /** @import { Session } from '../sessions/store.js' */
 /** @import { Tab } from '../tabs/tab.js' */
@@ -125,7 +126,7 @@ export class Call {
    * @returns {Promise<void>}
    */
   sleep(ms) {
-    return this.race(new Promise((resolve) => setTimeout(resolve, ms)));
+    return this.race(sleep(ms));
   }
 
   /**

@@ -1,5 +1,6 @@
 // The ops of `css`, `vitals`, `trace`, `record` and `pdf`.
 
+import { toBase64 } from '../base64.js';
 import { matchedRules } from '../debug/css.js';
 import { footageOf } from '../debug/footage.js';
 import { Recording, recordings } from '../debug/recording.js';
@@ -11,12 +12,11 @@ import { shownAddress } from '../gate/tellable.js';
 import { enterTab } from '../link/pipeline.js';
 import { veil } from '../pictures/veil.js';
 import { describe, locate } from '../reading/locate.js';
+import { admitAddress, currentOrNewTab, enterAnyTab, load } from '../tabs/loading.js';
 import { navigateBy } from '../tabs/navigation.js';
 import { chooseTab } from '../tabs/ownership.js';
 import { keepPainting } from '../tabs/painting.js';
 import { pageModule } from '../worlds/page-module.js';
-import { enterAnyTab } from './debug-set.js';
-import { admitAddress, currentOrNewTab, load } from './go.js';
 
 /** @import { Call } from '../link/call.js' */
 
@@ -164,7 +164,7 @@ export const inspectOps = {
       if (tab.mainFrame.documentId !== documentId) throw new DocumentGone();
       for (let atEnd = false; !atEnd; ) {
         const { data, base64Encoded, eof } = await call.race(tab.send('IO.read', { handle, size: PDF_CHUNK }));
-        call.emit({ data: base64Encoded ? data : btoa(data) });
+        call.emit({ data: base64Encoded ? data : toBase64(data) });
         atEnd = eof;
       }
     },

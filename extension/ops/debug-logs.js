@@ -13,8 +13,8 @@ import { askBriefly, isStillOpen } from '../debug/visibility.js';
 import { Failure } from '../failure.js';
 import { requireGrant } from '../gate/admit.js';
 import { hasGrant } from '../gate/sites.js';
+import { enterAnyTab } from '../tabs/loading.js';
 import { quote } from '../text.js';
-import { enterAnyTab } from './debug-set.js';
 
 /** @import { Tab } from '../tabs/tab.js' */
 

@@ -1,19 +1,7 @@
 // The ops of `set`.
 
 import { emulate, resetEmulation } from '../debug/emulation.js';
-import { enterTab } from '../link/pipeline.js';
-import { currentOrNewTab } from './go.js';
-
-/** @import { Call } from '../link/call.js' */
-
-/**
- * For a setting that is made before the first page loads, and so may need a new tab.
- * @param {Call} call
- */
-export async function enterAnyTab(call) {
-  await enterTab(call, await currentOrNewTab(call), {});
-  return call.tab;
-}
+import { enterAnyTab } from '../tabs/loading.js';
 
 /** @type {Record<string, import('../link/pipeline.js').Op>} */
 export const setOps = {

@@ -7,8 +7,8 @@ import { pageStorage, unlessRefused } from '../debug/storage.js';
 import { Failure } from '../failure.js';
 import { admitUrl, requireGrant } from '../gate/admit.js';
 import { REDACTED } from '../gate/cdp-credentials.js';
+import { enterAnyTab } from '../tabs/loading.js';
 import { quote } from '../text.js';
-import { enterAnyTab } from './debug-set.js';
 
 /** @import { Call } from '../link/call.js' */
 

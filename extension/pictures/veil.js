@@ -3,6 +3,7 @@
 import { DocumentGone, ignore } from '../failure.js';
 import { isFrameOpen } from '../gate/admit.js';
 import { secretElements } from '../reading/secrets.js';
+import { sleep } from '../sleep.js';
 import { tabDetached } from '../tabs/events.js';
 import { ownerOf } from '../worlds/nodes.js';
 import { pageModule } from '../worlds/page-module.js';
@@ -45,7 +46,7 @@ export async function veil(tab, { onlyLegible = false } = {}) {
    * @returns {Promise<number[]>} Its owner, unless its own secrets could be covered.
    */
   const opaqueOwner = async (child) => {
-    const late = new Promise((resolve) => setTimeout(resolve, FRAME_WAIT_MS, false));
+    const late = sleep(FRAME_WAIT_MS);
     const done = isFrameOpen(child) && (await Promise.race([coverWithin(child).then(() => true), late]).catch(ignore));
     if (done) return [];
     return ownerOf(child).then(

@@ -2,6 +2,7 @@
 // attached, such frames are emptied; afterwards they load again.
 
 import { ignore } from '../failure.js';
+import { sleep } from '../sleep.js';
 import { documentArrived, tabDetached, tabLeaving } from '../tabs/events.js';
 
 /** @import { Tab } from '../tabs/tab.js' */
@@ -76,11 +77,10 @@ export function isForeignFrameRefusal(message) {
  * @param {Tab} tab
  */
 export function emptyForeignFrames(tab) {
-  const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
   const search =
     searches.get(tab) ??
-    Promise.race([run(tab, 'search'), pause(SEARCH_WAIT_MS)])
-      .then(() => pause(UNLOAD_MS))
+    Promise.race([run(tab, 'search'), sleep(SEARCH_WAIT_MS)])
+      .then(() => sleep(UNLOAD_MS))
       .finally(() => searches.delete(tab));
   searches.set(tab, search);
   return search;

@@ -5,6 +5,7 @@ import { auditUser } from '../gate/audit.js';
 import { siteOf } from '../gate/hosts.js';
 import { questions } from '../gate/questions.js';
 import { refusalOf, setSessionGrant } from '../gate/sites.js';
+import { sleep } from '../sleep.js';
 import { tabLeaving } from '../tabs/events.js';
 import { hideFromGroup, inTurn } from '../tabs/group.js';
 import { adoptTab, ownedTab, releaseTab } from '../tabs/ownership.js';
@@ -79,7 +80,7 @@ async function checkMembership(tab) {
  */
 async function dragEnded(groupId) {
   const isDragging = () => chrome.tabGroups.update(groupId, {}).then(ignore, (error) => /dragging/.test(error.message));
-  while (await isDragging()) await new Promise((resolve) => setTimeout(resolve, DRAG_POLL_MS));
+  while (await isDragging()) await sleep(DRAG_POLL_MS);
 }
 
 chrome.tabs.onUpdated.addListener(async (chromeId, change, chromeTab) => {

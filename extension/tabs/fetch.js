@@ -1,6 +1,7 @@
 // The one owner of the Fetch domain. Chrome keeps a single set of patterns per target, so all who intercept share it.
 
 import { ignore } from '../failure.js';
+import { matchesWildcard } from '../glob.js';
 import { onCdp, targetAttached } from './events.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
@@ -58,29 +59,6 @@ function apply(tab, sessionId) {
 }
 
 targetAttached.on((tab, sessionId) => interceptors.get(tab)?.length && apply(tab, sessionId));
-
-/**
- * Chrome's wildcards: `*`, `?` for at most one character, and a backslash to escape either.
- * @param {string} pattern
- * @param {string} url
- */
-export function matchesWildcard(pattern, url) {
-  // Sets of positions keep this linear in the URL for each part, where a regular expression could backtrack for ever.
-  let positions = [0];
-  for (const [part] of pattern.matchAll(/\\.|\*+|\?|[^\\*?]+/gs)) {
-    if (positions.length === 0) return false;
-    const first = positions[0];
-    if (part[0] === '*') {
-      positions = Array.from({ length: url.length - first + 1 }, (_, offset) => first + offset);
-    } else if (part === '?') {
-      positions = [...new Set(positions.flatMap((at) => (at < url.length ? [at, at + 1] : [at])))];
-    } else {
-      const text = part[0] === '\\' ? part.slice(1) : part;
-      positions = positions.filter((at) => url.startsWith(text, at)).map((at) => at + text.length);
-    }
-  }
-  return positions.at(-1) === url.length;
-}
 
 /**
  * @param {Protocol.Fetch.RequestPattern} pattern

@@ -17,7 +17,7 @@ export const pageGeometry = pageModule('geometry');
  * @param {Frame} frame
  * @returns {Promise<Point & {scaleX: number, scaleY: number}>}
  */
-export async function placeOf(frame) {
+async function placeOf(frame) {
   const { parent } = frame;
   if (!parent) return { x: 0, y: 0, scaleX: 1, scaleY: 1 };
   const inParent = ownerOf(frame).then((owner) => pageGeometry(parent).placeOfChildFrame(owner));
@@ -29,16 +29,6 @@ export async function placeOf(frame) {
     scaleX: outer.scaleX * inner.scaleX,
     scaleY: outer.scaleY * inner.scaleY,
   };
-}
-
-/**
- * @param {Frame} frame
- * @param {Point} point In that frame's viewport.
- * @returns {Promise<Point>}
- */
-export async function toViewport(frame, point) {
-  const { x, y, scaleX, scaleY } = await placeOf(frame);
-  return { x: x + point.x * scaleX, y: y + point.y * scaleY };
 }
 
 /**

@@ -16,7 +16,7 @@ const owners = new WeakMap();
  * @param {number} backendNodeId Of an element in that frame.
  * @returns {Promise<number>}
  */
-export async function idOfNode(frame, backendNodeId) {
+async function idOfNode(frame, backendNodeId) {
   const executionContextId = (await ourWorld(frame)).description.id;
   const { object } = await frame.send('DOM.resolveNode', { backendNodeId, executionContextId }).catch(rethrowIfGone);
   const { value } = await callInPage(frame, 'elements', 'idOf', [{ objectId: object.objectId }]);

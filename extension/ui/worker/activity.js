@@ -1,5 +1,6 @@
 // What each session did last, and a picture of its tab. Both are for the user's eyes, and stay in memory.
 
+import { fromBase64, toBase64 } from '../../base64.js';
 import { Emitter } from '../../emitter.js';
 import { ignore } from '../../failure.js';
 import { admittedCalls } from '../../gate/calls.js';
@@ -49,12 +50,12 @@ async function capture(tab) {
   await started;
   // A clip or scale would resize the page under the agent's hands.
   const { data } = await tab.send('Page.captureScreenshot', { format: 'jpeg', quality: 70, optimizeForSpeed: true });
-  const bytes = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
+  const bytes = fromBase64(data);
   const small = await createImageBitmap(new Blob([bytes]), { resizeWidth: THUMBNAIL_WIDTH, resizeQuality: 'high' });
   const canvas = new OffscreenCanvas(small.width, Math.min(small.height, THUMBNAIL_WIDTH));
   canvas.getContext('2d')?.drawImage(small, 0, 0);
-  const jpeg = new Uint8Array(await (await canvas.convertToBlob({ type: 'image/jpeg' })).arrayBuffer());
-  return `data:image/jpeg;base64,${btoa(String.fromCharCode(...jpeg))}`;
+  const jpeg = await canvas.convertToBlob({ type: 'image/jpeg' });
+  return `data:image/jpeg;base64,${toBase64(await jpeg.arrayBuffer())}`;
 }
 
 /**

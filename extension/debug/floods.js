@@ -2,6 +2,7 @@
 
 import { Emitter } from '../emitter.js';
 import { ignore } from '../failure.js';
+import { sleep } from '../sleep.js';
 import { NETWORK_BUFFERS } from '../tabs/attach.js';
 import { onCdp, publishCdp } from '../tabs/events.js';
 import { restoreEmulation } from './emulation.js';
@@ -51,7 +52,7 @@ const resume = {
 async function rest(tab, domain, sessionId) {
   floodCut.emit(tab, domain);
   await tab.send(`${domain}.disable`, undefined, sessionId);
-  await new Promise((resolve) => setTimeout(resolve, REST_MS));
+  await sleep(REST_MS);
   await resume[domain](tab, sessionId);
 }
 

@@ -4,6 +4,7 @@
 import { ignore } from '../failure.js';
 import { accessChanged } from '../gate/sites.js';
 import { allSessions } from '../sessions/store.js';
+import { sleep } from '../sleep.js';
 import { documentArrived, onCdp, tabDetached, tabLeaving, targetAttached } from '../tabs/events.js';
 import { inputSending } from '../tabs/input.js';
 import { film } from '../tabs/painting.js';
@@ -108,7 +109,7 @@ export class Recording {
 
   async #work() {
     while (this.#waiting && !this.endedAt) {
-      const pause = new Promise((resolve) => setTimeout(resolve, FRAME_MS));
+      const pause = sleep(FRAME_MS);
       await Promise.all([this.#keep(this.#waiting).catch(ignore), pause]);
     }
     this.#working = undefined;

@@ -56,6 +56,9 @@ test('limits given to the pipe bind what comes through it', async (t) => {
   assert.equal(await pinned.ok('get', 'title'), 'Pinned');
   const outside = browser.site.page('', { host: 'other.localhost' });
   await held.fails('out_of_scope', 'open', outside, '--allowed-domains', 'localhost,other.localhost');
+
+  await via(pinned, pipe(`--session ${browser.sessionFor(t).env.TABWIRE_SESSION}`)).ok('close', '--all');
+  assert.equal(await pinned.ok('get', 'title'), 'Pinned');
 });
 
 test('a way that fails says how', async () => {

@@ -77,6 +77,10 @@ async fn relay_requests(mut input: impl AsyncRead + Unpin, mut host: Writer, lim
             if let Some(scope) = request.get_mut("scope").filter(|scope| scope.is_object()) {
                 impose(limits, scope);
             }
+            // `close --all` is the one request that reaches past the session that it names.
+            if limits.session.is_some() && request["op"] == "close" {
+                request["params"] = json!({ "all": false });
+            }
             frame = request.to_string().into_bytes();
         }
         write_frame(&mut host, &frame).await.map_err(broken)?;

@@ -75,6 +75,20 @@ test('dragging a tab into the group lends it and its site, and dragging it out t
   await cli.fails('approval_required', 'open', site.url('/', 'mail.test'), '--timeout', 500);
 });
 
+test("a frame is found even where its process answers the debugger before the page's", async (t) => {
+  const { cli, tab } = await agentsTab(t, '');
+  const inner = site.page('<button>Inner</button>', { host: 'inner.localhost' });
+  const id = await usersTab(t, `<title>Slow</title><iframe src="${inner}"></iframe>`, { path: '/slow-page' });
+  await inWorker(`chrome.tabs.group({tabIds: ${id}, groupId: ${tab.groupId}})`);
+  await eventually(async () => (await titles(cli)).includes('Slow'));
+  const stalled = new Promise((resolve) => site.route('/stall', (_, response) => resolve(response)));
+  const stall = `const request = new XMLHttpRequest(); request.open('GET', '/stall', false); request.send()`;
+  await browser.user.inPage(site.url('/slow-page'), `void setTimeout(() => { ${stall} })`);
+  const response = await stalled;
+  setTimeout(() => response.end(), 700);
+  await eventually(async () => /Inner/.test(await cli.ok('snapshot', '--tab', 't2')));
+});
+
 test("a popup in the session's group is not taken for a lent tab, so its site stays closed", async (t) => {
   const url = site.page('<title>Secret</title>', { host: 'popup.test', path: '/secret' });
   const cli = await browser.open(t, `<button onclick="window.open('${url}')">Open</button>`);

@@ -37,6 +37,8 @@ export class Frame {
    * @type {string | undefined}
    */
   sessionId;
+  /** @type {string | undefined} Known before `parent` is. */
+  parentId;
 
   /**
    * @param {Tab} tab
@@ -81,9 +83,15 @@ export class Frame {
  * @param {string | undefined} parentId
  */
 function frameFor(tab, id, parentId) {
-  const frame = tab.frames.get(id) ?? new Frame(tab, id, undefined);
+  let frame = tab.frames.get(id);
+  if (!frame) {
+    frame = new Frame(tab, id, undefined);
+    // On attaching, a cross-site frame's process may answer before its parent's.
+    for (const other of tab.frames.values()) if (other.parentId === id) other.parent ??= frame;
+    tab.frames.set(id, frame);
+  }
+  frame.parentId ??= parentId;
   frame.parent ??= parentId ? tab.frames.get(parentId) : undefined;
-  tab.frames.set(id, frame);
   return frame;
 }
 

@@ -127,6 +127,10 @@ test('listeners are found among many, and on a page that has no script left', as
   );
   assert.match(await cli.ok('snapshot'), /clickable "Card"/);
   await eventually(async () => (await cli.ok('snapshot')).includes('clickable "Odd one"'), 'the last listener');
+  await cli.eval('document.body.innerHTML = "<div id=late>Late</div>"');
+  assert.doesNotMatch(await cli.ok('snapshot'), /clickable/);
+  await cli.eval('late.addEventListener("pointerdown", () => 3)');
+  assert.match(await cli.ok('snapshot'), /clickable "Late"/);
 });
 
 test('an open modal comes first, and what it blocks is marked', async (t) => {

@@ -158,7 +158,7 @@ export class Walk {
 
     let flags = within & IN_HIDDEN ? UNRENDERED : style.visibility === 'visible' ? 0 : INVISIBLE;
     if (display === 'inline') flags |= traits & REPLACED ? INLINE_BOX : tag === 'br' ? BLOCK : 0;
-    else if (display === 'block') flags |= BLOCK;
+    else if (display === 'block' || display === 'list-item' || display === 'table-cell') flags |= BLOCK;
     else if (display !== 'contents') flags |= /^inline|^ruby|math/.test(display) ? INLINE_BOX : BLOCK;
 
     const id = idOf(element);

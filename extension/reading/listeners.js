@@ -17,12 +17,15 @@ const NATIVE_CONTROL = /^(a|button|summary|input|select|textarea)($|[.#])/;
 
 /** @type {WeakMap<Context, Set<number>>} */
 const marked = new WeakMap();
+/** @type {WeakMap<Context, string>} */
+const documents = new WeakMap();
 let lastGroup = 0;
 
 /**
  * Tells the frame's collector about them.
  * @param {Frame} frame
  * @param {boolean} hurry Where a handler seems to serve only links and buttons, check the rest of its elements later.
+ * @returns {Promise<boolean>} Whether any was new.
  */
 export async function markListeners(frame, hurry) {
   const listeners = await clickListeners(frame);
@@ -37,7 +40,10 @@ export async function markListeners(frame, hurry) {
     for (const node of unknown) known.add(node);
     return markNodes(frame, world, unknown);
   };
-  if (!hurry || fresh.length <= MANY) return void (await mark(fresh.map(({ node }) => node)));
+  if (!hurry || fresh.length <= MANY) {
+    await mark(fresh.map(({ node }) => node));
+    return fresh.length > 0;
+  }
 
   const byHandler = [...Map.groupBy(fresh, ({ handler }) => handler).values()].map((each) =>
     each.map(({ node }) => node),
@@ -46,6 +52,7 @@ export async function markListeners(frame, hurry) {
   await mark(byHandler.filter((nodes) => nodes.some((node) => unusual.has(node))).flat());
   // The pause lets the collector's walk go first.
   setTimeout(() => frame.contexts.includes(world) && mark(byHandler.flat()).catch(ignore), 300);
+  return true;
 }
 
 /** @param {number[]} nodes */
@@ -56,14 +63,16 @@ function sampleOf(nodes) {
 
 /** @param {Frame} frame */
 async function clickListeners(frame) {
-  const uniqueContextId = pageWorld(frame)?.description.uniqueId;
-  if (!uniqueContextId) return [];
+  const world = pageWorld(frame);
+  if (!world) return [];
   // It must be the page's own object: piercing from one of our world crashes the renderer.
-  const { result } = await frame.send('Runtime.evaluate', { expression: 'document', uniqueContextId, silent: true });
-  const { objectId } = result;
+  const request = { expression: 'document', uniqueContextId: world.description.uniqueId, silent: true };
+  const objectId = documents.get(world) ?? (await frame.send('Runtime.evaluate', request)).result.objectId;
   if (!objectId) return [];
+  // A handle that has failed is not used again.
+  documents.delete(world);
   const { listeners } = await frame.send('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true });
-  frame.send('Runtime.releaseObject', { objectId }).catch(ignore);
+  documents.set(world, objectId);
   return listeners.flatMap(({ type, backendNodeId: node, scriptId, lineNumber, columnNumber }) =>
     node && CLICK_EVENTS.has(type) ? { node, handler: `${scriptId}:${lineNumber}:${columnNumber}` } : [],
   );

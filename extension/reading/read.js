@@ -24,11 +24,14 @@ import { markListeners } from './listeners.js';
 const collector = pageModule('collector');
 
 const FRAME_LIMIT = 100;
+const SMALL_FACTS = 10_000;
 /** How much longer than the main frame another may take, so that a stuck advert stalls nothing. */
 const FRAME_GRACE_MS = 3000;
 
 /** @type {WeakMap<Tab, Facts>} */
 const latestFacts = new WeakMap();
+/** @type {WeakMap<Frame, string | undefined>} */
+const smallDocuments = new WeakMap();
 /** @type {WeakMap<Call, Reading>} */
 const latestReading = new WeakMap();
 
@@ -121,11 +124,18 @@ export async function readPage(call, wanted = {}) {
  * @param {Wanted} wanted
  */
 async function collectFrame(frame, wanted) {
-  let collected = await collector(frame).collect(wanted);
-  while (!collected) {
-    await markListeners(frame, Boolean(wanted.screen)).catch(ignore);
-    collected = await collector(frame).collect({ ...wanted, listeners: false });
+  const look = () => markListeners(frame, Boolean(wanted.screen)).catch(ignore);
+  const walk = () => collector(frame).collect({ ...wanted, listeners: false });
+  let collected;
+  if (wanted.listeners && smallDocuments.get(frame) === frame.documentId) {
+    // Round trips cost a small page more than its walk, and it seldom has new listeners.
+    const [learnt, first] = await Promise.all([look(), walk()]);
+    collected = learnt ? await walk() : first;
+  } else {
+    collected = await collector(frame).collect(wanted);
   }
+  while (!collected) collected = await look().then(walk);
+  smallDocuments.set(frame, collected.facts.length < SMALL_FACTS ? frame.documentId : undefined);
   // It may have gone to another site meanwhile.
   if (frame.parent && !isFrameOpen(frame)) throw new DocumentGone();
   return collected;

@@ -8,9 +8,9 @@ use std::time::Instant;
 use crate::product::{self, Profile};
 use crate::shell::{self, Run};
 use crate::toolchain::Toolchain;
-use crate::{Result, needs, portability, wasm};
+use crate::{Result, docs, needs, portability, wasm};
 
-const STEPS: [&str; 8] = ["rustfmt", "biome", "tsc", "clippy", "wasm", "portability", "unit", "browser"];
+const STEPS: [&str; 9] = ["rustfmt", "biome", "tsc", "clippy", "docs", "wasm", "portability", "unit", "browser"];
 
 struct Selection {
     steps: Vec<&'static str>,
@@ -44,7 +44,7 @@ pub fn run(names: &[&str]) -> Result {
     let selection = Selection::parse(names)?;
     let started = Instant::now();
     let build = || {
-        if selection.has_any(&["clippy", "wasm", "unit", "browser"]) {
+        if selection.has_any(&["clippy", "docs", "wasm", "unit", "browser"]) {
             timed("build", || linting_cargo("build").arg("--all-targets").run())
         } else {
             Ok(())
@@ -126,6 +126,7 @@ fn run_step(step: &str, selection: &Selection) -> Result {
         "tsc" => ["extension", "native-host/src/script/js"].iter().try_for_each(|project| npx(&["tsc", "-p", project])),
         "wasm" => wasm::check(shell::command(product::path(Profile::Debug, "xtask-glue"))).and_then(|()| wasm::lint()),
         "clippy" => deny_warnings(),
+        "docs" => docs::check(&binary),
         "portability" => portability::check(),
         "unit" => linting_cargo("test").arg("--no-fail-fast").run(),
         "browser" => shell::command("node")

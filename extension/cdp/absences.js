@@ -9,6 +9,8 @@ export class Absences {
   #frameIds = new Set();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
+  /** @type {Set<string>} */
+  #justLeft = new Set();
   #onReturn;
 
   /** @param {() => void} onReturn */
@@ -27,13 +29,20 @@ export class Absences {
     this.restartClock();
   }
 
-  /** For while the client's commands get no answers. */
-  stopClock() {
+  /** @param {string} frameId One whose session Chrome itself has ended. */
+  noteLeft(frameId) {
+    this.#justLeft.add(frameId);
+    setTimeout(() => this.#justLeft.delete(frameId), MAX_ABSENCE_MS);
+  }
+
+  /** For while the client's commands get no answers. Chrome ends the frames' sessions just before the tab's. */
+  suspend() {
+    for (const frameId of this.#justLeft) this.#frameIds.add(frameId);
     clearTimeout(this.#timer);
   }
 
   restartClock() {
-    this.stopClock();
+    clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
       this.#frameIds.clear();
       this.#onReturn();

@@ -126,7 +126,7 @@ export class FrameAttachment extends Attachment {
   suspend() {
     if (this.#gap) return;
     this.#forgetFrames();
-    this.#absences.stopClock();
+    this.#absences.suspend();
     this.#gap = { documentId: this.tab.mainFrame?.documentId, commands: [] };
   }
 
@@ -197,7 +197,10 @@ export class FrameAttachment extends Attachment {
       const root = tab.frames.get(tab.childSessions.get(sessionId) ?? '');
       if (isShown(root)) continue;
       if (root) this.#withdraw(child);
-      else child.end();
+      else {
+        this.#absences.noteLeft(child.info.targetId);
+        child.end();
+      }
       this.#crossSite.delete(sessionId);
     }
     for (const frameId of this.#frames) {

@@ -95,7 +95,7 @@ test('a frame with an unknown scheme, or a PDF, never hangs the session', async 
   );
   // Whether Chrome throws the debugger out depends on how far its viewer has come.
   await cli.run('open', pdf);
-  await eventually(async () => /PDF/.test(JSON.stringify(await cli.run('snapshot'))), 'the cause to be named');
+  assert.match((await eventually(() => cli.fails('unsupported', 'snapshot'))).error, /PDF/);
   assert.equal((await cli.data('back')).title, 'Odd');
   await cli.run('open', pdf);
   assert.equal((await cli.data('open', site.page('<title>Next</title>'))).title, 'Next');

@@ -54,6 +54,7 @@ export function collect(wanted) {
     facts: walk.records.toWellFormed(),
     title: document.title.slice(0, 1000).toWellFormed(),
     partial: walk.partial,
+    isPdf: document.contentType === 'application/pdf',
     fingerprint: wanted.watch?.doc === doc ? watch(wanted.watch) : '',
   };
 }

@@ -4,6 +4,7 @@ import { DocumentGone, Failure, ignore } from '../failure.js';
 import { isFrameOpen } from '../gate/admit.js';
 import { originOf } from '../gate/hosts.js';
 import { shownAddress } from '../gate/tellable.js';
+import { pdfFailure } from '../recovery/unattached.js';
 import { ownerOf } from '../worlds/nodes.js';
 import { pageModule } from '../worlds/page-module.js';
 import { ask, coreReady } from './core.js';
@@ -163,6 +164,7 @@ async function readOnce(call, wanted) {
   if (!isFrameOpen(tab.mainFrame)) {
     throw new Failure('out_of_scope', 'The tab went to a page that this session may not read.');
   }
+  if (results[0]?.isPdf) throw pdfFailure(tab);
   await coreReady;
 
   const infos = all.map((frame, index) => {

@@ -35,6 +35,8 @@ function manageForeignFrames(step) {
     if (!(node instanceof HTMLElement)) return;
     if (node instanceof HTMLIFrameElement && node.src.startsWith('chrome-extension:') && !node.hasAttribute('srcdoc')) {
       node.srcdoc = '';
+      // A navigation that is about to commit would win over `srcdoc`. Inserting the element anew ends it.
+      node.parentNode?.insertBefore(node, node.nextSibling);
       world[key]?.emptied.add(node);
     }
     const shadow = chrome.dom.openOrClosedShadowRoot(node);

@@ -6,6 +6,7 @@ import { emptyForeignFrames, isForeignFrameRefusal } from './foreign-frames.js';
 
 /** @import { Tab } from '../tabs/tab.js' */
 
+const LEAVE = 'Leave it with `back`, `open` or `tab close`.';
 const LOAD_WAIT_MS = 10_000;
 const FOREIGN_FRAME_WAIT_MS = 3000;
 
@@ -65,6 +66,15 @@ export async function enter(tab) {
 }
 
 /** @param {Tab} tab */
+export function pdfFailure(tab) {
+  return new Unattachable(
+    'unsupported',
+    `Tab ${tab.id} shows a PDF, which Chrome's viewer keeps from extensions.`,
+    LEAVE,
+  );
+}
+
+/** @param {Tab} tab */
 async function showsPdf(tab) {
   const script = { target: { tabId: tab.chromeId }, injectImmediately: true, func: () => document.contentType };
   const [answer] = await chrome.scripting.executeScript(script).catch(() => []);
@@ -76,14 +86,7 @@ async function showsPdf(tab) {
  * @param {string} refusal
  */
 async function explain(tab, refusal) {
-  const leave = 'Leave it with `back`, `open` or `tab close`.';
-  if (await showsPdf(tab)) {
-    return new Unattachable(
-      'unsupported',
-      `Tab ${tab.id} shows a PDF, which Chrome's viewer keeps from extensions.`,
-      leave,
-    );
-  }
+  if (await showsPdf(tab)) return pdfFailure(tab);
   if (/policy/i.test(refusal)) {
     return new Failure(
       'out_of_scope',
@@ -93,5 +96,5 @@ async function explain(tab, refusal) {
   }
   // Chrome's reason may quote an address that the session has no right to see.
   const reason = refusal.replace(/"[^"]*"/g, '…').replace(/\.?$/, '.');
-  return new Unattachable('out_of_scope', `Chrome keeps extensions out of what tab ${tab.id} shows: ${reason}`, leave);
+  return new Unattachable('out_of_scope', `Chrome keeps extensions out of what tab ${tab.id} shows: ${reason}`, LEAVE);
 }

@@ -14,7 +14,7 @@ import { note } from '../sessions/notes.js';
 /** @typedef {ProtocolMapping.Commands} Commands */
 /** @typedef {ProtocolMapping.Events} Events */
 
-const MAX_REFUSALS = 10;
+const MAX_REFUSALS = 40;
 
 export class Tab {
   /**

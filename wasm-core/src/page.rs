@@ -61,6 +61,8 @@ pub struct Node {
     pub source: Range<usize>,
     pub attributes: Range<usize>,
     pub role: &'static str,
+    /// The role that it had before it was found to take clicks.
+    pub unclicked_role: Option<&'static str>,
     pub kind: Kind,
 }
 

@@ -86,7 +86,9 @@ pub fn query(page: &Page, scopes: &[usize], step: &Step) -> Result<Vec<usize>, F
             let name = name.as_ref().map(Pattern::normalised).transpose()?;
             let named = |node| name.as_ref().is_none_or(|name| name.matches(page.name(node)));
             let in_state = |node| states.iter().all(|(state, value)| has_state(page, node, state, value));
-            elements.filter(|&node| page.shown_role(node) == role && named(node) && in_state(node)).collect()
+            let has_role =
+                |node: usize| page.shown_role(node) == role || page.nodes[node].unclicked_role == Some(&role);
+            elements.filter(|&node| has_role(node) && named(node) && in_state(node)).collect()
         }
         Step::Label { pattern } => {
             let pattern = pattern.normalised()?;

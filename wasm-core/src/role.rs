@@ -109,7 +109,7 @@ fn mark_clickable(page: &mut Page, node: usize) {
     let node = &mut page.nodes[node];
     node.flags |= flag::CLICKED;
     if matches!(node.kind, Kind::Plain | Kind::Item) {
-        node.role = CLICKABLE;
+        node.unclicked_role = Some(std::mem::replace(&mut node.role, CLICKABLE));
     }
     if !matches!(node.kind, Kind::Row | Kind::Cell | Kind::Container) {
         node.kind = Kind::Clickable;

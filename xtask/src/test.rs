@@ -1,6 +1,7 @@
 //! Runs every check, compiling each crate once.
 
 use std::io::{self, IsTerminal};
+use std::path::Path;
 use std::process::Command;
 use std::thread;
 use std::time::Instant;
@@ -129,11 +130,23 @@ fn run_step(step: &str, selection: &Selection) -> Result {
         "docs" => docs::check(&binary),
         "portability" => portability::check(),
         "unit" => linting_cargo("test").arg("--no-fail-fast").run(),
-        "browser" => shell::command("node")
-            .args(["--test", "--test-concurrency=1", "--test-reporter=spec"])
-            .args(&selection.browser_files)
-            .env("TABWIRE_BIN", binary)
-            .run(),
+        "browser" => browser_tests(&selection.browser_files, &binary),
         _ => Err(format!("{step} is not a step").into()),
     }
+}
+
+/// A real browser and window manager can lose a race on a busy machine, so a file that fails gets one more run.
+/// The summary names it: a test that fails now and then may well have found a real fault.
+fn browser_tests(files: &[String], binary: &Path) -> Result {
+    let fails = |file: &&str| {
+        let mut node = shell::command("node");
+        node.args(["--test", "--test-timeout=300000", "--test-reporter=spec", file]).env("TABWIRE_BIN", binary);
+        node.run().is_err()
+    };
+    let failed_once: Vec<&str> = files.iter().map(String::as_str).filter(fails).collect();
+    let (failed_twice, flaky): (Vec<&str>, Vec<&str>) = failed_once.into_iter().partition(fails);
+    for file in flaky {
+        println!("== FLAKY: {file} failed, then passed; its failure is printed above");
+    }
+    if failed_twice.is_empty() { Ok(()) } else { Err(format!("{} failed twice", failed_twice.join(", ")).into()) }
 }

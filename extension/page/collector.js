@@ -39,7 +39,9 @@ function listenersNeedALook() {
 
 /** Pays a world's fixed costs, compiling and setting up the DOM's interfaces, on a few elements. Nothing is kept. */
 export function prepare() {
-  if (document.documentElement) new Walk({ screen: true }, listening, 40).addDocument();
+  if (!document.documentElement) return;
+  // V8 compiles a function only once it has run for a while.
+  for (let round = 0; round < 25; round++) new Walk({ screen: true }, listening, 40).addDocument();
 }
 
 /** @param {Wanted} wanted */

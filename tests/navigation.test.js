@@ -46,6 +46,17 @@ test('an HTTP error is told, and a page that cannot load is an error', async (t)
     '--timeout',
     300,
   );
+  const noContent = site.route('/no-content', (_, response) => response.writeHead(204).end());
+  await cli.fails('navigation_failed', 'open', noContent);
+  const held = [];
+  const slow = site.route('/slow', (_, response) => held.push(response));
+  await cli.fails('timeout', 'open', slow, '--timeout', 300);
+  const again = cli.data('open', slow);
+  const answering = setInterval(
+    () => held.shift()?.writeHead(200, { 'content-type': 'text/html' }).end('<title>Slow</title>'),
+    300,
+  );
+  assert.equal((await again.finally(() => clearInterval(answering))).title, 'Slow');
   await cli.fails('bad_usage', 'open', 'not a url');
   assert.equal((await cli.fails('out_of_scope', 'open', 'chrome://version')).status, 4);
   await cli.ok('open', site.page('<title>Well</title>'));

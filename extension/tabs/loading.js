@@ -51,7 +51,7 @@ export async function load(call, url) {
   const arrival = await navigateBy(call, async () => {
     const frame = tab.mainFrame;
     const before = frame.navigations;
-    const { errorText, isDownload } = await tab.send('Page.navigate', { url });
+    const { errorText, isDownload } = await startNavigation(call, url);
     if (isDownload) throw new Failure('navigation_failed', `${clip(url)} is a download, not a page.`);
     // Until its error page is there, the tab refuses the next command.
     if (errorText && errorText !== 'net::ERR_ABORTED') {
@@ -95,4 +95,20 @@ export function currentOrNewTab({ session, scope }) {
 export async function enterAnyTab(call) {
   await enterTab(call, await currentOrNewTab(call), {});
   return call.tab;
+}
+
+/**
+ * Chrome drops a navigation that repeats one under way, such as that of a command which was cut short.
+ * @param {import('../link/call.js').Call} call
+ * @param {string} url
+ */
+async function startNavigation(call, url) {
+  const { tab } = call;
+  let requested = false;
+  call.defer(tab.on('Network.requestWillBeSent', ({ type }) => (requested ||= type === 'Document')));
+  const started = await tab.send('Page.navigate', { url });
+  if (started.errorText !== 'net::ERR_ABORTED' || started.isDownload || requested) return started;
+  call.signal.throwIfAborted();
+  await tab.send('Page.stopLoading');
+  return tab.send('Page.navigate', { url });
 }

@@ -43,7 +43,8 @@ async function run(cli, ...args) {
   const reply = JSON.parse((await Promise.race([cli.run('--json', '--timeout', 30_000, ...args), hang])).stdout);
   slowestMs = Math.max(slowestMs, performance.now() - started);
   counts.commands += 1;
-  if (FAULT_CODES.has(reply.code)) counts['cut short by a fault'] += 1;
+  const mayBeFault = counts.commands < commands * (SHARE_WITH_FAULTS + 0.1);
+  if (mayBeFault && FAULT_CODES.has(reply.code)) counts['cut short by a fault'] += 1;
   else if (!reply.success) problems.push(`${args.join(' ')}: ${reply.code} ${reply.error}`);
   return reply;
 }
@@ -88,7 +89,7 @@ async function disturbThenMeasure() {
   for (const share of [0.7, 0.8, 0.9, 1]) {
     while (counts.commands < commands * share) await sleep(200);
     const host = residentMegabytes(browser.host().hostPid);
-    memory.push({ commands: counts.commands, host, worker: await workerMegabytes(browser) });
+    memory.push({ commands: counts.commands, host, worker: await eventually(() => workerMegabytes(browser)) });
   }
 }
 

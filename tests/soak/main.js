@@ -36,12 +36,17 @@ const problems = [];
 const counts = { commands: 0, inputs: 0, 'cut short by a fault': 0, killHost: 0, stopWorker: 0 };
 const memory = [];
 let slowestMs = 0;
+let running = 0;
+let measuring = false;
 
 async function run(cli, ...args) {
+  while (measuring) await sleep(20);
+  running += 1;
   const started = performance.now();
   const hang = sleep(HANG_MS, { stdout: '{"code":"hang"}' }, { ref: false });
   const reply = JSON.parse((await Promise.race([cli.run('--json', '--timeout', 30_000, ...args), hang])).stdout);
   slowestMs = Math.max(slowestMs, performance.now() - started);
+  running -= 1;
   counts.commands += 1;
   const mayBeFault = counts.commands < commands * (SHARE_WITH_FAULTS + 0.1);
   if (mayBeFault && FAULT_CODES.has(reply.code)) counts['cut short by a fault'] += 1;
@@ -88,8 +93,13 @@ async function disturbThenMeasure() {
   }
   for (const share of [0.7, 0.8, 0.9, 1]) {
     while (counts.commands < commands * share) await sleep(200);
+    // The worker can die if its heap is searched while it works.
+    measuring = true;
+    while (running > 0) await sleep(20);
+    await sleep(500);
     const host = residentMegabytes(browser.host().hostPid);
-    memory.push({ commands: counts.commands, host, worker: await eventually(() => workerMegabytes(browser)) });
+    memory.push({ commands: counts.commands, host, worker: await workerMegabytes(browser) });
+    measuring = false;
   }
 }
 

@@ -181,6 +181,45 @@ test('a long page keeps its budget, shows the screen, and gives the rest on requ
   await cli.fails('bad_usage', 'search', '--regex', '(');
 });
 
+/** Far more than a budget holds, so that a snapshot answers before it has read what follows. */
+const LONG = Array.from({ length: 400 }, (_, n) => `<p>Paragraph <b>${n}</b> ${'goes on '.repeat(12)}</p>`).join('');
+
+test('what a snapshot folds before reading it is outlined, reachable and compared', async (t) => {
+  const cli = await browser.open(
+    t,
+    `${LONG}<section><h2>Far heading</h2>${LONG}</section><div><p id=far>Far <b>林檎 ~00e9</b></p></div>`,
+  );
+  const first = await cli.ok('snapshot');
+  assert.match(first, /^- heading "Far heading" \[level=2\]\n\(401 blocks folded/m);
+  await cli.eval('far.firstChild.data = "Changed "');
+  assert.equal(await cli.ok('diff', 'snapshot'), '- Far 林檎 ~00e9\n+ Changed 林檎 ~00e9');
+  assert.equal(await cli.ok('snapshot'), first);
+
+  let all = first;
+  for (const fold of foldsOf(first)) all += await cli.ok('snapshot', fold, '--full');
+  assert.equal(all.match(/Paragraph/g).length, 800);
+  assert.match(all, /Changed/);
+});
+
+test('a twin, a label or a modal far down a long page counts like any other', async (t) => {
+  const others = '<p><button>Other</button></p>'.repeat(200);
+  const row = (order) => `<li><b>${order}</b> <button onclick="clicked = true">Refund</button></li>`;
+  const cli = await browser.open(t, `<ul>${row(1042)}</ul>${LONG}<ul id=rest>${row(1043)}</ul>${others}`);
+  const [, refund] = (await cli.ok('snapshot')).match(/"Refund" \[ref=(e\d+)/);
+  await cli.eval('rest.remove(); document.querySelector("b").textContent = 1043');
+  await cli.fails('stale_ref', 'click', refund);
+  assert.equal(await cli.eval('window.clicked ?? false'), false);
+
+  const label = '<div><p id=name>Far <b>name</b><i hidden> unseen</i></p></div>';
+  await cli.ok('open', site.page(`<input aria-labelledby=name>${LONG}${label}`));
+  assert.match(await cli.ok('snapshot'), /textbox "Far name"/);
+
+  const modal = `<script>const root = host.attachShadow({ mode: 'closed' });
+    root.innerHTML = '<dialog><button>Agree</button></dialog>'; root.firstChild.showModal()</script>`;
+  await cli.ok('open', site.page(`${LONG}<div>Last <div id=host></div></div>${modal}`));
+  assert.match(body(await cli.ok('snapshot')), /^- dialog \[modal\].*\n {2}- button "Agree"/);
+});
+
 test('nesting 1,500 deep works, and past the limit the snapshot says that it is partial', async (t) => {
   const cli = await browser.open(t, '<body>');
   // Without boxes, Chrome's own layout has nothing to recurse through.
@@ -257,6 +296,8 @@ test('a ref is stable while its meaning holds, and stale when it does not', asyn
   await cli.fails('stale_ref', 'get', 'text', before);
   assert.ok(Number((await cli.refs())('Stop').slice(2)) > Number(before.slice(2)));
   await cli.fails('stale_ref', 'get', 'text', '@e999');
+  await cli.ok('reload');
+  assert.match((await cli.fails('stale_ref', 'get', 'text', before)).error, /from a page that is gone/);
 });
 
 test('targets of every kind, get and is', async (t) => {

@@ -15,9 +15,10 @@ export class Reader {
     free(): void;
     [Symbol.dispose](): void;
     /**
-     * Only a diff looks at `earlier`. A failure is thrown as a plain `{code, message, hint}`.
+     * A failure is thrown as a plain `{code, message, hint}`.
      */
     ask(page: ParsedPage, earlier: ParsedPage, request: string): string;
+    forgetDocument(doc: number): void;
     isFold(number: number): boolean;
     constructor(first_ref: number);
     watch(number: number): string;
@@ -38,6 +39,7 @@ export interface InitOutput {
     readonly drawLabels: (a: any, b: number, c: number) => [number, number];
     readonly parsedpage_new: (a: number, b: number, c: number, d: number) => [number, number, number];
     readonly reader_ask: (a: number, b: number, c: number, d: number, e: number) => [number, number, number, number];
+    readonly reader_forgetDocument: (a: number, b: number) => void;
     readonly reader_isFold: (a: number, b: number) => number;
     readonly reader_new: (a: number) => number;
     readonly reader_nextRef: (a: number) => number;

@@ -54,7 +54,7 @@ export class Reader {
         wasm.__wbg_reader_free(ptr, 0);
     }
     /**
-     * Only a diff looks at `earlier`. A failure is thrown as a plain `{code, message, hint}`.
+     * A failure is thrown as a plain `{code, message, hint}`.
      * @param {ParsedPage} page
      * @param {ParsedPage} earlier
      * @param {string} request
@@ -81,6 +81,12 @@ export class Reader {
         } finally {
             wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
         }
+    }
+    /**
+     * @param {number} doc
+     */
+    forgetDocument(doc) {
+        wasm.reader_forgetDocument(this.__wbg_ptr, doc);
     }
     /**
      * @param {number} number

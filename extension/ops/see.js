@@ -1,6 +1,6 @@
 // Ops that read a page.
 
-import { Failure } from '../failure.js';
+import { Failure, ignore } from '../failure.js';
 import { coreReady, readerOf } from '../reading/core.js';
 import { countMatches, locate } from '../reading/locate.js';
 import { getProperty, getTexts } from '../reading/properties.js';
@@ -9,13 +9,12 @@ import { refNumber } from '../reading/target.js';
 
 /** @import { Call } from '../link/call.js' */
 /** @import { Op } from '../link/pipeline.js' */
-/** @import { Facts } from '../reading/core.js' */
-/** @import { Key } from '../reading/read.js' */
+/** @import { Key, Reading } from '../reading/read.js' */
 /** @import { Tab } from '../tabs/tab.js' */
 
 /**
  * What each tab's last snapshot was made from, and how.
- * @type {WeakMap<Tab, {facts: Facts, style: {interactive?: boolean, urls?: boolean, compact?: boolean}, scope?: Key}>}
+ * @type {WeakMap<Tab, {page: Reading, style: {interactive?: boolean, urls?: boolean, compact?: boolean}, scope?: Key}>}
  */
 const lastSnapshots = new WeakMap();
 
@@ -44,10 +43,19 @@ export const seeOps = {
     const fold = number !== undefined && readerOf(call.session).isFold(number) ? number : undefined;
     const scope = fold ? undefined : await scopeOf(call, target);
     const screen = Boolean(budget) && !scope && !fold;
-    const page = await readPage(call, { screen, urls, listeners: true, include: scope && [scope] });
+    const skim = screen && !interactive && typeof depth !== 'number' ? budget : 0;
+    const page = await readPage(call, { screen, skim, urls, listeners: true, include: scope && [scope] });
     const style = { interactive, urls, compact };
-    const snapshot = page.ask({ snapshot: { ...style, scope, fold, depth, budget, listRefs } });
-    lastSnapshots.set(call.tab, { facts: page.facts, style, scope });
+    const request = { snapshot: { ...style, scope, fold, depth, budget, listRefs } };
+    const skimmed = page.facts;
+    let snapshot = page.ask(request);
+    if (!snapshot) {
+      await call.race(page.complete());
+      snapshot = page.ask(request, skimmed);
+    }
+    // After the answer, and before the next command can change the page.
+    call.defer(() => page.complete().catch(ignore));
+    lastSnapshots.set(call.tab, { page, style, scope });
     return snapshot;
   }),
 
@@ -64,9 +72,9 @@ export const seeOps = {
     const style = last?.style ?? {};
     const scope = hasSaved ? undefined : last?.scope;
     const page = await readPage(call, { urls: style.urls, listeners: true });
-    const changes = page.ask({ diff: { saved, style, scope, limit: budget } }, last?.facts);
+    const changes = page.ask({ diff: { saved, style, scope, limit: budget } }, last?.page.facts);
     // What did not fit is still news next time, with a larger budget.
-    if (!hasSaved && changes.more === 0) lastSnapshots.set(call.tab, { facts: page.facts, style, scope });
+    if (!hasSaved && changes.more === 0) lastSnapshots.set(call.tab, { page, style, scope });
     return changes;
   }),
 

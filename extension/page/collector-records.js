@@ -16,6 +16,7 @@ export const Flag = {
   CHECKED: 2048,
   MIXED: 4096,
   SECRET: 8192,
+  UNREAD: 16384,
 };
 
 const SEPARATOR = '\x7f';
@@ -33,6 +34,57 @@ export function clean(text) {
  */
 export function attributeRecord(name, value, limit = ATTRIBUTE_LIMIT) {
   return `${SEPARATOR}A${name}=${clean(value?.slice(0, limit) ?? '')}`;
+}
+
+const NOT_ASCII = /[~\x80-\uffff]/g;
+const PIECE_LENGTH = 4000;
+
+/** @param {string} unit */
+function escapeUnit(unit) {
+  return `~${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** Records under way. They are kept to ASCII, which Chrome carries twice as fast as other text. */
+export class Records {
+  /** @type {string[]} */
+  #pieces = [];
+  #piece = '';
+
+  /** @param {string} records With their payloads already clean. */
+  add(records) {
+    this.#piece += records;
+    // Escaping also joins a piece's many small strings, which would otherwise slow each collection of garbage.
+    if (this.#piece.length > PIECE_LENGTH) this.#endPiece();
+  }
+
+  /**
+   * @param {string} records
+   * @returns {number} Their place, for `replace`.
+   */
+  addStandIn(records) {
+    this.#endPiece();
+    this.add(records);
+    this.#endPiece();
+    return this.#pieces.length - 1;
+  }
+
+  /**
+   * @param {number} place
+   * @param {Records} records
+   */
+  replace(place, records) {
+    this.#pieces[place] = String(records);
+  }
+
+  #endPiece() {
+    if (this.#piece) this.#pieces.push(this.#piece.replace(NOT_ASCII, escapeUnit));
+    this.#piece = '';
+  }
+
+  toString() {
+    this.#endPiece();
+    return this.#pieces.join('');
+  }
 }
 
 /** @param {string} list */

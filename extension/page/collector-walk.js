@@ -3,7 +3,8 @@
 import { RARE_ATTRIBUTES, readRareAttribute, readRareTag, scrolls, urlOf } from './collector-facts.js';
 import { iconClues, readField } from './collector-fields.js';
 import { elementsWithGeneratedText, generatedText } from './collector-generated.js';
-import { attributeRecord, clean, Flag } from './collector-records.js';
+import { attributeRecord, clean, Flag, Records } from './collector-records.js';
+import { Skim, withAncestors } from './collector-skim.js';
 import {
   ATTRIBUTES,
   CONTROL_ROLE,
@@ -19,12 +20,13 @@ import {
 import { idOf } from './elements.js';
 import { shadowRootOf, unshadowed } from './flat-tree.js';
 
-const { BLOCK, INLINE_BOX, INVISIBLE, UNRENDERED, POINTER, OFFSCREEN, LISTENS, SCROLLS, MODAL } = Flag;
+const { BLOCK, INLINE_BOX, INVISIBLE, UNRENDERED, POINTER, OFFSCREEN, LISTENS, SCROLLS, MODAL, UNREAD } = Flag;
 const { TEXT_NODE } = Node;
 
 const ELEMENT_LIMIT = 250_000;
 const DEPTH_LIMIT = 2000;
 const TEXT_LIMIT = 16_000_000;
+const PLAIN_SPAN_LIMIT = 200;
 
 const NOT_BLANK = /\S/;
 
@@ -34,6 +36,7 @@ const IN_POINTER = 2;
 const IN_SHADOW = 4;
 const IN_HIDDEN = 8;
 const MEASURED = 16;
+const BELOW_SCREEN = 32;
 
 /** By element number, the last walk that met it. */
 const metIn = [0];
@@ -50,7 +53,6 @@ let walks = 0;
  * @property {number} within
  * @property {Node | null | undefined} next
  * @property {Node[] | undefined} chosen Where its content is not its children: the rest of it, last first.
- * @property {string} before The records before its own.
  * @property {number} textBefore
  * @property {boolean} isLink
  * @property {boolean} isControl
@@ -61,8 +63,7 @@ let walks = 0;
  */
 
 export class Walk {
-  /** The records of the innermost open element's content, or in the end all of them. */
-  records = '';
+  records = new Records();
   /** @type {string | undefined} */
   partial;
   /** @type {Element[]} */
@@ -75,23 +76,48 @@ export class Walk {
   /** Whether white space here would be invisible. */
   #atBreak = true;
   #hasFields = false;
+  #plainSpans = 0;
   #width = innerWidth;
   #height = innerHeight;
   #wanted;
-  #listening;
-
+  /** @type {Skim | undefined} */
+  #skim;
   /**
-   * @param {import('./collector.js').Wanted} wanted
-   * @param {Set<number>} listening
+   * The blocks that a skim left for later, each with the place of its records.
+   * @type {{element: Element, within: number, place: number}[]}
    */
-  constructor(wanted, listening, elementLimit = ELEMENT_LIMIT) {
+  #unread = [];
+
+  /** @param {import('./collector.js').Wanted} wanted */
+  constructor(wanted, elementLimit = ELEMENT_LIMIT) {
     this.#elementsLeft = elementLimit;
     this.#wanted = wanted;
-    this.#listening = listening;
+  }
+
+  get isWhole() {
+    return this.#unread.length === 0;
   }
 
   addDocument() {
-    this.#add(document.documentElement, this.#wanted.screen ? MEASURED : 0);
+    const { screen, skim } = this.#wanted;
+    // Only a whole walk can tell that it met the limit.
+    if (skim && document.getElementsByTagName('*').length < ELEMENT_LIMIT) this.#skim = new Skim(skim);
+    this.#add(document.documentElement, screen ? MEASURED : 0);
+    this.#skim = undefined;
+  }
+
+  /** Reads what a skim left for later. */
+  addUnread() {
+    const all = this.records;
+    for (const { element, within, place } of this.#unread.splice(0)) {
+      this.records = new Records();
+      this.#nextId = 0;
+      this.#atBreak = true;
+      if (unshadowed(element).isConnected) this.#add(element, within);
+      all.replace(place, this.records);
+    }
+    this.records = all;
+    this.#nextId = 0;
   }
 
   /**
@@ -99,10 +125,15 @@ export class Walk {
    * @param {(Element | null)[]} included
    */
   addUnrendered(included) {
-    const labels = this.#hasFields ? document.querySelectorAll('label[for]') : [];
+    const lists = () => [included, this.#hasFields ? document.querySelectorAll('label[for]') : [], this.#referenced];
+    const isMissing = (/** @type {Element | null} */ element) => element && metIn[idOf(element)] !== this.#stamp;
+    if (!this.isWhole) {
+      const holders = withAncestors(lists().flatMap((list) => [...list].filter(isMissing)));
+      if (this.#unread.some(({ element }) => holders.has(element))) this.addUnread();
+    }
     this.#elementsLeft = Math.max(this.#elementsLeft, ELEMENT_LIMIT / 10);
-    for (const list of [included, labels, this.#referenced]) {
-      for (const element of list) if (element && metIn[idOf(element)] !== this.#stamp) this.#add(element, IN_HIDDEN);
+    for (const list of lists()) {
+      for (const element of list) if (element && isMissing(element)) this.#add(element, IN_HIDDEN);
     }
   }
 
@@ -161,9 +192,25 @@ export class Walk {
     else if (display === 'block' || display === 'list-item' || display === 'table-cell') flags |= BLOCK;
     else if (display !== 'contents') flags |= /^inline|^ruby|math/.test(display) ? INLINE_BOX : BLOCK;
 
+    const isBlock = flags & BLOCK && display !== 'table-cell' && tag !== 'br';
+    if (isBlock && parent && within & MEASURED) {
+      const place = this.#placeOf(own, traits, parent);
+      if (place !== 'screen') {
+        flags |= OFFSCREEN;
+        within = (within & ~MEASURED) | (place === 'below' ? BELOW_SCREEN : 0);
+      }
+    }
+
     const id = idOf(element);
+    const mayWait = isBlock && parent && (within & (BELOW_SCREEN | IN_NAME | IN_POINTER | IN_SHADOW)) === BELOW_SCREEN;
+    if (mayWait && this.#skim?.canWait(element, parent, this.#textLength)) {
+      const place = this.records.addStandIn(`\x7fI${id}\x7fE${flags | UNREAD}${clean(tag)}\x7fC`);
+      this.#unread.push({ element, within, place });
+      this.#nextId = 0;
+      this.#atBreak = true;
+      return;
+    }
     metIn[id] = this.#stamp;
-    if (this.#listening.has(id)) flags |= LISTENS;
     /** @type {Open} */
     const open = {
       element,
@@ -174,7 +221,6 @@ export class Walk {
       within: traits & NAMED_BY_CONTENT ? within | IN_NAME : within,
       next: null,
       chosen: undefined,
-      before: id === this.#nextId ? this.records : `${this.records}\x7fI${id}`,
       textBefore: this.#textLength,
       isLink: false,
       isControl: tag === 'button' || tag === 'summary',
@@ -183,8 +229,6 @@ export class Walk {
       keepsBreaks: undefined,
       belowScreen: 0,
     };
-    this.#nextId = id + 1;
-    this.records = '';
 
     this.#readAttributes(own, open);
     if (traits & RARE) readRareTag(element, tag, open, this.#referenced);
@@ -206,14 +250,22 @@ export class Walk {
         if (scrolls(own, style)) open.flags |= SCROLLS;
         hasContent = style.contentVisibility !== 'hidden';
       }
-      const isMeasured = within & MEASURED && flags & BLOCK && display !== 'table-cell' && tag !== 'br';
-      if (isMeasured && parent && !(open.flags & MODAL) && !this.#isOnScreen(own, traits, parent)) {
-        open.flags |= OFFSCREEN;
-        open.within &= ~MEASURED;
-      }
     }
+    // All of a modal counts as on the screen.
+    if (open.flags & MODAL) open.within &= ~(MEASURED | BELOW_SCREEN);
+    this.#writeStart(id, open);
     if (hasContent) this.#startContent(own, open);
     return open;
+  }
+
+  /**
+   * @param {number} id
+   * @param {Open} open
+   */
+  #writeStart(id, { flags, tag, attributes, isLink }) {
+    const number = id === this.#nextId ? '' : `\x7fI${id}`;
+    this.#nextId = id + 1;
+    this.records.add(`${number}\x7fE${flags}${clean(tag)}${attributes}${isLink ? '\x7fAhref=' : ''}`);
   }
 
   /**
@@ -245,7 +297,7 @@ export class Walk {
    */
   #startContent(own, open) {
     const { element, tag } = open;
-    const shadow = shadowRootOf(element, tag);
+    const shadow = this.#shadowRootOf(element, tag);
     if (shadow) open.within |= IN_SHADOW;
     if (open.within & IN_NAME && (open.within & IN_SHADOW || (this.#generating?.has(element) ?? true))) {
       open.generates = true;
@@ -263,20 +315,32 @@ export class Walk {
     else this.#text(own.textContent, open);
   }
 
+  /**
+   * Asking for a closed root costs a third of an element's time, and all but never finds one on a span of text.
+   * @param {Element} element
+   * @param {string} tag
+   */
+  #shadowRootOf(element, tag) {
+    if (tag !== 'span') return shadowRootOf(element, tag);
+    if (this.#plainSpans > PLAIN_SPAN_LIMIT && element.hasChildNodes()) return element.shadowRoot;
+    const root = shadowRootOf(element, tag);
+    this.#plainSpans = root ? -Infinity : this.#plainSpans + 1;
+    return root;
+  }
+
   /** @param {Open} open */
   #close(open) {
     const { element, flags, isLink } = open;
     if (open.generates) this.#generated(element, '::after');
     // A tooltip, an address or a class name matters mostly where there is no text.
     const textless = this.#textLength === open.textBefore;
-    let { attributes } = open;
-    if (isLink)
-      attributes += textless || this.#wanted.urls ? attributeRecord('href', urlOf(element, 'href')) : '\x7fAhref=';
+    const { records } = this;
+    if (isLink && (textless || this.#wanted.urls)) records.add(attributeRecord('href', urlOf(element, 'href')));
     if (open.hasTitle && (textless || !isLink))
-      attributes += attributeRecord('title', unshadowed(element).getAttribute('title'));
+      records.add(attributeRecord('title', unshadowed(element).getAttribute('title')));
     if (textless && (isLink || open.isControl || flags & (POINTER | LISTENS)))
-      attributes += attributeRecord('.clues', iconClues(element));
-    this.records = `${open.before}\x7fE${flags}${clean(open.tag)}${attributes}${this.records}\x7fC`;
+      records.add(attributeRecord('.clues', iconClues(element)));
+    records.add('\x7fC');
     if (flags & (BLOCK | INLINE_BOX)) this.#atBreak = (flags & BLOCK) !== 0;
   }
 
@@ -301,7 +365,7 @@ export class Walk {
       this.#textLength += data.length;
       this.#atBreak = false;
     }
-    this.records += start + clean(data);
+    this.records.add(start + clean(data));
   }
 
   /**
@@ -311,7 +375,7 @@ export class Walk {
   #generated(element, pseudo) {
     const text = generatedText(element, pseudo);
     if (!text) return;
-    this.records += `\x7fG${clean(text)}`;
+    this.records.add(`\x7fG${clean(text)}`);
     this.#atBreak = false;
   }
 
@@ -320,17 +384,20 @@ export class Walk {
    * @param {number} traits
    * @param {Open} parent
    */
-  #isOnScreen(own, traits, parent) {
+  #placeOf(own, traits, parent) {
     // The rest of a long list is further down still.
-    if (parent.belowScreen > 8 && traits & NEVER_CLIPS) return false;
+    if (parent.belowScreen > 8 && traits & NEVER_CLIPS) return 'below';
     const { top, bottom, left, right, height } = own.getBoundingClientRect();
     // An empty wrapper says nothing of where its positioned content is.
-    if (height === 0) return true;
+    if (height === 0) return 'screen';
     if (top >= this.#height) {
       parent.belowScreen++;
-      return false;
+      return 'below';
     }
     // Content may overflow a box that has itself scrolled out of sight.
-    return left < this.#width && right > 0 && (bottom > 0 || (!(traits & NEVER_CLIPS) && top + own.scrollHeight > 0));
+    const reaches = bottom > 0 || (!(traits & NEVER_CLIPS) && top + own.scrollHeight > 0);
+    if (!reaches || left >= this.#width || right <= 0) return 'elsewhere';
+    this.#skim?.metScreen(this.#textLength);
+    return 'screen';
   }
 }

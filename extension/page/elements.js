@@ -27,11 +27,19 @@ export function idOf(element) {
 }
 
 /**
+ * The element, in the document or not, until it is collected as garbage.
+ * @param {number} id
+ */
+export function heldElement(id) {
+  const held = elements[id];
+  return held instanceof WeakRef ? held.deref() : held;
+}
+
+/**
  * The element, or null once it has left the document.
  * @param {number} id
  */
 export function elementById(id) {
-  const held = elements[id];
-  const element = held instanceof WeakRef ? held.deref() : held;
+  const element = heldElement(id);
   return element?.isConnected ? element : null;
 }

@@ -37,6 +37,14 @@ export function readerOf(session) {
   return reader;
 }
 
+/**
+ * @param {Session} session
+ * @param {Iterable<number>} docs
+ */
+export function forgetDocuments(session, docs) {
+  for (const doc of docs) readers.get(session)?.forgetDocument(doc);
+}
+
 /** @param {Facts} facts */
 function parse(facts) {
   const page = parsed.get(facts) ?? new ParsedPage(facts.frames, new TextEncoder().encode(facts.records));

@@ -4,7 +4,7 @@ import { DocumentGone, Failure } from '../failure.js';
 import { quote } from '../text.js';
 import { pageModule } from '../worlds/page-module.js';
 import { coreReady, readerOf } from './core.js';
-import { inFrames, openFrames, readPage } from './read.js';
+import { inFrames, openFrames, readPage, skimCompleted } from './read.js';
 import { badTarget, parseTarget } from './target.js';
 
 /** @import { Call } from '../link/call.js' */
@@ -144,6 +144,7 @@ async function matchSteps(call, steps, keys = null, reading = undefined) {
     if (keys?.length === 0) break;
     if (step.engine === 'ref') {
       await coreReady;
+      await skimCompleted(call);
       const watch = JSON.parse(readerOf(call.session).watch(step.number)) ?? undefined;
       reading = await readPage(call, { watch, include: watch && [watch] });
       const found = withFrame(reading.ask({ resolve: step.number }), reading.frames, reading.fingerprint);

@@ -8,7 +8,8 @@ import { pdfFailure } from '../recovery/unattached.js';
 import { ownerOf } from '../worlds/nodes.js';
 import { pageModule } from '../worlds/page-module.js';
 import { ask, coreReady } from './core.js';
-import { markListeners } from './listeners.js';
+import { lookAndWalk } from './listeners.js';
+import { noteVisit } from './visits.js';
 
 /** @import { Call } from '../link/call.js' */
 /** @import { Wanted } from '../page/collector.js' */
@@ -36,19 +37,40 @@ const smallDocuments = new WeakMap();
 /** @type {WeakMap<Call, Reading>} */
 const latestReading = new WeakMap();
 
+/** @type {WeakMap<Tab, Promise<void>>} */
+const completions = new WeakMap();
+
 export class Reading {
+  #readRest;
+
   /**
    * @param {Call} call
    * @param {Facts} facts
    * @param {Map<number, Frame>} frames By document number.
    * @param {string} fingerprint Of the element that was watched.
+   * @param {() => Promise<Facts>} [readRest] For a skim, which left blocks unread.
    */
-  constructor(call, facts, frames, fingerprint) {
+  constructor(call, facts, frames, fingerprint, readRest) {
     this.session = call.session;
     this.tab = call.tab;
     this.facts = facts;
     this.frames = frames;
     this.fingerprint = fingerprint;
+    this.#readRest = readRest;
+  }
+
+  /** Fills in what a skim left unread. What it did read stays as it was, so a diff misses no change to that. */
+  async complete() {
+    const readRest = this.#readRest;
+    this.#readRest = undefined;
+    if (!readRest) return;
+    const completing = readRest().then((whole) => {
+      const skimmed = this.facts;
+      this.facts = whole;
+      if (!this.tab.released) this.ask({ complete: {} }, skimmed);
+    });
+    completions.set(this.tab, completing.catch(ignore));
+    await completing;
   }
 
   /**
@@ -67,6 +89,14 @@ export class Reading {
  */
 export function prepareToRead(frame) {
   if (isFrameOpen(frame)) collector(frame).prepare().catch(ignore);
+}
+
+/**
+ * Waits for the rest of the tab's last skim, which its refs and the next diff depend on.
+ * @param {Call} call
+ */
+export function skimCompleted(call) {
+  return call.race(completions.get(call.tab) ?? Promise.resolve());
 }
 
 /** @param {Call} call */
@@ -111,6 +141,7 @@ export async function inFrames(call, [main, ...others], work) {
  * @returns {Promise<Reading>}
  */
 export async function readPage(call, wanted = {}) {
+  await skimCompleted(call);
   for (let triesLeft = 3; ; triesLeft--) {
     try {
       return await readOnce(call, wanted);
@@ -125,17 +156,14 @@ export async function readPage(call, wanted = {}) {
  * @param {Wanted} wanted
  */
 async function collectFrame(frame, wanted) {
-  const look = () => markListeners(frame, Boolean(wanted.screen)).catch(ignore);
-  const walk = () => collector(frame).collect({ ...wanted, listeners: false });
-  let collected;
-  if (wanted.listeners && smallDocuments.get(frame) === frame.documentId) {
-    // Round trips cost a small page more than its walk, and it seldom has new listeners.
-    const [learnt, first] = await Promise.all([look(), walk()]);
-    collected = learnt ? await walk() : first;
-  } else {
-    collected = await collector(frame).collect(wanted);
+  // Asking first whether the listeners need a look costs a small page more than the look.
+  const isSmall = smallDocuments.get(frame) === frame.documentId;
+  let collected = wanted.listeners && isSmall ? null : await collector(frame).collect(wanted);
+  while (!collected) {
+    const walk = () => collector(frame).collect({ ...wanted, listeners: false });
+    const [walked, listeners] = await lookAndWalk(frame, Boolean(wanted.screen), walk);
+    collected = walked && { ...walked, listeners: listeners ?? walked.listeners };
   }
-  while (!collected) collected = await look().then(walk);
   smallDocuments.set(frame, collected.facts.length < SMALL_FACTS ? frame.documentId : undefined);
   // It may have gone to another site meanwhile.
   if (frame.parent && !isFrameOpen(frame)) throw new DocumentGone();
@@ -159,7 +187,7 @@ async function readOnce(call, wanted) {
   const results = await inFrames(call, all, async (frame) => {
     const index = all.indexOf(frame);
     ownerIds[index] = await owners[index];
-    return index < open.length ? collectFrame(frame, wanted) : undefined;
+    return index < open.length ? collectFrame(frame, frame.parent ? { ...wanted, skim: 0 } : wanted) : undefined;
   });
   if (!isFrameOpen(tab.mainFrame)) {
     throw new Failure('out_of_scope', 'The tab went to a page that this session may not read.');
@@ -181,14 +209,28 @@ async function readOnce(call, wanted) {
       unread: doc === undefined ? whyUnread(frame, index < open.length) : undefined,
     };
   });
-  let facts = { frames: JSON.stringify(infos), records: results.map((each) => each?.facts || 'C').join('\x7fF\x7f') };
+  /** @returns {Facts} */
+  const gather = () => ({
+    frames: JSON.stringify(infos),
+    records: results.map((each) => (each?.facts ? each.listeners + each.facts : 'C')).join('\x7fF\x7f'),
+  });
+  const readRest = async () => {
+    const rest = await collector(all[0]).collectRest();
+    if (!rest || !results[0]) throw new DocumentGone();
+    results[0].facts = rest.facts;
+    infos[0].partial = rest.partial;
+    return gather();
+  };
+  let facts = gather();
   // The same object is parsed only once, and tells a diff at a glance that nothing changed.
   const previous = latestFacts.get(tab);
   if (previous?.frames === facts.frames && previous.records === facts.records) facts = previous;
   latestFacts.set(tab, facts);
 
   const frames = new Map(results.flatMap((each, index) => (each ? [[each.doc, all[index]]] : [])));
-  const reading = new Reading(call, facts, frames, results.map((each) => each?.fingerprint).join(''));
+  noteVisit(tab, [...frames.keys()]);
+  const fingerprint = results.map((each) => each?.fingerprint).join('');
+  const reading = new Reading(call, facts, frames, fingerprint, results[0]?.isWhole ? undefined : readRest);
   latestReading.set(call, reading);
   return reading;
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use crate::line::{Line, push_indent};
+use crate::line::{Line, LineKind, push_indent};
 use crate::page::Page;
 use crate::refs::Refs;
 use crate::snapshot::Printer;
@@ -13,6 +13,7 @@ use crate::text;
 
 /// Past this many differing lines, order is ignored so that time stays linear.
 const ORDERED_LIMIT: usize = 4000;
+const FOLD_MARK: &str = " folded: snapshot @e";
 
 #[derive(Debug, Default, Serialize)]
 pub struct Changes {
@@ -41,14 +42,14 @@ fn blank(line: &Line) -> String {
 pub fn earlier_page(page: &Page, refs: &Refs, lines: &[Line]) -> Vec<Earlier> {
     let earlier = |line: &Line| Earlier {
         depth: line.depth,
-        text: blank(line),
+        text: if line.kind == LineKind::Unread { format!("({FOLD_MARK}") } else { blank(line) },
         refs: line.targets.iter().map(|&node| refs.existing(page, node)).collect(),
     };
     lines.iter().map(earlier).collect()
 }
 
 fn is_fold(line: &str) -> bool {
-    line.starts_with('(') && line.contains(" folded: snapshot @e")
+    line.starts_with('(') && line.contains(FOLD_MARK)
 }
 
 /// Drops the additions that stand where the baseline was folded: it does not tell whether they are new.

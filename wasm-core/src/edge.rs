@@ -13,8 +13,8 @@ pub struct ParsedPage(Page);
 #[wasm_bindgen]
 impl ParsedPage {
     #[wasm_bindgen(constructor)]
-    pub fn new(frames: &str, facts: Vec<u8>) -> Result<ParsedPage, JsError> {
-        Ok(ParsedPage(Page::parse(serde_json::from_str(frames)?, String::from_utf8(facts)?)))
+    pub fn new(frames: &str, facts: &[u8]) -> Result<ParsedPage, JsError> {
+        Ok(ParsedPage(Page::parse(serde_json::from_str(frames)?, str::from_utf8(facts)?)))
     }
 }
 
@@ -39,11 +39,16 @@ impl Reader {
         self.0.fold(number as u64).is_some()
     }
 
+    #[wasm_bindgen(js_name = forgetDocument)]
+    pub fn forget_document(&mut self, doc: u32) {
+        self.0.forget_document(doc);
+    }
+
     pub fn watch(&self, number: f64) -> String {
         json(&self.0.watch(number as u64))
     }
 
-    /// Only a diff looks at `earlier`. A failure is thrown as a plain `{code, message, hint}`.
+    /// A failure is thrown as a plain `{code, message, hint}`.
     pub fn ask(&mut self, page: &ParsedPage, earlier: &ParsedPage, request: &str) -> Result<String, JsValue> {
         let request = serde_json::from_str(request).map_err(JsError::from)?;
         answer(&page.0, Some(&earlier.0), &mut self.0, request)

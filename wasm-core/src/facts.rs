@@ -6,12 +6,16 @@
 //! |---|---|
 //! | `E5div` | opens an element: flags in decimal, then the tag |
 //! | `I42` | the next element's number, when it does not follow on from the last |
-//! | `Aname=value` | an attribute of the element just opened |
+//! | `L42=clues` | element 42, which is still to come, listens for clicks |
+//! | `Aname=value` | an attribute of the open element; a later one replaces it |
 //! | `T…`, `P…`, `G…` | plain, preformatted and generated text |
 //! | `C` | closes the element |
 //! | `F` | ends one frame's records |
+//!
+//! `~00e9` stands for that UTF-16 unit anywhere.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use serde::Deserialize;
@@ -21,6 +25,7 @@ use crate::role::Kind;
 use crate::{owns, role};
 
 const SEPARATOR: char = '\u{7f}';
+const CLUES: &str = ".clues";
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -38,11 +43,16 @@ pub struct FrameInfo {
 
 impl Page {
     /// `source` holds the records of each of `frames` in turn, the main frame first.
-    pub fn parse(frames: Vec<FrameInfo>, source: String) -> Page {
+    pub fn parse(frames: Vec<FrameInfo>, source: &str) -> Page {
+        let mut source = unescape(source);
+        let pending = split_frames(&source);
+        let clues_name = source.len()..source.len() + CLUES.len();
+        source.push_str(CLUES);
         let mut parser = Parser {
             source: &source,
             frames: &frames,
-            pending: split_frames(&source),
+            pending,
+            clues_name,
             nodes: Vec::with_capacity(source.len() / 16),
             attributes: Vec::new(),
         };
@@ -79,6 +89,7 @@ impl Page {
         let mut totals = Vec::with_capacity(self.nodes.len() + 1);
         for node in 0..self.nodes.len() {
             totals.push(sum);
+            sum.unread += usize::from(self.has(node, flag::UNREAD));
             if !self.is_shown(node) {
                 continue;
             }
@@ -89,11 +100,31 @@ impl Page {
             }
             let kind = self.kind(node);
             sum.controls += usize::from(kind.is_target());
-            sum.structures += usize::from(matches!(kind, Kind::Table | Kind::Frame) || self.has(node, flag::MODAL));
+            sum.structures +=
+                usize::from(matches!(kind, Kind::Table | Kind::Frame) || self.has(node, flag::MODAL | flag::UNREAD));
         }
         totals.push(sum);
         self.totals = totals;
     }
+}
+
+fn unescape(source: &str) -> String {
+    let mut parts = source.split('~');
+    let mut out = String::with_capacity(source.len() + CLUES.len());
+    out.push_str(parts.next().unwrap_or_default());
+    let mut units = Vec::new();
+    let mut parts = parts.peekable();
+    while let Some(part) = parts.next() {
+        let (digits, rest) = part.split_at_checked(4).unwrap_or_default();
+        units.extend(u16::from_str_radix(digits, 16));
+        // A surrogate's other half comes in the next part.
+        if !rest.is_empty() || parts.peek().is_none() {
+            let characters = char::decode_utf16(units.drain(..));
+            out.extend(characters.map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER)));
+            out.push_str(rest);
+        }
+    }
+    out
 }
 
 fn split_frames(source: &str) -> Vec<Option<Range<usize>>> {
@@ -111,6 +142,8 @@ struct Parser<'a> {
     frames: &'a [FrameInfo],
     /// Each frame's records, until they are read.
     pending: Vec<Option<Range<usize>>>,
+    /// Where the source spells the name of the attribute that an `L` record gives.
+    clues_name: Range<usize>,
     nodes: Vec<Node>,
     attributes: Vec<(Range<usize>, Range<usize>)>,
 }
@@ -122,6 +155,7 @@ impl Parser<'_> {
         let mut key = Key { doc: frame.doc, id: 1 };
         let mut open = root;
         let mut offset = records.start;
+        let mut listening = HashMap::new();
         for record in self.source[records].split(SEPARATOR) {
             let payload = offset + 1..offset + record.len();
             offset = payload.end + 1;
@@ -130,14 +164,21 @@ impl Parser<'_> {
                     let digits = record[1..].bytes().take_while(u8::is_ascii_digit).count();
                     let flags = record[1..=digits].parse().unwrap_or(0) & (flag::TEXT - 1);
                     open = self.push(open, key, flags, payload.start + digits..payload.end);
+                    if let Some(clues) = listening.get(&key.id).cloned() {
+                        self.nodes[open].flags |= flag::LISTENS;
+                        self.add_attribute(open, self.clues_name.clone(), clues);
+                    }
                     key.id = key.id.wrapping_add(1);
                 }
                 Some(b'I') => key.id = record[1..].parse().unwrap_or(0),
-                Some(b'A') if open + 1 == self.nodes.len() && open != root => {
+                Some(&letter @ (b'A' | b'L')) => {
                     let Some(equals) = record.bytes().position(|byte| byte == b'=') else { continue };
-                    let value = payload.start + equals;
-                    self.attributes.push((payload.start..value - 1, value..payload.end));
-                    self.nodes[open].attributes.end = self.attributes.len();
+                    let value = payload.start + equals..payload.end;
+                    if letter == b'L' {
+                        listening.extend(record[1..equals].parse::<u32>().map(|id| (id, value)));
+                    } else if open != root {
+                        self.add_attribute(open, payload.start..value.start - 1, value);
+                    }
                 }
                 Some(letter @ (b'T' | b'P' | b'G')) => {
                     let style = match letter {
@@ -155,6 +196,18 @@ impl Parser<'_> {
         while open != root {
             open = self.close(open);
         }
+    }
+
+    fn add_attribute(&mut self, node: usize, name: Range<usize>, value: Range<usize>) {
+        let own = &mut self.nodes[node].attributes;
+        // One that follows the element's content finds others' in between.
+        if own.end != self.attributes.len() {
+            let start = self.attributes.len();
+            self.attributes.extend_from_within(own.clone());
+            own.start = start;
+        }
+        self.attributes.push((name, value));
+        own.end = self.attributes.len();
     }
 
     fn push(&mut self, parent: usize, key: Key, flags: u32, source: Range<usize>) -> usize {

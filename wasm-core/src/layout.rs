@@ -55,6 +55,11 @@ pub fn lay_out(page: &Page, scope: usize, style: Style) -> Vec<Line> {
     layout.lines
 }
 
+fn may_hold_controls(page: &Page, node: usize) -> bool {
+    let inside = page.inside(node);
+    inside.controls + inside.unread > 0 || page.kind(node).is_target()
+}
+
 /// What an element sets for its descendants.
 #[derive(Clone, Copy, Default)]
 struct State {
@@ -116,11 +121,17 @@ impl Layout<'_> {
                 node += 1;
                 continue;
             }
+            if page.has(node, flag::UNREAD) {
+                self.flush();
+                self.push_line(LineKind::Unread, node, String::new(), Vec::new());
+                node = page.end(node);
+                continue;
+            }
             // What is hidden from assistive technology but can be operated is still there to be used.
             let hidden = page.has(node, flag::UNRENDERED)
                 || page.has(node, flag::ARIA_HIDDEN)
                     && node != root
-                    && (self.state.muted || page.inside(node).controls == 0 && !page.kind(node).is_target());
+                    && (self.state.muted || !may_hold_controls(page, node));
             let outer = self.state;
             match if hidden || Some(node) == skip { None } else { self.enter(node) } {
                 Some(closing) => {

@@ -27,6 +27,6 @@ mod table;
 mod text;
 
 pub use facts::FrameInfo;
-pub use page::Page;
+pub use page::{Key, Page};
 pub use refs::Refs;
 pub use request::{Failure, Request, answer};

@@ -29,6 +29,8 @@ pub mod flag {
     pub const CHECKED: u32 = 1 << 11;
     pub const MIXED: u32 = 1 << 12;
     pub const SECRET: u32 = 1 << 13;
+    /// A block far below the screen, whose attributes and content are still to be read.
+    pub const UNREAD: u32 = 1 << 14;
     pub const TEXT: u32 = 1 << 16;
     /// Text whose line breaks count.
     pub const PREFORMATTED: u32 = 1 << 17;
@@ -75,6 +77,7 @@ pub struct Totals {
     pub controls: usize,
     /// Tables, frames and other things that need lines of their own.
     pub structures: usize,
+    pub unread: usize,
 }
 
 /// Node 0 is a root above the main frame's `html`.
@@ -105,6 +108,10 @@ impl Page {
         !self.has(node, flag::INVISIBLE | flag::UNRENDERED)
     }
 
+    pub(crate) fn is_whole(&self) -> bool {
+        self.inside(0).unread == 0
+    }
+
     pub(crate) fn tag(&self, node: usize) -> &str {
         if self.is_text(node) { "" } else { self.data(node) }
     }
@@ -129,7 +136,7 @@ impl Page {
     pub(crate) fn attribute(&self, node: usize, name: &str) -> Option<&str> {
         self.attributes[self.nodes[node].attributes.clone()]
             .iter()
-            .find(|(key, _)| &self.source.as_bytes()[key.clone()] == name.as_bytes())
+            .rfind(|(key, _)| &self.source.as_bytes()[key.clone()] == name.as_bytes())
             .map(|(_, value)| &self.source[value.clone()])
     }
 
@@ -180,6 +187,7 @@ impl Page {
             prose: to.prose - from.prose,
             controls: to.controls - from.controls,
             structures: to.structures - from.structures,
+            unread: to.unread - from.unread,
         }
     }
 

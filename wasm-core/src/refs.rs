@@ -1,6 +1,6 @@
 //! A session's refs: each number is given once, to one element with one meaning.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 
@@ -16,6 +16,7 @@ use crate::text::{self, ESCAPE, quoted};
 const REF_LIMIT: usize = 250_000;
 
 /// A line, as the element that it starts in and how many lines started there before it.
+/// With no such line, it stands for all the element's lines.
 pub type Anchor = (Key, usize);
 
 /// A run of lines that a snapshot left out.
@@ -35,6 +36,8 @@ struct Meaning {
     context: Context,
     /// Whether role and name have ever failed to single it out.
     needs_context: bool,
+    /// Its context is from a page with unread blocks, which may hold its twins or part of its row.
+    provisional: bool,
 }
 
 enum Entry {
@@ -66,9 +69,8 @@ pub struct Watch {
 }
 
 pub struct Refs {
-    /// The number of `entries[0]`.
-    first: u64,
-    entries: VecDeque<Entry>,
+    next: u64,
+    entries: BTreeMap<u64, Entry>,
     latest: HashMap<Key, u64>,
     folds: HashMap<Fold, u64>,
     /// Likenesses that have had twins in a document: its last row is still a row.
@@ -78,8 +80,8 @@ pub struct Refs {
 impl Refs {
     pub fn starting_at(first: u64) -> Refs {
         Refs {
-            first,
-            entries: VecDeque::new(),
+            next: first,
+            entries: BTreeMap::new(),
             latest: HashMap::new(),
             folds: HashMap::new(),
             repeated: HashSet::new(),
@@ -87,22 +89,24 @@ impl Refs {
     }
 
     pub fn next(&self) -> u64 {
-        self.first + self.entries.len() as u64
+        self.next
     }
 
-    fn entry(&self, number: u64) -> Option<&Entry> {
-        self.entries.get(usize::try_from(number.checked_sub(self.first)?).ok()?)
+    fn push(&mut self, entry: Entry) -> u64 {
+        self.entries.insert(self.next, entry);
+        self.next += 1;
+        self.next - 1
     }
 
     fn meaning(&self, number: u64) -> Option<&Meaning> {
-        match self.entry(number)? {
+        match self.entries.get(&number)? {
             Entry::Element(meaning) => Some(meaning),
             Entry::Fold(_) => None,
         }
     }
 
     pub(crate) fn fold(&self, number: u64) -> Option<Fold> {
-        match self.entry(number)? {
+        match self.entries.get(&number)? {
             Entry::Fold(fold) => Some(*fold),
             Entry::Element(_) => None,
         }
@@ -123,62 +127,100 @@ impl Refs {
         }
         if let Some(number) = self.existing(page, node) {
             // The reader now sees it in its present surroundings.
-            if let Entry::Element(meaning) = &mut self.entries[(number - self.first) as usize]
+            if let Some(Entry::Element(meaning)) = self.entries.get_mut(&number)
                 && !meaning.needs_context
             {
                 meaning.context = page.context(node);
                 meaning.needs_context = has_twins;
+                meaning.provisional = !page.is_whole();
             }
             return number;
         }
-        let number = self.next();
-        self.entries.push_back(Entry::Element(Meaning {
+        let number = self.push(Entry::Element(Meaning {
             key,
             role: page.shown_role(node),
             name: page.shown_name(node).into(),
             likeness,
             context: page.context(node),
             needs_context: has_twins || self.repeated.contains(&(key.doc, likeness)),
+            provisional: !page.is_whole(),
         }));
         self.latest.insert(key, number);
         number
+    }
+
+    /// Whether the element's ref seems stale, but perhaps only because part of its row is unread.
+    pub(crate) fn rests_on_unread(&self, page: &Page, node: usize) -> bool {
+        let meaning = self.latest.get(&page.nodes[node].key).and_then(|&number| self.meaning(number));
+        meaning.is_some_and(|meaning| {
+            let surroundings = page.nodes[page.card(node, meaning.context.extent)].parent;
+            page.inside(surroundings).unread > 0 && meaning.same_role_and_name(page, node) && !meaning.holds(page, node)
+        })
+    }
+
+    /// Gives the refs that `skimmed` showed the context that they have in the same page, read whole.
+    pub(crate) fn complete(&mut self, skimmed: &Page, page: &Page) {
+        for key in skimmed.nodes.iter().map(|node| node.key) {
+            if let Some(&number) = self.latest.get(&key)
+                && let Some(Entry::Element(meaning)) = self.entries.get_mut(&number)
+                && std::mem::take(&mut meaning.provisional)
+                && let Some(node) = page.find(key)
+            {
+                meaning.context = page.context(node);
+                if page.has_twins(node) {
+                    meaning.needs_context = true;
+                    self.repeated.insert((key.doc, meaning.likeness));
+                }
+            }
+        }
     }
 
     pub(crate) fn number_fold(&mut self, fold: Fold) -> u64 {
         let next = self.next();
         let number = *self.folds.entry(fold).or_insert(next);
         if number == next {
-            self.entries.push_back(Entry::Fold(fold));
+            self.push(Entry::Fold(fold));
         }
         number
     }
 
     /// Takes back the numbers from `next` on, which a draft used and nobody has seen.
     pub(crate) fn take_back(&mut self, next: u64) {
-        while self.next() > next {
-            let entry = self.entries.pop_back();
-            self.unlist(entry, self.next());
+        for (number, entry) in self.entries.split_off(&next) {
+            self.unlist(number, &entry);
         }
+        self.next = next;
+    }
+
+    /// Frees what is kept about a document that is gone. Its refs stay stale.
+    pub fn forget_document(&mut self, doc: u32) {
+        self.entries.retain(|_, entry| match entry {
+            Entry::Element(meaning) => meaning.key.doc != doc,
+            Entry::Fold(fold) => fold.first.0.doc != doc,
+        });
+        self.latest.retain(|key, _| key.doc != doc);
+        self.folds.retain(|fold, _| fold.first.0.doc != doc);
+        self.repeated.retain(|&(other, _)| other != doc);
     }
 
     pub(crate) fn forget_oldest(&mut self) {
-        while self.entries.len() > REF_LIMIT {
-            let entry = self.entries.pop_front();
-            self.unlist(entry, self.first);
-            self.first += 1;
+        while self.entries.len() > REF_LIMIT
+            && let Some((number, entry)) = self.entries.pop_first()
+        {
+            self.unlist(number, &entry);
         }
         if self.repeated.len() > REF_LIMIT {
             self.repeated.clear();
         }
     }
 
-    fn unlist(&mut self, entry: Option<Entry>, number: u64) {
+    fn unlist(&mut self, number: u64, entry: &Entry) {
         match entry {
-            Some(Entry::Element(meaning)) if self.latest.get(&meaning.key) == Some(&number) => {
+            Entry::Element(meaning) if self.latest.get(&meaning.key) == Some(&number) => {
                 self.latest.remove(&meaning.key)
             }
-            Some(Entry::Fold(fold)) => self.folds.remove(&fold),
-            _ => None,
+            Entry::Fold(fold) => self.folds.remove(fold),
+            Entry::Element(_) => None,
         };
     }
 
@@ -220,7 +262,7 @@ impl Refs {
     /// The element of a ref, provided that it still means what it did.
     pub(crate) fn resolve(&mut self, page: &Page, number: u64) -> Result<Found, Failure> {
         let fresh = "Take a new snapshot and use its refs.";
-        let meaning = match self.entry(number) {
+        let meaning = match self.entries.get(&number) {
             Some(Entry::Element(meaning)) => meaning,
             Some(Entry::Fold(_)) => {
                 let message = format!("@e{number} stands for folded lines, not for an element.");
@@ -229,7 +271,13 @@ impl Refs {
             None if number >= self.next() || number == 0 => {
                 return Err(Failure::new("stale_ref", format!("@e{number} is not a ref of this session."), fresh));
             }
-            None => return Err(Failure::new("stale_ref", format!("@e{number} is too old to be known."), fresh)),
+            None => {
+                return Err(Failure::new(
+                    "stale_ref",
+                    format!("@e{number} is from a page that is gone, or too old to be known."),
+                    fresh,
+                ));
+            }
         };
         let node = page.find(meaning.key);
         if let Some(node) = node.filter(|&node| meaning.holds(page, node)) {

@@ -27,6 +27,8 @@ impl Failure {
 #[serde(rename_all = "camelCase")]
 pub enum Request {
     Snapshot(snapshot::Options),
+    /// The page is the earlier one with its unread blocks filled in.
+    Complete {},
     Search(search::Options),
     /// Against `saved` text if there is any, and otherwise against the earlier page.
     Diff {
@@ -54,12 +56,17 @@ pub enum Request {
     Controls {},
 }
 
-/// The answer as JSON. `earlier` is the page that a diff compares with.
+/// The answer as JSON. `earlier` is the page that a diff compares with, or that this one completes.
 pub fn answer(page: &Page, earlier: Option<&Page>, refs: &mut Refs, request: Request) -> Result<String, Failure> {
     refs.forget_oldest();
     let keys = |nodes: Vec<usize>| nodes.into_iter().map(|node| page.nodes[node].key).collect::<Vec<_>>();
     Ok(match request {
-        Request::Snapshot(options) => json(&snapshot::snapshot(page, refs, &options)?),
+        // Showing the skim keeps the text the same, whether or not the rest had to be waited for.
+        Request::Snapshot(options) => json(&match earlier.filter(|earlier| !earlier.is_whole() && page.is_whole()) {
+            Some(skim) => snapshot::snapshot(skim, Some(page), refs, &options)?,
+            None => snapshot::snapshot(page, None, refs, &options)?,
+        }),
+        Request::Complete {} => json(&earlier.map(|skimmed| refs.complete(skimmed, page))),
         Request::Search(options) => json(&search::search(page, refs, &options)?),
         Request::Diff { saved, style, scope, limit } => {
             let lines_of = |page| scope_node(page, scope).map(|root| lay_out(page, root, style)).unwrap_or_default();

@@ -123,7 +123,7 @@ pub fn is_also_clickable(page: &Page, node: usize) -> bool {
 
 fn takes_clicks(page: &Page, node: usize) -> bool {
     let kind = page.kind(node);
-    if kind.is_target() || matches!(kind, Kind::Table | Kind::Frame) {
+    if kind.is_target() || matches!(kind, Kind::Table | Kind::Frame) || page.has(node, flag::UNREAD) {
         return false;
     }
     let inside = page.inside(node);

@@ -13,6 +13,7 @@ use crate::line::{Line, LineKind, push_indent};
 use crate::page::{Key, Page};
 use crate::refs::{Anchor, Fold, Refs};
 use crate::request::Failure;
+use crate::role::Kind;
 use crate::text::{self, ESCAPE, counted};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -39,6 +40,8 @@ pub struct Snapshot {
 /// Text under way, with the refs that it shows.
 pub struct Printer<'a> {
     pub page: &'a Page,
+    /// Where `page` is a skim: the same page read whole, in which its refs get their meaning.
+    whole: Option<&'a Page>,
     pub refs: &'a mut Refs,
     pub out: String,
     shown: Vec<(u64, Option<usize>)>,
@@ -46,13 +49,15 @@ pub struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     pub fn new(page: &'a Page, refs: &'a mut Refs) -> Self {
-        Printer { page, refs, out: String::new(), shown: Vec::new() }
+        Printer { page, whole: None, refs, out: String::new(), shown: Vec::new() }
     }
 
     pub fn line(&mut self, line: &Line, depth: usize) {
         push_indent(&mut self.out, depth);
         line.print(&mut self.out, |node| {
-            let number = self.refs.number(self.page, node);
+            let in_whole = self.whole.and_then(|whole| Some((whole, whole.find(self.page.nodes[node].key)?)));
+            let (page, same) = in_whole.unwrap_or((self.page, node));
+            let number = self.refs.number(page, same);
             self.shown.push((number, Some(node)));
             Some(number)
         });
@@ -98,7 +103,8 @@ pub fn anchors(page: &Page, lines: &[Line]) -> Vec<Anchor> {
     let mut seen: HashMap<Key, usize> = HashMap::with_capacity(lines.len());
     let anchor = |line: &Line| {
         let key = page.nodes[line.node].key;
-        (key, *seen.entry(key).and_modify(|count| *count += 1).or_default())
+        let count = *seen.entry(key).and_modify(|count| *count += 1).or_default();
+        (key, if line.kind == LineKind::Unread { usize::MAX } else { count })
     };
     lines.iter().map(anchor).collect()
 }
@@ -130,7 +136,13 @@ pub fn partial_note(page: &Page) -> String {
     limit.map_or_else(String::new, |limit| format!("(partial: the page has {limit}, and the rest was not read)\n"))
 }
 
-pub fn snapshot(page: &Page, refs: &mut Refs, options: &Options) -> Result<Snapshot, Failure> {
+/// Gives nothing where `page` is a skim whose unread blocks matter, and `whole` does not have them.
+pub fn snapshot(
+    page: &Page,
+    whole: Option<&Page>,
+    refs: &mut Refs,
+    options: &Options,
+) -> Result<Option<Snapshot>, Failure> {
     let fold = options.fold.and_then(|number| refs.fold(number));
     let (scope, style) = fold
         .map_or((options.scope, options.style), |fold| (fold.scope, Style { urls: options.style.urls, ..fold.style }));
@@ -143,8 +155,18 @@ pub fn snapshot(page: &Page, refs: &mut Refs, options: &Options) -> Result<Snaps
     let lines = &lines[view.range.clone()];
     let top = lines.iter().map(|line| line.depth).min().unwrap_or(0);
     let shallow = |line: &Line| options.depth.is_none_or(|depth| line.depth - top <= depth);
+    let least: usize = lines.iter().filter(|line| shallow(line)).map(|line| line.text.len()).sum();
+    if !page.is_whole() {
+        if least <= budget {
+            return whole.map_or(Ok(None), |whole| snapshot(whole, None, refs, options));
+        }
+        let mut targets = lines.iter().flat_map(|line| &line.targets);
+        if whole.is_none() && targets.any(|&node| refs.rests_on_unread(page, node)) {
+            return Ok(None);
+        }
+    }
 
-    let mut printer = Printer::new(page, refs);
+    let mut printer = Printer { whole, ..Printer::new(page, refs) };
     printer.out = header(page, budget / 8);
     if lines.is_empty() {
         printer.out.push_str(if style.interactive { "(no controls)" } else { "(nothing is shown)" });
@@ -153,7 +175,6 @@ pub fn snapshot(page: &Page, refs: &mut Refs, options: &Options) -> Result<Snaps
         printer.within(budget / 3, |printer| printer.line(header, header.depth - top));
     }
     let mut kept: Vec<bool> = lines.iter().map(shallow).collect();
-    let least: usize = lines.iter().filter(|line| shallow(line)).map(|line| line.text.len()).sum();
     let mut fits = least <= budget && printer.within(budget, |printer| view.print(printer, &kept, top));
     let mut allowance = budget.saturating_sub(printer.out.len());
     let digits = (printer.refs.next() + budget.min(1 << 20) as u64 / 40).ilog10() as usize + 1;
@@ -170,7 +191,7 @@ pub fn snapshot(page: &Page, refs: &mut Refs, options: &Options) -> Result<Snaps
         kept = view.print_start_of_first_line(&mut printer, budget, top);
     }
     let refs = if options.list_refs { printer.listed_refs() } else { Map::new() };
-    Ok(Snapshot { snapshot: printer.finish(), refs, folded: kept.iter().filter(|&&kept| !kept).count() })
+    Ok(Some(Snapshot { snapshot: printer.finish(), refs, folded: kept.iter().filter(|&&kept| !kept).count() }))
 }
 
 /// The lines that a snapshot is about.
@@ -193,12 +214,22 @@ impl<'a> View<'a> {
 
     fn narrow_to(&mut self, page: &Page, fold: Fold) -> Result<(), Failure> {
         self.anchors = anchors(page, self.lines);
-        let index_of = |anchor| self.anchors.iter().position(|&other| other == anchor);
-        let first = index_of(fold.first).ok_or_else(|| {
+        let exact = |anchor| self.anchors.iter().position(|&other| other == anchor).map(|index| index..index + 1);
+        let lines_of = |anchor: Anchor| exact(anchor).or_else(|| Some(self.lines_in(page, page.find(anchor.0)?)));
+        let first = lines_of(fold.first).ok_or_else(|| {
             Failure::new("stale_ref", "The lines that this ref folded are gone from the page.", "Take a new snapshot.")
         })?;
-        self.range = first..index_of(fold.last).filter(|&last| last >= first).map_or(self.lines.len(), |last| last + 1);
+        let last = lines_of(fold.last).filter(|last| last.end >= first.end);
+        self.range = first.start..last.map_or(self.lines.len(), |last| last.end);
         Ok(())
+    }
+
+    /// The lines that start within an element, or the place where they would be.
+    fn lines_in(&self, page: &Page, element: usize) -> Range<usize> {
+        let is_within = |line: &Line| page.contains(element, line.node);
+        let after_earlier = || self.lines.iter().rposition(|line| line.node < element).map_or(0, |index| index + 1);
+        let start = self.lines.iter().position(is_within).unwrap_or_else(after_earlier);
+        start..start + self.lines[start..].iter().take_while(|line| is_within(line)).count()
     }
 
     fn print(&mut self, printer: &mut Printer, kept: &[bool], top: usize) {
@@ -226,13 +257,19 @@ impl<'a> View<'a> {
         let (first, last) = (self.anchors[range.start], self.anchors[range.end - 1]);
         let number = printer.fold_ref(Fold { scope: self.scope, style: self.style, first, last });
         let lines = &self.lines[range];
-        let all = |kinds: &[LineKind]| lines.iter().all(|line| kinds.contains(&line.kind));
-        let what = if all(&[LineKind::MoreOptions]) {
+        let all = |kind| lines.iter().all(|line| line.kind == kind);
+        let is_row = |line: &Line| match line.kind {
+            LineKind::Unread => printer.page.kind(line.node) == Kind::Row,
+            kind => matches!(kind, LineKind::Row | LineKind::HeaderRow),
+        };
+        let what = if all(LineKind::MoreOptions) {
             "more options".to_owned()
-        } else if all(&[LineKind::Row, LineKind::HeaderRow]) {
+        } else if lines.iter().all(is_row) {
             counted(lines.len(), "more row")
+        } else if lines.iter().any(|line| line.kind == LineKind::Unread) {
+            counted(lines.len(), "block")
         } else {
-            counted(lines.len(), if all(&[LineKind::Link]) { "link" } else { "line" })
+            counted(lines.len(), if all(LineKind::Link) { "link" } else { "line" })
         };
         push_indent(&mut printer.out, lines[0].depth - top);
         let _ = writeln!(printer.out, "({what} folded: snapshot @e{number})");

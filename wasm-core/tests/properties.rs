@@ -100,7 +100,7 @@ fn random_records(seed: u64, hostile: bool) -> (Vec<String>, usize) {
 }
 
 fn parse(records: &[String]) -> Page {
-    Page::parse(vec![FrameInfo { doc: 1, ..FrameInfo::default() }], records.join("\u{7f}"))
+    Page::parse(vec![FrameInfo { doc: 1, ..FrameInfo::default() }], &records.join("\u{7f}"))
 }
 
 fn try_ask(page: &Page, earlier: Option<&Page>, refs: &mut Refs, request: Value) -> Result<Value, &'static str> {
@@ -147,6 +147,81 @@ fn every_word_is_shown_or_reachable_through_folds_within_the_budget() {
             assert!(seen.contains(line.trim()), "seed {seed} never shows {line}");
         }
     }
+}
+
+/// The records as a skim gives them: some blocks are stand-ins, and the elements keep their numbers.
+fn skimmed(records: &[String], rng: &mut Rng) -> Vec<String> {
+    let (mut kept, mut id, mut depth, mut skipped_at) = (Vec::new(), 0, 0, None);
+    for (index, record) in records.iter().enumerate() {
+        let opens = record.starts_with('E');
+        id += u32::from(opens);
+        depth += usize::from(opens);
+        let tag = record.trim_start_matches(|c: char| c == 'E' || c.is_ascii_digit());
+        if skipped_at.is_none() && opens {
+            kept.push(format!("I{id}"));
+            if depth == 2 && index > records.len() / 2 && !matches!(tag, "span" | "a" | "b") && rng.bool() {
+                kept.extend([format!("E{}{tag}", 1 << 14 | 32 | 1), "C".into()]);
+                skipped_at = Some(depth);
+            }
+        }
+        kept.extend(skipped_at.is_none().then(|| record.clone()));
+        if record == "C" {
+            skipped_at.take_if(|at| *at == depth);
+            depth -= 1;
+        }
+    }
+    kept
+}
+
+#[test]
+fn a_skim_loses_no_word_and_its_refs_are_those_of_the_whole_page() {
+    let mut answered_early = 0;
+    for seed in 0..60 {
+        let (records, words) = random_records(seed, false);
+        let (page, mut refs) = (parse(&records), Refs::starting_at(1));
+        let skim = parse(&skimmed(&records, &mut Rng::with_seed(seed)));
+        let request = json!({ "snapshot": { "budget": 400 } });
+        let early = try_ask(&skim, None, &mut refs, request.clone()).unwrap();
+        try_ask(&page, Some(&skim), &mut refs, json!({ "complete": {} })).unwrap();
+        let late = try_ask(&page, Some(&skim), &mut refs, request).unwrap();
+        assert!(early.is_null() || early == late, "seed {seed}");
+        let mut seen = late["snapshot"].as_str().unwrap().to_owned();
+        answered_early += usize::from(!early.is_null() && seen.contains("block"));
+        for number in shown_refs(&seen) {
+            assert!(try_ask(&page, None, &mut refs, json!({ "resolve": number })).is_ok(), "seed {seed}: e{number}");
+        }
+        for fold in numbers_after(&seen, "snapshot @e") {
+            seen += &snapshot(&page, &mut refs, json!({ "fold": fold }));
+        }
+        for word in 1..=words {
+            assert!(seen.contains(&format!("w{word}w")), "seed {seed} lost word {word}");
+        }
+    }
+    assert!(answered_early > 20, "only {answered_early} pages were skimmed");
+}
+
+#[test]
+fn escaped_text_is_read_as_its_lossy_self() {
+    let mut rng = Rng::with_seed(5);
+    for _ in 0..500 {
+        let alphabet = [0x61, 0x30, 0x7e, 0xe9, 0x6797, 0xd83d, 0xde00];
+        let units: Vec<u16> = (0..rng.usize(1..8)).map(|_| alphabet[rng.usize(..alphabet.len())]).collect();
+        let escape = |&unit: &u16| if unit < 0x7e { char::from(unit as u8).into() } else { format!("~{unit:04x}") };
+        let page = parse(&["E1p".into(), format!("T{}", units.iter().map(escape).collect::<String>())]);
+        let text = snapshot(&page, &mut Refs::starting_at(1), json!({}));
+        assert_eq!(text.trim(), format!("- {}", String::from_utf16_lossy(&units)));
+    }
+}
+
+#[test]
+fn a_forgotten_document_has_only_stale_refs_and_their_numbers_stay_used() {
+    let (page, mut refs) = (parse(&["E2button".into(), "TGo".into()]), Refs::starting_at(1));
+    assert_eq!(shown_refs(&snapshot(&page, &mut refs, json!({}))), [1]);
+    refs.forget_document(2);
+    assert!(try_ask(&page, None, &mut refs, json!({ "resolve": 1 })).is_ok());
+    refs.forget_document(1);
+    assert_eq!(try_ask(&page, None, &mut refs, json!({ "resolve": 1 })), Err("stale_ref"));
+    assert_eq!(shown_refs(&snapshot(&page, &mut refs, json!({}))), [2]);
 }
 
 #[test]

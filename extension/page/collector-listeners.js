@@ -1,0 +1,43 @@
+// The elements that listen for clicks, which only the debugger can see and so has to point out.
+
+import { iconClues } from './collector-fields.js';
+import { clean, Records } from './collector-records.js';
+import { heldElement, idOf } from './elements.js';
+import { unshadowed } from './flat-tree.js';
+
+/** These have refs whether they listen or not. */
+const NATIVE_CONTROL = ':is(a[href], button, summary, input, select, textarea):not([role])';
+
+/** @type {Set<number>} */
+const listening = new Set();
+let lastLook = { elements: -1, time: 0 };
+
+/** A look costs a third of a walk, so a large page gets one only if it has scripts and may have changed. */
+export function listenersNeedALook() {
+  const elements = document.getElementsByTagName('*').length;
+  const unchanged = elements === lastLook.elements && performance.now() - lastLook.time < 10_000;
+  if (elements > 300 && (document.scripts.length === 0 || (elements > 3000 && unchanged))) return false;
+  lastLook = { elements, time: performance.now() };
+  return true;
+}
+
+/**
+ * Returns the new `listenerRecords`.
+ * @param {...object} elements
+ */
+export function markListening(...elements) {
+  for (const element of elements) if (element instanceof Element) listening.add(idOf(element));
+  return listenerRecords();
+}
+
+/** They go before the walk's records and are made apart from them, so that a look and a walk can overlap. */
+export function listenerRecords() {
+  const records = new Records();
+  for (const id of listening) {
+    const element = heldElement(id);
+    if (!element) listening.delete(id);
+    else if (element.isConnected && !unshadowed(element).matches(NATIVE_CONTROL))
+      records.add(`\x7fL${id}=${clean(iconClues(element))}`);
+  }
+  return String(records);
+}

@@ -1,0 +1,89 @@
+// Chooses the blocks that a snapshot with a budget is sure to fold, so that it can answer before they are read.
+
+import { unshadowed } from './flat-tree.js';
+
+/** By tag or role, what an outline may show. A snapshot lists a group only if it is small, but for a sample of the first. */
+const GROUPS = [
+  'h1 h2',
+  'h3 heading',
+  'h4 h5 h6',
+  'main nav aside header footer form search iframe banner complementary contentinfo navigation region',
+  'table',
+  'button input select textarea summary label',
+].map((names) => names.split(' '));
+const MODAL = 'dialog[open], [aria-modal=true]';
+/** An outline's line, with the fold after it, takes at least this much of a budget. */
+const BYTES_PER_ENTRY = 100;
+/** A row or card gives its controls their meaning, so one with less text than this is read whole or not at all. */
+const CARD_TEXT_LIMIT = 2500;
+
+export class Skim {
+  #budget;
+  #textOnScreen = 0;
+  /** @type {Set<Element> | undefined} */
+  #needed;
+  /** @type {Map<Element, boolean>} */
+  #isLarge = new Map();
+
+  /** @param {number} budget */
+  constructor(budget) {
+    this.#budget = budget;
+  }
+
+  /** @param {number} textLength How much the walk had read when it met a block on the screen. */
+  metScreen(textLength) {
+    this.#textOnScreen = textLength;
+  }
+
+  /**
+   * @param {Element} block One below the screen.
+   * @param {{element: Element, textBefore: number}} parent
+   * @param {number} textLength How much the walk has read.
+   */
+  canWait(block, parent, textLength) {
+    if (textLength - this.#textOnScreen < 1.25 * this.#budget || !unshadowed(block).firstElementChild) return false;
+    this.#needed ??= withAncestors(this.#outline());
+    if (this.#needed.has(block)) return false;
+    if (textLength - parent.textBefore > CARD_TEXT_LIMIT) return true;
+    const { element } = parent;
+    if (!this.#isLarge.has(element)) {
+      const own = unshadowed(element);
+      this.#isLarge.set(element, own.childElementCount > 50 || own.textContent.length > CARD_TEXT_LIMIT);
+    }
+    return this.#isLarge.get(element);
+  }
+
+  #outline() {
+    const limit = this.#budget / BYTES_PER_ENTRY;
+    const marked = [...document.querySelectorAll('[role], [aria-labelledby], [aria-label], [aria-modal], dialog')];
+    const roles = Map.groupBy(marked, roleOf);
+    const entries = GROUPS.flatMap((names, rank) => {
+      const lists = names.flatMap((name) => [document.getElementsByTagName(name), roles.get(name) ?? []]);
+      const count = lists.reduce((sum, list) => sum + list.length, 0);
+      if (count > limit && rank > 0) return [];
+      return lists.flatMap((list) => [...list]).filter((_, index) => index % Math.ceil(count / limit) === 0);
+    });
+    return [
+      ...entries.flatMap((entry) => (entry instanceof HTMLTableElement ? [entry.caption, entry.rows[0]] : entry)),
+      ...marked.filter((element) => unshadowed(element).matches(MODAL)),
+      // No selector sees a modal in a shadow tree, but it has the focus.
+      document.activeElement,
+    ];
+  }
+}
+
+/** @param {Element} element One with a role or a label. */
+function roleOf(element) {
+  const own = unshadowed(element);
+  return own.getAttribute('role') ?? (own.localName === 'section' ? 'region' : '');
+}
+
+/** @param {(Element | null)[]} elements */
+export function withAncestors(elements) {
+  /** @type {Set<Element>} */
+  const all = new Set();
+  for (let element of elements) {
+    for (; element && !all.has(element); element = unshadowed(element).parentElement) all.add(element);
+  }
+  return all;
+}

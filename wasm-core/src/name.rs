@@ -36,9 +36,21 @@ impl Page {
 
     /// What a field holds, as the user sees it. A secret never leaves the page.
     pub(crate) fn value(&self, node: usize) -> String {
+        self.value_with(node, |option| self.name(option).to_owned())
+    }
+
+    /// The value as part of a name. An option's own name may lead back to its list, so it goes by its words.
+    fn value_in_name(&self, node: usize) -> String {
+        self.value_with(node, |option| {
+            let stated = ["aria-label", "label"].iter().find_map(|name| self.filled(option, name));
+            stated.map_or_else(|| self.text(option, NAME_LIMIT), text::words)
+        })
+    }
+
+    fn value_with(&self, node: usize, words_of: impl Fn(usize) -> String) -> String {
         let chosen = |is_chosen: &dyn Fn(usize) -> bool| {
             let options = (node + 1..self.end(node)).filter(|&option| self.role(option) == "option");
-            options.filter(|&option| is_chosen(option)).map(|option| self.name(option)).collect::<Vec<_>>().join(", ")
+            options.filter(|&option| is_chosen(option)).map(&words_of).collect::<Vec<_>>().join(", ")
         };
         let stated = ["aria-valuetext", "aria-valuenow", ".value"];
         match stated.iter().find_map(|name| self.attribute(node, name)) {
@@ -85,7 +97,7 @@ impl Naming<'_> {
             return;
         }
         if !is_root && holds_value(page, node) {
-            self.apart(Some(&page.value(node)));
+            self.apart(Some(&page.value_in_name(node)));
             return;
         }
         if self.apart(page.filled(node, "aria-label")) || self.native(node, inner) {

@@ -2,6 +2,7 @@
 
 mod dist;
 mod docs;
+mod fuzz;
 mod needs;
 mod portability;
 mod product;
@@ -23,6 +24,7 @@ usage: cargo xtask CHORE
   docs [--check]                     write docs/commands.md, or fail if it is stale
   dist [--debug]                     make the release archive and the store's zip in target/dist
   bench [PAGES]                      measure a release build
+  fuzz [SECONDS]                     fuzz the frame and page decoders
   soak [SESSIONS] [COMMANDS] [SEED]  drive a release build while killing its parts at random";
 
 fn main() -> ExitCode {
@@ -41,6 +43,8 @@ fn main() -> ExitCode {
         ["docs", "--check"] => product::build(product::Profile::Debug).and_then(|binary| docs::check(&binary)),
         ["dist"] => dist::make(product::Profile::Release),
         ["dist", "--debug"] => dist::make(product::Profile::Debug),
+        ["fuzz"] => fuzz::run("300"),
+        ["fuzz", seconds] => fuzz::run(seconds),
         [script @ ("bench" | "soak"), arguments @ ..] => product::measure(script, arguments),
         _ => {
             eprintln!("{USAGE}");

@@ -78,7 +78,7 @@ export function askForGrant(session, power, url) {
 export function wishOf({ kind, subject }) {
   return {
     site: `allow ${subject}`,
-    credentials: `allow reading cookies and sign-in headers of ${subject}`,
+    credentials: `allow reading and changing the cookies and sign-in headers of ${subject}`,
     clipboard: `allow pasting their clipboard on ${subject}`,
     tab: 'lend a tab',
   }[kind];

@@ -12,7 +12,7 @@ const LISTS = /** @type {const} */ ([
   [
     'credentials',
     'Sign-in may be read',
-    'Agents may read cookies and sign-in headers here, and so act as you from anywhere.',
+    'Agents may read and change cookies and sign-in headers here, and so act as you from anywhere.',
   ],
   ['clipboard', 'Clipboard may be pasted', 'Agents may paste, and so read, what you last copied.'],
 ]);

@@ -100,7 +100,10 @@ test('cookie values and sign-in headers wait for a grant of their own', async (t
   await answered(cli, 'This session', 'open', site.page('', { host: 'grant.test', headers }));
   const [{ requestId }] = (await cli.data('network', 'requests')).requests;
   for (const command of [['cookies'], ['state', 'save', 's.json']]) {
-    assert.match((await answered(cli, 'Not now', ...command)).stderr, /declined to allow reading and changing the cookies/);
+    assert.match(
+      (await answered(cli, 'Not now', ...command)).stderr,
+      /declined to allow reading and changing the cookies/,
+    );
   }
   assert.doesNotMatch((await cli.ok('cookies', '--redact')) + (await cli.ok('network', 'request', requestId)), /hush/);
   assert.match((await answered(cli, 'This session', 'cookies')).stdout, /hush/);

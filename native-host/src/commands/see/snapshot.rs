@@ -25,7 +25,7 @@ pub struct Snapshotted {
     /// Each ref that the text shows.
     #[schemars(with = "HashMap<String, Ref>")]
     refs: Map<String, Value>,
-    /// How many lines were folded to keep within the budget or depth.
+    /// How many lines, or unread blocks of them, were folded to keep within the budget or depth.
     folded: u64,
 }
 

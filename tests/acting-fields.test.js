@@ -158,3 +158,11 @@ test('select and check read their result back', async (t) => {
   );
   assert.deepEqual(state, ['b', ['x', 'z'], true, 'false']);
 });
+
+test('punctuation that a mask drops is an error where it gave a number its value', async (t) => {
+  const cli = await browser.open(t, `<input oninput="value = value.replace(/[^0-9.]/g, '')">`);
+  for (const text of ['12,50', '12.345.678,50', '10-20', '(45)', '1/2'])
+    await cli.fails('value_mismatch', 'fill', 'input', text);
+  for (const text of ['1,250', '(555) 123-4567', '12 34']) await cli.ok('fill', 'input', text);
+  assert.equal(await cli.eval('document.querySelector("input").value'), '1234');
+});

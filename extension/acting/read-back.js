@@ -1,6 +1,7 @@
 // Whether what a field holds is what it was given.
 
 const SEPARATORS = /[\s\-‐–()./,+\u200b-\u200f\ufeff]/g;
+const PHONE_DIGITS = 7;
 
 /**
  * The number that a text spells, with a currency sign or commas between its thousands.
@@ -48,5 +49,9 @@ export function compare(wanted, held, isField) {
   const isCode = /\d/.test(wanted) && /^[\p{L}\d]+$/u.test(essence(wanted));
   const hasPoint = !!wantedAmount && /[.-]/.test(wantedAmount);
   const gainsPoint = /^\d+$/.test(wanted) && /^[^,]*,\d{1,2}\D*$/.test(held);
-  return isCode && !hasPoint && !gainsPoint && essence(wanted) === essence(held) ? 'reformatted' : 'different';
+  const losesComma = /,\d{1,2}\D*$/.test(wanted) && !/[.,]\d{1,2}\D*$/.test(held);
+  // "1/2" and "10-20" are not "12" and "1020". A phone number is longer.
+  const becomesAmount = !!heldAmount && essence(wanted).length < PHONE_DIGITS;
+  const keepsValue = !(hasPoint || gainsPoint || losesComma || becomesAmount);
+  return isCode && keepsValue && essence(wanted) === essence(held) ? 'reformatted' : 'different';
 }

@@ -242,3 +242,20 @@ test('find spells a target and an action', async (t) => {
   assert.deepEqual(await cli.eval('[...log, mail.value]'), ['a', 'b', 'a', 'a@b.example']);
   await cli.fails('bad_usage', 'find', 'label', 'Mail', 'fill');
 });
+
+test('a click on a row avoids its inner controls, also one that only the pointer reveals', async (t) => {
+  const row = (id, inner) => `<li id=${id} onclick="did.push('open')">Invoice ${inner}</li>`;
+  const button = `<button onclick="event.stopPropagation(); did.push('delete')">Delete</button>`;
+  const cli = await browser.open(
+    t,
+    `<style>li { position: relative; width: 200px; margin: 30px } li > * { position: absolute; inset: 0 30% }
+      li:not(:hover) button { display: none } #filled button { inset: 0 }</style>
+    <ul>${row('hovered', button)}${row('listening', '<span id=bin>bin</span>')}${row('filled', button)}</ul>
+    <script>var did = []; bin.addEventListener('click', (event) => { event.stopPropagation(); did.push('delete') })</script>`,
+  );
+  await cli.ok('snapshot');
+  await cli.ok('click', '#hovered');
+  await cli.ok('click', '#listening');
+  assert.match((await cli.fails('covered', 'click', '#filled', '--timeout', 1500)).error, /<button> "Delete"/);
+  assert.deepEqual(await cli.eval('did'), ['open', 'open']);
+});

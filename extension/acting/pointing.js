@@ -40,9 +40,10 @@ export async function mannerOf(action, options) {
  * @param {Action} action
  * @param {Aim} aim
  */
-function expectationOf(action, { found: { id, fingerprint }, words }) {
+function expectationOf(action, { found: { id, fingerprint }, words, avoidsControls }) {
   // A selector is matched again after a change in its row, but a row that never stops ticking must not bar it.
-  return { types: PRESS_EVENTS, id, fingerprint, words: fingerprint || missesOf(action) > 0 ? undefined : words };
+  const row = fingerprint || missesOf(action) > 0 ? undefined : words;
+  return { types: PRESS_EVENTS, id, fingerprint, avoidsControls, words: row };
 }
 
 /**

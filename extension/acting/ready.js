@@ -16,7 +16,7 @@ import { nextFrame, pageAim } from './waits.js';
 
 /**
  * `point` is in the tab's viewport, and `local` in the frame's.
- * @typedef {{found: Found, point: Point, local: Point, words: string, mayMove: boolean}} Aim
+ * @typedef {{found: Found, point: Point, local: Point, words: string, mayMove: boolean, avoidsControls: boolean}} Aim
  * @typedef {{mustBeEnabled: boolean, throughCovers?: boolean}} Needs
  */
 
@@ -101,7 +101,7 @@ async function measure(found, needs) {
     const obstacle = await pageHit(frame.parent).obstacleOverFrame(owner, point);
     if (obstacle && !(needs.throughCovers && obstacle.problem === 'covered')) return obstacle;
   }
-  return { found, point, local, words: spot.words, mayMove: spot.mayMove };
+  return { found, point, local, words: spot.words, mayMove: spot.mayMove, avoidsControls: spot.avoidsControls };
 }
 
 /** @type {WeakMap<Call, number>} */

@@ -2,7 +2,7 @@
 
 import { elementById } from './elements.js';
 import { unshadowed } from './flat-tree.js';
-import { CONTROL, closest, coverOf, elementAt, lineage, reaches } from './hit.js';
+import { CONTROL, closest, coverOf, elementAt, innerControlAt, lineage, reaches } from './hit.js';
 
 /**
  * @typedef {{problem: 'gone' | 'hidden' | 'option' | 'disabled' | 'inert' | 'offscreen' | 'covered',
@@ -12,6 +12,8 @@ import { CONTROL, closest, coverOf, elementAt, lineage, reaches } from './hit.js
 /** As shares of a box's width and height, the middle first. */
 const SPOTS = [0.5, 0.2, 0.8, 0.04, 0.96].flatMap((y) => [0.5, 0.2, 0.8, 0.04, 0.96].map((x) => [x, y]));
 const MAX_BOXES = 4;
+/** A link or field that fills a card may stand for it. These may not. */
+const PRESSED = 'button, [role=button], [role=menuitem], input[type=button], input[type=submit]';
 /** Chrome holds back a page with no content for half a second. */
 const FRAMES_TO_PAINT = 45;
 const PLACING = /transform|translate|scale|left|top|right|bottom|inset|margin|width|height|--/;
@@ -80,13 +82,13 @@ function mayMove(element) {
 /**
  * @param {number} id
  * @param {{mustBeEnabled: boolean, throughCovers?: boolean}} needs
- * @returns {Obstacle | {problem?: undefined, x: number, y: number, words: string, mayMove: boolean}}
+ * @returns {Obstacle | {problem?: undefined, x: number, y: number, words: string, mayMove: boolean, avoidsControls: boolean}}
  */
 export function measure(id, { mustBeEnabled, throughCovers }) {
   const element = /** @type {Element} */ (elementById(id));
   const obstacle = obstacleOf(element, mustBeEnabled);
   if (obstacle) return obstacle;
-  const facts = { words: rowWords(element), mayMove: mayMove(element) };
+  const facts = { words: rowWords(element), mayMove: mayMove(element), avoidsControls: false };
   /** @type {Element | undefined} */
   let cover;
   let onInnerControl;
@@ -97,27 +99,17 @@ export function measure(id, { mustBeEnabled, throughCovers }) {
     for (const [across, down] of SPOTS) {
       const spot = { x: left + width * across, y: top + height * down, ...facts };
       const hit = elementAt(spot.x, spot.y);
-      if (hit && !throughCovers && !reaches(element, hit)) cover ??= hit;
-      else if (hit && (throughCovers || !isInnerControl(element, hit))) return spot;
-      else if (hit) onInnerControl ??= spot;
+      if (!hit) continue;
+      if (throughCovers) return spot;
+      const control = innerControlAt(element, hit);
+      if (!reaches(element, hit) || control?.matches(PRESSED)) cover ??= control ?? hit;
+      else if (control) onInnerControl ??= spot;
+      else return { ...spot, avoidsControls: true };
     }
   }
   if (onInnerControl) return onInnerControl;
   if (!cover) return { problem: 'offscreen' };
   return { problem: lineage(element).includes(cover) ? 'inert' : 'covered', cover: coverOf(element, cover) };
-}
-
-/**
- * A click on a row must not land on the Delete button that happens to be in its middle.
- * @param {Element} element
- * @param {Element} hit
- */
-function isInnerControl(element, hit) {
-  const control = closest(hit, CONTROL);
-  if (!control || control === element || !lineage(control).includes(element)) return false;
-  // A wrapper that holds nothing else stands for its control.
-  const own = unshadowed(/** @type {HTMLElement} */ (element));
-  return own.textContent.trim() !== control.textContent.trim() || own.querySelectorAll(CONTROL).length > 1;
 }
 
 /**

@@ -21,6 +21,11 @@ export function listenersNeedALook() {
   return true;
 }
 
+/** @param {Element} element */
+export function listens(element) {
+  return listening.has(idOf(element));
+}
+
 /**
  * Returns the new `listenerRecords`.
  * @param {...object} elements

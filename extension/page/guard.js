@@ -4,7 +4,7 @@ import { rowWords } from './aim.js';
 import { elementById } from './elements.js';
 import { fingerprint } from './fingerprint.js';
 import { unshadowed } from './flat-tree.js';
-import { elementAt, focusedElement, lineage, reaches, shadowOf } from './hit.js';
+import { elementAt, focusedElement, innerControlAt, lineage, reaches, shadowOf } from './hit.js';
 
 /**
  * @typedef {object} Expectation
@@ -12,6 +12,7 @@ import { elementAt, focusedElement, lineage, reaches, shadowOf } from './hit.js'
  * @property {number} [id] The element that it must reach. Without one, any will do.
  * @property {string} [fingerprint]
  * @property {string} [words]
+ * @property {boolean} [avoidsControls] One within the element makes it a miss. Some appear only as the pointer arrives.
  * @property {boolean} [elsewhere] It is meant for a child frame, so here it is a miss.
  */
 /** @typedef {'arrived' | 'missed' | 'changed' | 'absent'} Verdict */
@@ -33,10 +34,15 @@ function isFor(event, element) {
     const focused = focusedElement();
     return lineage(focused).includes(element) || (!!focused && lineage(element).includes(focused) && isEditor(focused));
   }
+  return reaches(element, hitBy(event));
+}
+
+/** @param {MouseEvent} event */
+function hitBy(event) {
   const [seen] = event.composedPath();
-  if (!(seen instanceof Element)) return false;
+  if (!(seen instanceof Element)) return null;
   // The path stops at a closed shadow root.
-  return reaches(element, shadowOf(seen) ? elementAt(event.clientX, event.clientY) : seen);
+  return shadowOf(seen) ? elementAt(event.clientX, event.clientY) : seen;
 }
 
 /** @param {Element} element */
@@ -55,7 +61,7 @@ function swallow(event) {
  * @param {Expectation} expected
  * @returns {Promise<Verdict>}
  */
-export function expect({ types, id, elsewhere, ...meaning }) {
+export function expect({ types, id, elsewhere, avoidsControls, ...meaning }) {
   release();
   const element = id === undefined ? null : elementById(id);
   /** @type {PromiseWithResolvers<Verdict>} */
@@ -76,6 +82,7 @@ export function expect({ types, id, elsewhere, ...meaning }) {
     if (elsewhere) return 'missed';
     if (id === undefined) return 'arrived';
     if (!element?.isConnected || !isFor(event, element)) return 'missed';
+    if (avoidsControls && event instanceof MouseEvent && innerControlAt(element, hitBy(event))) return 'missed';
     return hasChanged() || (meaning.words !== undefined && meaning.words !== rowWords(element)) ? 'changed' : 'arrived';
   };
   /**

@@ -1,5 +1,6 @@
 // What is at a point of this frame, and whether input there reaches a given element.
 
+import { listens } from './collector-listeners.js';
 import { elementById, idOf } from './elements.js';
 import { flatParent, shadowRootOf, unshadowed } from './flat-tree.js';
 
@@ -57,6 +58,22 @@ export function reaches(target, hit) {
   if (first instanceof HTMLLabelElement) return first.control === target || first.contains(target);
   // The icon or caption of a button often lets the pointer through to the button.
   return !!first && first === closest(target, CONTROL);
+}
+
+/**
+ * A click on a row must not land on the Delete button that happens to be in its middle.
+ * @param {Element} element
+ * @param {Element | null} hit
+ * @returns {Element | undefined} The control of its own, within `element`, that `hit` belongs to.
+ */
+export function innerControlAt(element, hit) {
+  const line = lineage(hit);
+  const inner = line.slice(0, Math.max(0, line.indexOf(element)));
+  const control = inner.find((each) => unshadowed(each).matches(`${CONTROL}, [onclick]`) || listens(each));
+  // A wrapper that holds nothing else stands for its control.
+  const own = unshadowed(element);
+  const isAlone = control && own.textContent.trim() === unshadowed(control).textContent.trim();
+  return isAlone && own.querySelectorAll(CONTROL).length <= 1 ? undefined : control;
 }
 
 /** The element that has the focus, inside shadow roots too. */

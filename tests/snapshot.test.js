@@ -220,6 +220,39 @@ test('a twin, a label or a modal far down a long page counts like any other', as
   assert.match(body(await cli.ok('snapshot')), /^- dialog \[modal\].*\n {2}- button "Agree"/);
 });
 
+test('what is on screen is shown, wherever in the document it stands', async (t) => {
+  const cli = browser.sessionFor(t);
+  const notice = '<div style="position: fixed; bottom: 0">Cookies <a href=#>Accept</a></div>';
+  const modal = '<div role=dialog aria-modal=true style="position: fixed; inset: 0">Stay?</div>';
+  const items = Array.from({ length: 1500 }, (_, n) => `<li><a href=#>Item ${n} of a long index</a>`).join('');
+  for (const [html, shown] of [
+    [`${LONG}<div><p>Last</p><div>${notice}</div></div>`, /Cookies \[Accept/],
+    [
+      `${LONG}<div><p>Last</p><x-a><template shadowrootmode=closed>${modal}</template></x-a></div>`,
+      /^.*\n- dialog \[modal\]/,
+    ],
+    [`<ul style="columns: 3">${items}</ul>`, /Item 1002 /],
+  ]) {
+    await cli.ok('open', site.page(html));
+    assert.match(await cli.ok('snapshot'), shown);
+  }
+});
+
+test('a diff neither invents nor forgets changes in what was folded', async (t) => {
+  const cli = await browser.open(t, `<div id=list>${LONG}</div>`);
+  const [fold] = foldsOf(await cli.ok('snapshot'));
+  await cli.eval('list.lastChild.textContent = "Changed"');
+  await cli.ok('snapshot', fold, '--budget', 400);
+  assert.match(await cli.ok('diff', 'snapshot'), /\+ Changed/);
+
+  // A message loop replaces every block between any two tasks of ours.
+  await cli.eval(`onmessage = () => { list.innerHTML = list.innerHTML; postMessage(0) }; postMessage(0)`);
+  for (let round = 0; round < 3; round++) {
+    await cli.ok('snapshot');
+    assert.doesNotMatch(await cli.ok('diff', 'snapshot'), /Paragraph/);
+  }
+});
+
 test('nesting 1,500 deep works, and past the limit the snapshot says that it is partial', async (t) => {
   const cli = await browser.open(t, '<body>');
   // Without boxes, Chrome's own layout has nothing to recurse through.

@@ -44,18 +44,21 @@ export const seeOps = {
     const scope = fold ? undefined : await scopeOf(call, target);
     const screen = Boolean(budget) && !scope && !fold;
     const skim = screen && !interactive && typeof depth !== 'number' ? budget : 0;
-    const page = await readPage(call, { screen, skim, urls, listeners: true, include: scope && [scope] });
+    const wanted = { screen, urls, listeners: true, include: scope && [scope] };
     const style = { interactive, urls, compact };
     const request = { snapshot: { ...style, scope, fold, depth, budget, listRefs } };
+    let page = await readPage(call, { ...wanted, skim });
     const skimmed = page.facts;
-    let snapshot = page.ask(request);
+    let snapshot = page.ask(request) ?? (await call.race(page.complete()).then(() => page.ask(request, skimmed)));
+    // The page has meanwhile replaced blocks that were left unread.
     if (!snapshot) {
-      await call.race(page.complete());
-      snapshot = page.ask(request, skimmed);
+      page = await readPage(call, wanted);
+      snapshot = page.ask(request);
     }
     // After the answer, and before the next command can change the page.
     call.defer(() => page.complete().catch(ignore));
-    lastSnapshots.set(call.tab, { page, style, scope });
+    // A fold shows too little of the page for its changes to count as seen.
+    if (!fold) lastSnapshots.set(call.tab, { page, style, scope });
     return snapshot;
   }),
 

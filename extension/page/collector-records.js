@@ -17,6 +17,7 @@ export const Flag = {
   MIXED: 4096,
   SECRET: 8192,
   UNREAD: 16384,
+  FLOATS: 32768,
 };
 
 const SEPARATOR = '\x7f';

@@ -11,6 +11,8 @@ const GROUPS = [
   'table',
   'button input select textarea summary label',
 ].map((names) => names.split(' '));
+/** As shares of the screen's width and height. */
+const SPOTS = [0.06, 0.5, 0.94];
 const MODAL = 'dialog[open], [aria-modal=true]';
 /** An outline's line, with the fold after it, takes at least this much of a budget. */
 const BYTES_PER_ENTRY = 100;
@@ -23,7 +25,7 @@ export class Skim {
   /** @type {Set<Element> | undefined} */
   #needed;
   /** @type {Map<Element, boolean>} */
-  #isLarge = new Map();
+  #sizes = new Map();
 
   /** @param {number} budget */
   constructor(budget) {
@@ -44,13 +46,19 @@ export class Skim {
     if (textLength - this.#textOnScreen < 1.25 * this.#budget || !unshadowed(block).firstElementChild) return false;
     this.#needed ??= withAncestors(this.#outline());
     if (this.#needed.has(block)) return false;
-    if (textLength - parent.textBefore > CARD_TEXT_LIMIT) return true;
-    const { element } = parent;
-    if (!this.#isLarge.has(element)) {
-      const own = unshadowed(element);
-      this.#isLarge.set(element, own.childElementCount > 50 || own.textContent.length > CARD_TEXT_LIMIT);
-    }
-    return this.#isLarge.get(element);
+    // Banners that float over the screen tend to stand last in something.
+    const isLast = !unshadowed(block).nextElementSibling?.nextElementSibling;
+    if (isLast && !this.#isLarge(block)) return false;
+    return textLength - parent.textBefore > CARD_TEXT_LIMIT || this.#isLarge(parent.element);
+  }
+
+  /** @param {Element} element */
+  #isLarge(element) {
+    const own = unshadowed(element);
+    const isLarge =
+      this.#sizes.get(element) ?? (own.childElementCount > 50 || own.textContent.length > CARD_TEXT_LIMIT);
+    this.#sizes.set(element, isLarge);
+    return isLarge;
   }
 
   #outline() {
@@ -66,7 +74,8 @@ export class Skim {
     return [
       ...entries.flatMap((entry) => (entry instanceof HTMLTableElement ? [entry.caption, entry.rows[0]] : entry)),
       ...marked.filter((element) => unshadowed(element).matches(MODAL)),
-      // No selector sees a modal in a shadow tree, but it has the focus.
+      // No selector finds what floats over the screen from far down the document, or a modal in a shadow tree.
+      ...SPOTS.flatMap((y) => SPOTS.map((x) => document.elementFromPoint(x * innerWidth, y * innerHeight))),
       document.activeElement,
     ];
   }

@@ -20,7 +20,7 @@ import {
 import { idOf } from './elements.js';
 import { shadowRootOf, unshadowed } from './flat-tree.js';
 
-const { BLOCK, INLINE_BOX, INVISIBLE, UNRENDERED, POINTER, OFFSCREEN, LISTENS, SCROLLS, MODAL, UNREAD } = Flag;
+const { BLOCK, INLINE_BOX, INVISIBLE, UNRENDERED, POINTER, OFFSCREEN, LISTENS, SCROLLS, MODAL, UNREAD, FLOATS } = Flag;
 const { TEXT_NODE } = Node;
 
 const ELEMENT_LIMIT = 250_000;
@@ -36,7 +36,8 @@ const IN_POINTER = 2;
 const IN_SHADOW = 4;
 const IN_HIDDEN = 8;
 const MEASURED = 16;
-const BELOW_SCREEN = 32;
+const OFF_SCREEN = 32;
+const BELOW_SCREEN = 64;
 
 /** By element number, the last walk that met it. */
 const metIn = [0];
@@ -60,6 +61,7 @@ let walks = 0;
  * @property {boolean} generates
  * @property {boolean | undefined} keepsBreaks
  * @property {number} belowScreen How many of its children lay below the screen.
+ * @property {boolean} runsDown Whether its later children are further down still, and not in another column.
  */
 
 export class Walk {
@@ -110,10 +112,12 @@ export class Walk {
   addUnread() {
     const all = this.records;
     for (const { element, within, place } of this.#unread.splice(0)) {
+      // What it held can no longer be known, and its stand-in tells a diff so.
+      if (!unshadowed(element).isConnected) continue;
       this.records = new Records();
       this.#nextId = 0;
       this.#atBreak = true;
-      if (unshadowed(element).isConnected) this.#add(element, within);
+      this.#add(element, within);
       all.replace(place, this.records);
     }
     this.records = all;
@@ -193,12 +197,14 @@ export class Walk {
     else if (display !== 'contents') flags |= /^inline|^ruby|math/.test(display) ? INLINE_BOX : BLOCK;
 
     const isBlock = flags & BLOCK && display !== 'table-cell' && tag !== 'br';
+    const floats = isBlock && within & OFF_SCREEN && !(traits & NEVER_CLIPS) && style.position === 'fixed';
+    if (floats) within = (within & ~(OFF_SCREEN | BELOW_SCREEN)) | MEASURED;
     if (isBlock && parent && within & MEASURED) {
       const place = this.#placeOf(own, traits, parent);
       if (place !== 'screen') {
         flags |= OFFSCREEN;
-        within = (within & ~MEASURED) | (place === 'below' ? BELOW_SCREEN : 0);
-      }
+        within = (within & ~MEASURED) | OFF_SCREEN | (place === 'below' ? BELOW_SCREEN : 0);
+      } else if (floats) flags |= FLOATS;
     }
 
     const id = idOf(element);
@@ -228,6 +234,7 @@ export class Walk {
       generates: false,
       keepsBreaks: undefined,
       belowScreen: 0,
+      runsDown: false,
     };
 
     this.#readAttributes(own, open);
@@ -252,7 +259,7 @@ export class Walk {
       }
     }
     // All of a modal counts as on the screen.
-    if (open.flags & MODAL) open.within &= ~(MEASURED | BELOW_SCREEN);
+    if (open.flags & MODAL) open.within &= ~(MEASURED | OFF_SCREEN | BELOW_SCREEN);
     this.#writeStart(id, open);
     if (hasContent) this.#startContent(own, open);
     return open;
@@ -385,13 +392,15 @@ export class Walk {
    * @param {Open} parent
    */
   #placeOf(own, traits, parent) {
-    // The rest of a long list is further down still.
-    if (parent.belowScreen > 8 && traits & NEVER_CLIPS) return 'below';
+    if (parent.runsDown && traits & NEVER_CLIPS) return 'below';
     const { top, bottom, left, right, height } = own.getBoundingClientRect();
     // An empty wrapper says nothing of where its positioned content is.
     if (height === 0) return 'screen';
     if (top >= this.#height) {
-      parent.belowScreen++;
+      if (++parent.belowScreen === 9) {
+        const last = unshadowed(parent.element).lastElementChild?.getBoundingClientRect();
+        parent.runsDown = !!last && last.top >= top && Math.abs(last.left - left) < 1;
+      }
       return 'below';
     }
     // Content may overflow a box that has itself scrolled out of sight.

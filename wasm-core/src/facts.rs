@@ -211,7 +211,8 @@ impl Parser<'_> {
     }
 
     fn push(&mut self, parent: usize, key: Key, flags: u32, source: Range<usize>) -> usize {
-        let inherited = self.nodes[parent].flags & (flag::UNRENDERED | flag::OFFSCREEN);
+        let inherited =
+            self.nodes[parent].flags & (flag::UNRENDERED | if flags & flag::FLOATS == 0 { flag::OFFSCREEN } else { 0 });
         let index = self.nodes.len();
         self.nodes.push(Node {
             key,

@@ -21,6 +21,7 @@ mod query;
 mod refs;
 mod request;
 mod role;
+mod rows;
 mod search;
 mod snapshot;
 mod table;

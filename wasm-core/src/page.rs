@@ -31,6 +31,8 @@ pub mod flag {
     pub const SECRET: u32 = 1 << 13;
     /// A block far below the screen, whose attributes and content are still to be read.
     pub const UNREAD: u32 = 1 << 14;
+    /// On the screen, although its parent is not.
+    pub const FLOATS: u32 = 1 << 15;
     pub const TEXT: u32 = 1 << 16;
     /// Text whose line breaks count.
     pub const PREFORMATTED: u32 = 1 << 17;

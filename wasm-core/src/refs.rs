@@ -284,7 +284,7 @@ impl Refs {
             return Ok(self.found_as(page, node, number));
         }
 
-        let was = meaning.label();
+        let was = meaning.label(node.is_some_and(|node| page.row_was_reused(node, &meaning.context)));
         let now = match node {
             None if page.frame(meaning.key.doc).is_none() => "on a page that this tab does not show now".to_owned(),
             None => "which is gone from the page".to_owned(),
@@ -325,8 +325,9 @@ impl Meaning {
         if page.has(node, flag::UNRENDERED) {
             return page.kind(node) == Kind::Plain || page.role(node) == self.role;
         }
+        let is_alone = !self.needs_context && !page.has_twins(node);
         self.same_role_and_name(page, node)
-            && (!self.needs_context && !page.has_twins(node) || self.same_context(page, node))
+            && if is_alone { !page.row_was_reused(node, &self.context) } else { self.same_context(page, node) }
     }
 
     fn same_context(&self, page: &Page, node: usize) -> bool {
@@ -337,14 +338,15 @@ impl Meaning {
     fn heir(&self, page: &Page) -> Option<usize> {
         let twins = page.twins(self.likeness);
         if let ([only], false) = (twins, self.needs_context) {
-            return Some(*only);
+            return Some(*only).filter(|&only| !page.row_was_reused(only, &self.context));
         }
         let mut heirs = twins.iter().copied().filter(|&twin| self.same_context(page, twin));
         heirs.next().filter(|_| heirs.next().is_none())
     }
 
-    fn label(&self) -> String {
-        titled(self.role, &self.name) + &if self.needs_context { place(&self.context) } else { String::new() }
+    fn label(&self, row_matters: bool) -> String {
+        titled(self.role, &self.name)
+            + &if self.needs_context || row_matters { place(&self.context) } else { String::new() }
     }
 }
 

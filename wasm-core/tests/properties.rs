@@ -268,6 +268,46 @@ fn a_page_differs_neither_from_itself_nor_from_its_saved_snapshot() {
     }
 }
 
+fn list_of(shape: &str, names: &[u8]) -> Page {
+    let row = |(place, name): (usize, &u8)| {
+        let row = shape.replace("NAME", &format!("row{name}")).replace("PARITY", &format!("p{}", name % 2));
+        row.replace("PLACE", &place.to_string()).replace("LONG", &"words".repeat(100))
+    };
+    let rows: Vec<String> = names.iter().enumerate().map(row).collect();
+    parse(&format!("E1html {}", rows.join(" ")).split(' ').map(str::to_owned).collect::<Vec<_>>())
+}
+
+#[test]
+fn a_ref_into_a_run_of_siblings_is_stale_once_its_item_is_another() {
+    let shapes = [
+        "E1tr E1td TNAME C C E1tr E1td TActive E2button TDelete C C C",
+        "E1tr E1td TActive E2button TDelete C C C E1tr E1td TNAME C C",
+        "E1h3 TNAME C E1p TActive E2button TDelete C C",
+    ];
+    for (shape, place) in shapes.into_iter().flat_map(|shape| (0..4).map(move |place| (shape, place))) {
+        let (mut names, mut refs) = ([1, 2, 3, 4], Refs::starting_at(1));
+        let resolve = json!({ "resolve": shown_refs(&snapshot(&list_of(shape, &names), &mut refs, json!({})))[place] });
+        assert!(try_ask(&list_of(shape, &names), None, &mut refs, resolve.clone()).is_ok());
+        names[place] = 9;
+        assert_eq!(try_ask(&list_of(shape, &names), None, &mut refs, resolve), Err("stale_ref"), "{shape} {place}");
+    }
+}
+
+#[test]
+fn a_lone_button_outlasts_ticking_text_but_not_its_row() {
+    for (before, after, holds) in [
+        (["alice", "carol"], ["bob", "carol"], false),
+        (["1042", "1043"], ["1043", "1042"], false),
+        (["Upload:41%", "other"], ["Upload:done", "other"], true),
+        (["12:00:01", "other"], ["12:00:02", "other"], true),
+    ] {
+        let page = |[own, other]: [&str; 2]| list_of(&format!("E1li T{own} E2button TStop C C E1li T{other} C"), &[0]);
+        let mut refs = Refs::starting_at(1);
+        assert_eq!(shown_refs(&snapshot(&page(before), &mut refs, json!({}))), [1]);
+        assert_eq!(try_ask(&page(after), None, &mut refs, json!({ "resolve": 1 })).is_ok(), holds, "{after:?}");
+    }
+}
+
 #[test]
 fn a_ref_into_a_recycled_list_holds_exactly_while_its_row_does() {
     let shapes = [
@@ -278,15 +318,16 @@ fn a_ref_into_a_recycled_list_holds_exactly_while_its_row_does() {
         "E1div E2button TNAME C E2button TDelete C C",
         "E1div E2img Aalt=NAME C E2button TDelete C C",
         "E1li TPARITY E2input Aaria-label=Name A.value=NAME C E2button TDelete C C",
+        "E1div E1h3 TNAME C E1p TLONG C E1div TFree E2button TDelete C C C",
+        "E1article E1h3 TNAME C E1ul E1li TPublic E2button TDelete C C C C",
+        "E1article E1h3 TNAME C E1ul E1li TPublic E0a Ahref= TDelete C C C C",
+        "E1tr E1td TPLACE C E1td E2button TNAME C C E1td E2button TDelete C C C",
+        "E1tr E1td TPLACE C E1td E2input Aaria-label=Name A.value=NAME C C E1td E2button TDelete C C C",
+        "E1tr E1td TPARITY C E1td E2button TNAME C C E1td E2button TDelete C C C",
         "E1div TNAME E1fieldset Aaria-label=Options E2input Aaria-label=Delete C C C",
     ];
     for shape in shapes {
-        let list = |names: &[u8]| {
-            let row =
-                |name: &u8| shape.replace("NAME", &format!("row{name}")).replace("PARITY", &format!("p{}", name % 2));
-            let rows: Vec<String> = names.iter().map(row).collect();
-            parse(&format!("E1html {}", rows.join(" ")).split(' ').map(str::to_owned).collect::<Vec<_>>())
-        };
+        let list = |names: &[u8]| list_of(shape, names);
         let mut rng = Rng::with_seed(7);
         for _ in 0..50 {
             let (before, mut refs) = ([1, 2, 3, 4], Refs::starting_at(1));

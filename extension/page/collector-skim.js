@@ -16,12 +16,15 @@ const SPOTS = [0.06, 0.5, 0.94];
 const MODAL = 'dialog[open], [aria-modal=true]';
 /** An outline's line, with the fold after it, takes at least this much of a budget. */
 const BYTES_PER_ENTRY = 100;
+/** A ref, with the marks around its element's name, takes at least this much. */
+const BYTES_PER_REF = 7;
 /** A row or card gives its controls their meaning, so one with less text than this is read whole or not at all. */
 const CARD_TEXT_LIMIT = 2500;
 
 export class Skim {
   #budget;
   #textOnScreen = 0;
+  #refsPastScreen = 0;
   /** @type {Set<Element> | undefined} */
   #needed;
   /** @type {Map<Element, boolean>} */
@@ -35,6 +38,11 @@ export class Skim {
   /** @param {number} textLength How much the walk had read when it met a block on the screen. */
   metScreen(textLength) {
     this.#textOnScreen = textLength;
+    this.#refsPastScreen = 0;
+  }
+
+  metControl() {
+    this.#refsPastScreen++;
   }
 
   /**
@@ -43,7 +51,8 @@ export class Skim {
    * @param {number} textLength How much the walk has read.
    */
   canWait(block, parent, textLength) {
-    if (textLength - this.#textOnScreen < 1.25 * this.#budget || !unshadowed(block).firstElementChild) return false;
+    const printed = textLength - this.#textOnScreen + this.#refsPastScreen * BYTES_PER_REF;
+    if (printed < this.#budget || !unshadowed(block).firstElementChild) return false;
     this.#needed ??= withAncestors(this.#outline());
     if (this.#needed.has(block)) return false;
     // Banners that float over the screen tend to stand last in something.

@@ -244,8 +244,10 @@ export class Walk {
       this.#hasFields = true;
     }
     // The cursor is inherited, so only the outermost element that has a pointer counts.
-    if (open.isLink || open.isControl || traits & FIELD) open.within |= IN_POINTER;
-    else if (!(within & IN_POINTER) && style.cursor === 'pointer') {
+    if (open.isLink || open.isControl || traits & FIELD) {
+      open.within |= IN_POINTER;
+      this.#skim?.metControl();
+    } else if (!(within & IN_POINTER) && style.cursor === 'pointer') {
       open.flags |= POINTER;
       open.within |= IN_POINTER;
     }

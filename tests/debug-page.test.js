@@ -228,6 +228,28 @@ test('a recording marks clicks, and covers secret fields and unapproved frames o
   await cli.fails('bad_usage', 'record', 'stop');
 });
 
+// Chrome often skips a frame after a second or so of this.
+test('pictures keep coming through a run of quick resizes', async (t) => {
+  const cli = await browser.open(t, '<h1>Still</h1>');
+  const clip = { x: 0, y: 0, width: 300, height: 200, scale: 1 };
+  const ways = {
+    async command(width) {
+      const { path } = await cli.data('screenshot', 'resized.png');
+      assert.equal(readFileSync(path).readUInt32BE(16), width);
+    },
+    async cdp() {
+      assert.match(await cli.ok('cdp', 'Page.captureScreenshot', JSON.stringify({ clip })), /iVBOR/);
+    },
+  };
+  for (const picture of Object.values(ways)) {
+    for (let round = 0; round < 50; round++) {
+      const [width, height] = round % 2 ? [200, 300] : [640, 400];
+      await cli.ok('set', 'viewport', width, height);
+      await picture(width);
+    }
+  }
+});
+
 test('diff screenshot gives the share of changed pixels and a picture of where', async (t) => {
   const cli = await browser.open(
     t,

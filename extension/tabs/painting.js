@@ -4,14 +4,25 @@ import { ignore } from '../failure.js';
 import { refuseIfUnpainted } from '../recovery/discard.js';
 import { tabDetached } from './events.js';
 
+/** @import { Protocol } from 'devtools-protocol' */
 /** @import { Call } from '../link/call.js' */
 /** @import { Tab } from './tab.js' */
 
 /** Long enough to span the gap between the commands of a script; painting costs CPU. */
 const LINGER_MS = 1500;
 const TINY = /** @type {const} */ ({ format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16, everyNthFrame: 1e6 });
+/** Most pictures are done by then. */
+const FIRST_RESTART_MS = 200;
 
-/** @type {WeakMap<Tab, {started: Promise<unknown>, holders: number, timer?: ReturnType<typeof setTimeout>}>} */
+/**
+ * @typedef {object} Painting
+ * @property {Promise<unknown>} started
+ * @property {number} holders
+ * @property {ReturnType<typeof setTimeout>} [timer]
+ * @property {Protocol.Page.StartScreencastRequest} [film] The real screencast, where one runs.
+ */
+
+/** @type {WeakMap<Tab, Painting>} */
 const painting = new WeakMap();
 
 /**
@@ -46,21 +57,45 @@ export function keepPainting(call) {
   return started;
 }
 
+/** @param {Tab} tab */
+function restartScreencast(tab) {
+  const options = painting.get(tab)?.film ?? TINY;
+  return Promise.all([tab.send('Page.stopScreencast'), tab.send('Page.startScreencast', options)]);
+}
+
+/**
+ * Waits for a screenshot of a tab that is kept painting. After a run of quick changes Chrome can skip the frame that
+ * the screenshot waits for, and a still page makes no other. A new screencast draws one.
+ * @template T
+ * @param {Tab} tab
+ * @param {Promise<T>} screenshot
+ */
+export function untilPainted(tab, screenshot) {
+  /** @param {number} waited */
+  const restart = (waited) => {
+    if (!painting.get(tab)?.holders) return;
+    restartScreencast(tab).catch(ignore);
+    timer = setTimeout(restart, waited * 2, waited * 2);
+  };
+  let timer = setTimeout(restart, FIRST_RESTART_MS, FIRST_RESTART_MS);
+  return screenshot.finally(() => clearTimeout(timer));
+}
+
 /**
  * Puts a real screencast in the tiny one's place until `release` is called. Chrome runs only one for each tab.
  * @param {Tab} tab
- * @param {import('devtools-protocol').Protocol.Page.StartScreencastRequest} options
+ * @param {Protocol.Page.StartScreencastRequest} options
  */
 export function film(tab, options) {
   const held = holdPainting(tab);
-  const state = painting.get(tab);
-  /** @param {typeof options} next */
-  const switchTo = (next) => Promise.all([tab.send('Page.stopScreencast'), tab.send('Page.startScreencast', next)]);
+  const state = /** @type {Painting} */ (painting.get(tab));
+  state.film = options;
   const release = () => {
-    if (painting.get(tab) === state) switchTo(TINY).catch(ignore);
+    state.film = undefined;
+    if (painting.get(tab) === state) restartScreencast(tab).catch(ignore);
     held.release();
   };
-  return { started: switchTo(options), release };
+  return { started: restartScreencast(tab), release };
 }
 
 tabDetached.on((tab) => painting.delete(tab));

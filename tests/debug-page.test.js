@@ -235,6 +235,7 @@ test('pictures keep coming through a run of quick resizes', async (t) => {
   const ways = {
     async command(width) {
       const { path } = await cli.data('screenshot', 'resized.png');
+      // The width in the PNG's header: decoding with readPicture would slow the run that this test needs.
       assert.equal(readFileSync(path).readUInt32BE(16), width);
     },
     async cdp() {

@@ -7,7 +7,7 @@ import { veil } from '../pictures/veil.js';
 import { emptyForeignFrames, isForeignFrameRefusal } from '../recovery/foreign-frames.js';
 import { sendInput } from '../tabs/input.js';
 import { closeTab } from '../tabs/ownership.js';
-import { keepPainting, untilPainted } from '../tabs/painting.js';
+import { keepPainting, takeScreenshot } from '../tabs/painting.js';
 import { Interception } from './interception.js';
 import { Settings, SHARED_DOMAINS } from './settings.js';
 
@@ -205,8 +205,8 @@ export class Channel {
   async #picture({ call, tab, sessionId, method, params }) {
     const lift = await veil(tab, { onlyLegible: true });
     try {
-      const picture = tab.send(/** @type {any} */ (method), params, sessionId);
-      return await call.race(method === 'Page.printToPDF' ? picture : untilPainted(tab, picture));
+      if (method === 'Page.printToPDF') return await call.race(tab.send(method, params, sessionId));
+      return await call.race(takeScreenshot(tab, params, sessionId));
     } finally {
       await lift();
     }

@@ -2,7 +2,7 @@
 
 import { Failure } from '../failure.js';
 import { pageGeometry } from '../tabs/geometry.js';
-import { keepPainting, untilPainted } from '../tabs/painting.js';
+import { keepPainting, takeScreenshot } from '../tabs/painting.js';
 import { veil } from './veil.js';
 
 /** @import { Call } from '../link/call.js' */
@@ -58,7 +58,7 @@ export async function capture(call, { format = 'png', quality, box, wholePage, m
     area.x < 0 || area.y < 0 || area.x + area.width > view.width || area.y + area.height > view.height;
   call.waitingFor = 'the page to paint';
   const request = { format, quality, clip, captureBeyondViewport, optimizeForSpeed: true };
-  const { data } = await call.race(untilPainted(tab, tab.send('Page.captureScreenshot', request)));
+  const { data } = await call.race(takeScreenshot(tab, request));
   lift();
   const size = { width: Math.round(area.width * scale), height: Math.round(area.height * scale) };
   return { data, ...size, scale, area, cutFrom: area.height < wanted.height ? Math.round(wanted.height) : undefined };

@@ -64,13 +64,13 @@ function restartScreencast(tab) {
 }
 
 /**
- * Waits for a screenshot of a tab that is kept painting. After a run of quick changes Chrome can skip the frame that
- * the screenshot waits for, and a still page makes no other. A new screencast draws one.
- * @template T
+ * Takes a screenshot of a tab that is kept painting. After a run of quick changes Chrome can skip the frame that the
+ * screenshot waits for, and a still page makes no other. A new screencast draws one.
  * @param {Tab} tab
- * @param {Promise<T>} screenshot
+ * @param {Protocol.Page.CaptureScreenshotRequest} request
+ * @param {string} [sessionId]
  */
-export function untilPainted(tab, screenshot) {
+export function takeScreenshot(tab, request, sessionId) {
   /** @param {number} waited */
   const restart = (waited) => {
     if (!painting.get(tab)?.holders) return;
@@ -78,7 +78,7 @@ export function untilPainted(tab, screenshot) {
     timer = setTimeout(restart, waited * 2, waited * 2);
   };
   let timer = setTimeout(restart, FIRST_RESTART_MS, FIRST_RESTART_MS);
-  return screenshot.finally(() => clearTimeout(timer));
+  return tab.send('Page.captureScreenshot', request, sessionId).finally(() => clearTimeout(timer));
 }
 
 /**

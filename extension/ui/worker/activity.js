@@ -7,7 +7,7 @@ import { admittedCalls } from '../../gate/calls.js';
 import { callEnded } from '../../link/dispatch.js';
 import { ops } from '../../ops/index.js';
 import { tabsOf } from '../../tabs/ownership.js';
-import { holdPainting, untilPainted } from '../../tabs/painting.js';
+import { holdPainting, takeScreenshot } from '../../tabs/painting.js';
 import { clip } from '../../text.js';
 
 /** @import { Session } from '../../sessions/store.js' */
@@ -49,8 +49,7 @@ async function capture(tab) {
   setTimeout(release, CAPTURE_WAIT_MS);
   await started;
   // A clip or scale would resize the page under the agent's hands.
-  const picture = tab.send('Page.captureScreenshot', { format: 'jpeg', quality: 70, optimizeForSpeed: true });
-  const { data } = await untilPainted(tab, picture);
+  const { data } = await takeScreenshot(tab, { format: 'jpeg', quality: 70, optimizeForSpeed: true });
   const bytes = fromBase64(data);
   const small = await createImageBitmap(new Blob([bytes]), { resizeWidth: THUMBNAIL_WIDTH, resizeQuality: 'high' });
   const canvas = new OffscreenCanvas(small.width, Math.min(small.height, THUMBNAIL_WIDTH));

@@ -259,3 +259,30 @@ test('a click on a row avoids its inner controls, also one that only the pointer
   assert.match((await cli.fails('covered', 'click', '#filled', '--timeout', 1500)).error, /<button> "Delete"/);
   assert.deepEqual(await cli.eval('did'), ['open', 'open']);
 });
+
+test('the pointer aimed at a frame, or at its wrapper, goes only into a frame that the session may use', async (t) => {
+  const frameOf = (host) => {
+    const inner = `<button style="position: fixed; inset: 0; width: 100%">Pay</button><script>
+      for (const type of ['pointermove', 'pointerdown', 'click'])
+        addEventListener(type, () => parent.postMessage('${host} ' + type, '*'));
+    </script>`;
+    return `<iframe style="display: block" src="${site.page(inner, { host })}"></iframe>`;
+  };
+  const cli = await browser.open(
+    t,
+    `<style>div { width: fit-content }</style><p>Card</p>
+    <div id=closed>${frameOf('pay.test')}</div><div id=allowed>${frameOf('pay.localhost')}</div>
+    <script>var log = []; onmessage = ({ data }) => log.push(data)</script>`,
+  );
+  for (const target of ['#closed', '#closed iframe']) {
+    for (const command of ['click T', 'dblclick T', 'hover T', 'download T file', 'drag T p', 'drag p T']) {
+      const words = command.split(' ').map((word) => (word === 'T' ? target : word));
+      assert.equal((await cli.fails('out_of_scope', ...words)).input_sent, false);
+    }
+  }
+  await cli.ok('hover', '#allowed');
+  await cli.ok('click', '#allowed');
+  await cli.ok('click', '#allowed iframe');
+  await cli.ok('wait', '--fn', `log.filter((line) => line === 'pay.localhost click').length === 2`);
+  assert.doesNotMatch(String(await cli.eval('log')), /pay\.test/);
+});

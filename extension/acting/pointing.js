@@ -40,7 +40,8 @@ export async function mannerOf(action, options) {
  * @param {Action} action
  * @param {Aim} aim
  */
-function expectationOf(action, { found: { id, fingerprint }, words, avoidsControls }) {
+function expectationOf(action, { found: { id, fingerprint }, words, avoidsControls, inner }) {
+  if (inner) return { types: PRESS_EVENTS, id: inner.id };
   // A selector is matched again after a change in its row, but a row that never stops ticking must not bar it.
   const row = fingerprint || missesOf(action) > 0 ? undefined : words;
   return { types: PRESS_EVENTS, id, fingerprint, avoidsControls, words: row };
@@ -51,7 +52,8 @@ function expectationOf(action, { found: { id, fingerprint }, words, avoidsContro
  * @param {Action} action
  * @param {Aim} aim
  */
-async function approach(action, { found: { frame, label }, point }) {
+async function approach(action, { found, point, inner }) {
+  const [{ frame }, { label }] = [inner ?? found, found];
   if (!frame.parent) return;
   const wasSent = action.call.inputSent;
   const send = () => mouseOf(action.tab).move(point);
@@ -76,7 +78,7 @@ export async function clickOn(action, found, manner, done) {
   await approach(action, aim);
   const expected = expectationOf(action, aim);
   const send = () => mouseOf(action.tab).click(aim.point, manner);
-  await deliver(action, found.label, { frame: found.frame, expected, send, done });
+  await deliver(action, found.label, { frame: (aim.inner ?? found).frame, expected, send, done });
   return aim;
 }
 
@@ -110,7 +112,7 @@ export function hover(action, { target }) {
     await approach(action, aim);
     // Hovering often puts something new under the pointer, which is no miss.
     await deliver(action, found.label, {
-      frame: found.frame,
+      frame: (aim.inner ?? found).frame,
       expected: { types: ['pointermove'] },
       send,
       done: `hovered over ${found.label}`,
@@ -149,7 +151,7 @@ export async function drag(action, { from, to }) {
       if (mouse.pressed.size > 0) await mouse.letGo('left', 'dragCancel');
       const send = () => Promise.all([mouse.move(aim.point), mouse.grab('left')]);
       await deliver(action, found.label, {
-        frame: found.frame,
+        frame: (aim.inner ?? found).frame,
         expected: expectationOf(action, aim),
         send,
       });

@@ -4,11 +4,14 @@ import { Failure, ignore } from '../failure.js';
 import { isFrameOpen } from '../gate/admit.js';
 import { pageGeometry } from '../tabs/geometry.js';
 import { ownerOf } from '../worlds/nodes.js';
-import { pageHit } from './ready.js';
+import { pageModule } from '../worlds/page-module.js';
 
 /** @import { Frame } from '../tabs/frames.js' */
 /** @import { Point } from '../tabs/geometry.js' */
 /** @import { Tab } from '../tabs/tab.js' */
+
+/** @type {import('../worlds/page-module.js').PageModule<typeof import('../page/hit.js')>} */
+export const pageHit = pageModule('hit');
 
 /**
  * @param {Frame | undefined} frame

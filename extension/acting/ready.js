@@ -5,7 +5,7 @@ import { locate } from '../reading/locate.js';
 import { pageGeometry } from '../tabs/geometry.js';
 import { clip, quote } from '../text.js';
 import { ownerOf } from '../worlds/nodes.js';
-import { pageModule } from '../worlds/page-module.js';
+import { pageHit, placeAt } from './reach.js';
 import { nextFrame, pageAim } from './waits.js';
 
 /** @import { Call } from '../link/call.js' */
@@ -16,12 +16,11 @@ import { nextFrame, pageAim } from './waits.js';
 
 /**
  * `point` is in the tab's viewport, and `local` in the frame's.
- * @typedef {{found: Found, point: Point, local: Point, words: string, mayMove: boolean, avoidsControls: boolean}} Aim
+ * `inner` is what gets the input where the point lies on a frame within the element.
+ * @typedef {{found: Found, point: Point, local: Point, words: string, mayMove: boolean, avoidsControls: boolean,
+ *   inner?: {frame: Frame, id: number}}} Aim
  * @typedef {{mustBeEnabled: boolean, throughCovers?: boolean}} Needs
  */
-
-/** @type {import('../worlds/page-module.js').PageModule<typeof import('../page/hit.js')>} */
-export const pageHit = pageModule('hit');
 
 const RETRY_DELAYS_MS = [0, 20, 50, 100];
 /** A sticky header or footer covers one alignment, but seldom all. */
@@ -101,7 +100,9 @@ async function measure(found, needs) {
     const obstacle = await pageHit(frame.parent).obstacleOverFrame(owner, point);
     if (obstacle && !(needs.throughCovers && obstacle.problem === 'covered')) return obstacle;
   }
-  return { found, point, local, words: spot.words, mayMove: spot.mayMove, avoidsControls: spot.avoidsControls };
+  const { words, mayMove, avoidsControls, isOnFrame } = spot;
+  const inner = isOnFrame && found.frame.children.length > 0 ? await placeAt(found.frame.tab, point) : undefined;
+  return { found, point, local, words, mayMove, avoidsControls, inner };
 }
 
 /** @type {WeakMap<Call, number>} */

@@ -2,7 +2,7 @@
 
 import { elementById } from './elements.js';
 import { unshadowed } from './flat-tree.js';
-import { CONTROL, closest, coverOf, elementAt, innerControlAt, lineage, reaches } from './hit.js';
+import { CONTROL, closest, coverOf, elementAt, holdsFrame, innerControlAt, lineage, reaches } from './hit.js';
 
 /**
  * @typedef {{problem: 'gone' | 'hidden' | 'option' | 'disabled' | 'inert' | 'offscreen' | 'covered',
@@ -82,7 +82,8 @@ function mayMove(element) {
 /**
  * @param {number} id
  * @param {{mustBeEnabled: boolean, throughCovers?: boolean}} needs
- * @returns {Obstacle | {problem?: undefined, x: number, y: number, words: string, mayMove: boolean, avoidsControls: boolean}}
+ * @returns {Obstacle | {problem?: undefined, x: number, y: number, words: string, mayMove: boolean,
+ *   avoidsControls: boolean, isOnFrame: boolean}}
  */
 export function measure(id, { mustBeEnabled, throughCovers }) {
   const element = /** @type {Element} */ (elementById(id));
@@ -97,9 +98,10 @@ export function measure(id, { mustBeEnabled, throughCovers }) {
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
     if (width <= 0 || height <= 0) continue;
     for (const [across, down] of SPOTS) {
-      const spot = { x: left + width * across, y: top + height * down, ...facts };
-      const hit = elementAt(spot.x, spot.y);
+      const [x, y] = [left + width * across, top + height * down];
+      const hit = elementAt(x, y);
       if (!hit) continue;
+      const spot = { x, y, isOnFrame: holdsFrame(hit), ...facts };
       if (throughCovers) return spot;
       const control = innerControlAt(element, hit);
       if (!reaches(element, hit) || control?.matches(PRESSED)) cover ??= control ?? hit;

@@ -84,7 +84,7 @@ export function focusedElement() {
 }
 
 /** @param {Element | null} element */
-function holdsFrame(element) {
+export function holdsFrame(element) {
   return !!element && ['iframe', 'frame', 'object', 'embed', 'fencedframe'].includes(unshadowed(element).localName);
 }
 

@@ -8,12 +8,12 @@ import { secretMasker } from '../sessions/secrets.js';
 import { tell } from '../tabs/happenings.js';
 import { arrive } from '../tabs/navigation.js';
 import { clip, quote } from '../text.js';
-import { pageAftermath } from './action.js';
+import { pageEffects } from './page-modules.js';
 import { within } from './waits.js';
 
 /** @import { Happening } from '../tabs/happenings.js' */
 /** @import { Tab } from '../tabs/tab.js' */
-/** @import { Action } from './action.js' */
+/** @import { Action, Outcome } from './action.js' */
 
 const MAX_BYTES = 2048;
 const MAX_EVENT_BYTES = 800;
@@ -41,7 +41,7 @@ export function dialogOf({ dialog, session }) {
 
 /**
  * A few of each kind, so that a burst of failed requests cannot crowd out a new tab.
- * @param {Action} action
+ * @param {Outcome} outcome
  * @param {Happening[]} happenings
  */
 function fitting({ hasSavedDownload }, happenings) {
@@ -61,9 +61,10 @@ function fitting({ hasSavedDownload }, happenings) {
 /**
  * For an action that ended in a dialog, or with its tab closing. The page can be asked nothing.
  * @param {Action} action
+ * @param {Outcome} outcome
  */
-export function briefAccount(action) {
-  const { done, extras, tab } = action;
+export function briefAccount(action, outcome) {
+  const { tab } = action;
   const { list } = action.happenings;
   const events = [];
   for (const each of list.splice(0)) {
@@ -72,7 +73,7 @@ export function briefAccount(action) {
   }
   const left = tab.session.tabs.map(({ id }) => id).join(', ');
   const closed = tab.released ? `; tab ${tab.id} is now gone${left && ` (left: ${left})`}` : '';
-  return { done: done + closed, ...extras, dialog: dialogOf(tab), events: fitting(action, events) };
+  return { done: outcome.done + closed, ...outcome.extras, dialog: dialogOf(tab), events: fitting(outcome, events) };
 }
 
 /** @param {Action} action */
@@ -91,7 +92,7 @@ async function navigationOf(action) {
 /** @param {Action} action */
 async function tellBlockingFields(action) {
   for (const frame of action.watched.keys()) {
-    for (const { id, message } of (await pageAftermath(frame).blockingFields()).slice(0, MAX_PER_KIND)) {
+    for (const { id, message } of (await pageEffects(frame).blockingFields()).slice(0, MAX_PER_KIND)) {
       const { label, ref, secret } = await describe(action.call, frame, id);
       // Chrome's message may quote the value.
       const reason = secret ? message.replace(/'.*'/s, '…') : message;
@@ -102,9 +103,10 @@ async function tellBlockingFields(action) {
 
 /**
  * @param {Action} action
+ * @param {Outcome} outcome
  * @param {string | undefined} unsettled
  */
-export async function accountOf(action, unsettled) {
+export async function accountOf(action, outcome, unsettled) {
   const { call, tab, effects, before } = action;
   const isUnderWay = !!effects?.navigating.has(tab.mainFrameId);
   const navigation = effects?.hasNavigated && !isUnderWay ? await navigationOf(action) : undefined;
@@ -122,12 +124,12 @@ export async function accountOf(action, unsettled) {
     return late ? void each.then((happening) => happening && tab.note(happening.text)) : each;
   });
   const events = fitting(
-    action,
+    outcome,
     (await Promise.all(told)).filter((each) => each !== undefined),
   );
-  const account = { done: action.done, ...action.extras, navigation, events, unsettled };
+  const account = { done: outcome.done, ...outcome.extras, navigation, events, unsettled };
   const isReadable = !isUnderWay && isFrameOpen(tab.mainFrame) && !tab.mainFrame.unreachableUrl;
-  if (!before || !isReadable) return account;
+  if (!before || outcome.omitsChanges || !isReadable) return account;
   const room = Math.max(0, MAX_BYTES - WORDING_BYTES - bytesOf(account));
   const changes = await within(call, action.spare(READ_WAIT_MS), changesSince(call, before, room));
   if (!changes) return { ...account, unsettled: unsettled ?? 'the page was too busy to be read' };

@@ -1,16 +1,13 @@
 // Sends input with a guard waiting for it in the page, so that we know whether it arrived, and where.
 
 import { Failure, ignore } from '../failure.js';
-import { pageModule } from '../worlds/page-module.js';
-import { ancestorsOf, NotYet } from './ready.js';
+import { pageGuard } from './page-modules.js';
 import { nextFrame, within } from './waits.js';
+import { NotYet } from './when-ready.js';
 
-/** @import { Expectation, Verdict } from '../page/guard.js' */
+/** @import { Expectation, Verdict } from '../page/input-guard.js' */
 /** @import { Frame } from '../tabs/frames.js' */
 /** @import { Action } from './action.js' */
-
-/** @type {import('../worlds/page-module.js').PageModule<typeof import('../page/guard.js')>} */
-const pageGuard = pageModule('guard');
 
 /** Chrome may report input as handled a little before the page's word of it comes. */
 const LATE_VERDICT_MS = 500;
@@ -21,7 +18,6 @@ const MAX_MISSES = 3;
  * @property {Frame} frame
  * @property {Expectation} expected
  * @property {() => Promise<unknown>} send
- * @property {string} [done] What the account says once the input has arrived.
  */
 
 /**
@@ -29,7 +25,7 @@ const MAX_MISSES = 3;
  * @param {Delivery} delivery
  * @returns {Promise<{verdict: Verdict, lost?: 'moved' | 'changed'}>}
  */
-export async function tryDelivery(action, { frame, expected, send, done }) {
+export async function tryDelivery(action, { frame, expected, send }) {
   const { call } = action;
   const around = expected.id === undefined ? [] : ancestorsOf(frame);
   const frames = [frame, ...around];
@@ -43,17 +39,19 @@ export async function tryDelivery(action, { frame, expected, send, done }) {
   /** @type {PromiseWithResolvers<Verdict>} */
   const { promise: decided, resolve } = Promise.withResolvers();
   /** @param {Verdict} verdict */
-  const decide = (verdict) => {
-    if (verdict === 'arrived' && done) action.done = done;
-    if (verdict !== 'absent') resolve(verdict);
-  };
+  const decide = (verdict) => verdict !== 'absent' && resolve(verdict);
   for (const verdict of verdicts) verdict.then(decide, ignore);
   let released;
   try {
     // Calls into a frame keep their order, so the guards stand once this is answered.
     await ready();
     action.beginInput();
-    await call.race(send());
+    await action.handled(send());
+    if (action.interruption) {
+      // The guard's word of the input came first, but has a few more promises to pass through.
+      if ((await within(call, 0, decided)) !== 'arrived') throw action.interruption;
+      return { verdict: 'arrived' };
+    }
     let verdict = await within(call, LATE_VERDICT_MS, decided);
     released = release();
     const [report] = (await action.unlessLeaving(released)) ?? [];
@@ -108,4 +106,13 @@ export async function deliver(action, label, delivery) {
   if (wasSent || missesOf(action) >= MAX_MISSES) throw failure;
   await nextFrame(call);
   throw new NotYet(failure);
+}
+
+/**
+ * The frames from `frame`'s parent up to the tab's own.
+ * @param {Frame} frame
+ * @returns {Frame[]}
+ */
+function ancestorsOf({ parent }) {
+  return parent ? [parent, ...ancestorsOf(parent)] : [];
 }

@@ -5,12 +5,13 @@ import { isFrameOpen } from '../gate/admit.js';
 import { quote } from '../text.js';
 import { stateAtDialog } from './action.js';
 
-/** @import { Action } from './action.js' */
+/** @import { Action, Outcome } from './action.js' */
 
 /**
  * @param {Action} action
  * @param {boolean} accept
  * @param {string | null} [text]
+ * @returns {Promise<Outcome>}
  */
 export async function answerDialog(action, accept, text) {
   const { call, tab } = action;
@@ -29,10 +30,11 @@ export async function answerDialog(action, accept, text) {
   if (!action.quiet) action.before = stateAtDialog.get(dialog);
   call.beginInput();
   const effects = action.follow();
-  action.done = `${accept ? 'accepted' : 'dismissed'} ${type}${type === 'beforeunload' ? '' : ` ${quote(message, 100)}`}`;
+  const done = `${accept ? 'accepted' : 'dismissed'} ${type}${type === 'beforeunload' ? '' : ` ${quote(message, 100)}`}`;
   if (type === 'beforeunload' && accept) effects.navigating.add(tab.mainFrameId);
-  await tab.send('Page.handleJavaScriptDialog', { accept, promptText: text ?? defaultPrompt }, sessionId);
-  await tab.until(call, () => tab.dialog !== dialog);
+  const sent = tab.send('Page.handleJavaScriptDialog', { accept, promptText: text ?? defaultPrompt }, sessionId);
+  await action.handled(sent.then(() => tab.until(call, () => tab.dialog !== dialog)));
   const stays = !effects.navigating.has(tab.mainFrameId) && isFrameOpen(tab.mainFrame);
   if (stays) await action.unlessLeaving(action.watch(tab.mainFrame).catch(ignore));
+  return { done };
 }

@@ -8,15 +8,15 @@ import { hostOf } from '../gate/hosts.js';
 import { intercept, PRIORITY } from '../tabs/fetch.js';
 import { popupJoined } from '../tabs/popups.js';
 import { count, quote } from '../text.js';
+import { clickOn } from './click.js';
 import { follow, takeLinks } from './links.js';
-import { clickOn, PLAIN_CLICK } from './pointing.js';
-import { whenReady } from './ready.js';
-import { pageTransfer } from './upload.js';
+import { pageTransfer } from './page-modules.js';
+import { whenReady } from './when-ready.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
 /** @import { Call } from '../link/call.js' */
 /** @import { Frame } from '../tabs/frames.js' */
-/** @import { Action } from './action.js' */
+/** @import { Action, Outcome } from './action.js' */
 
 /**
  * Sends the file to the client.
@@ -227,6 +227,7 @@ async function awaitSaved(call, { id, finalUrl }) {
 /**
  * @param {Action} action
  * @param {{target: string}} params
+ * @returns {Promise<Outcome>}
  */
 export async function download(action, { target }) {
   const { call } = action;
@@ -245,7 +246,7 @@ export async function download(action, { target }) {
   const found = await whenReady(call, target, async (each) => {
     await catchBlobs(action, each.frame, offer);
     isOpen = true;
-    await clickOn(action, each, PLAIN_CLICK).catch((error) => {
+    await clickOn(action, each).catch((error) => {
       isOpen = false;
       throw error;
     });
@@ -261,6 +262,5 @@ export async function download(action, { target }) {
   const transfer = await call.race(offered);
   call.obstacle = undefined;
   const { name, size } = await transfer();
-  action.hasSavedDownload = true;
-  action.done = `saved ${name ? quote(name, 100) : 'the download'} (${count(size, 'byte')})`;
+  return { done: `saved ${name ? quote(name, 100) : 'the download'} (${count(size, 'byte')})`, hasSavedDownload: true };
 }

@@ -5,9 +5,10 @@ import { requireGrant } from '../gate/admit.js';
 import { tabDetached } from '../tabs/events.js';
 import { sendInput } from '../tabs/input.js';
 import { deliver } from './deliver.js';
+import { focusedPlace } from './input-target.js';
 import { editingCommands, keyForCharacter, MODIFIER_BITS, usesClipboard } from './keys.js';
-import { focusedPlace } from './reach.js';
 
+/** @import { Call } from '../link/call.js' */
 /** @import { Frame } from '../tabs/frames.js' */
 /** @import { Tab } from '../tabs/tab.js' */
 /** @import { Action } from './action.js' */
@@ -36,17 +37,17 @@ export function heldModifiers(tab) {
 }
 
 /**
- * @param {Tab} tab
+ * @param {Call} call
  * @param {'down' | 'up'} way
  * @param {Key} key
  * @param {number} held
  */
-function sendKey(tab, way, key, held) {
+function sendKey(call, way, key, held) {
   const { Shift } = MODIFIER_BITS;
   const modifiers = held | (key.needsShift ? Shift : 0);
   const shifted = modifiers & Shift ? key.shifted : undefined;
   const text = way === 'up' || modifiers & ~Shift ? undefined : (shifted ?? key.text);
-  return sendInput(tab, 'Input.dispatchKeyEvent', {
+  return sendInput(call.tab, 'Input.dispatchKeyEvent', {
     type: way === 'up' ? 'keyUp' : text ? 'keyDown' : 'rawKeyDown',
     key: shifted ?? key.key,
     code: key.code,
@@ -62,13 +63,13 @@ function sendKey(tab, way, key, held) {
 
 /**
  * Presses the keys in order, and lets them go in reverse.
- * @param {Tab} tab
+ * @param {Call} call
  * @param {Key[]} keys
  */
-export function sendChord(tab, keys, held = heldModifiers(tab)) {
+export function sendChord(call, keys, held = heldModifiers(call.tab)) {
   const bitsOfFirst = (/** @type {number} */ count) => held | bitsOf(keys.slice(0, count).map(({ key }) => key));
-  const downs = keys.map((key, index) => sendKey(tab, 'down', key, bitsOfFirst(index + 1)));
-  const ups = keys.toReversed().map((key, index) => sendKey(tab, 'up', key, bitsOfFirst(keys.length - index - 1)));
+  const downs = keys.map((key, index) => sendKey(call, 'down', key, bitsOfFirst(index + 1)));
+  const ups = keys.toReversed().map((key, index) => sendKey(call, 'up', key, bitsOfFirst(keys.length - index - 1)));
   return Promise.all([...downs, ...ups]);
 }
 
@@ -96,13 +97,11 @@ async function admitKeys({ call, tab }, frame, keys) {
  * @param {Action} action
  * @param {Receiver} receiver
  * @param {Key[][]} chords
- * @param {string} done
  */
-export async function pressAll(action, { frame, id, label }, chords, done) {
+export async function pressAll(action, { frame, id, label }, chords) {
   const { call, tab } = action;
   let at = frame;
   for (const [index, keys] of chords.entries()) {
-    const isLast = index === chords.length - 1;
     if ((index > 0 && action.effects?.navigating.has(tab.mainFrameId)) || action.effects?.hasLeft) {
       throw new Failure(
         'not_delivered',
@@ -112,21 +111,14 @@ export async function pressAll(action, { frame, id, label }, chords, done) {
     }
     if (index > 0 && tab.frames.size > 1) at = (await focusedPlace(tab)).frame;
     await admitKeys(action, at, keys);
-    const send = () => sendChord(tab, keys);
+    const send = () => sendChord(call, keys);
     if (index === 0) {
-      await deliver(action, label, {
-        frame,
-        expected: { types: ['keydown', 'keypress'], id },
-        send,
-        done: isLast ? done : undefined,
-      });
+      await deliver(action, label, { frame, expected: { types: ['keydown', 'keypress'], id }, send });
     } else {
       action.beginInput();
-      if (isLast) action.done = done;
-      await call.race(send());
+      await action.handled(send());
     }
   }
-  action.done = done;
 }
 
 /**
@@ -149,28 +141,26 @@ export function checkInsertable(text) {
  * @param {Action} action
  * @param {Receiver} receiver
  * @param {string} text
- * @param {string} done
  */
-export function insertText(action, { frame, id, label }, text, done) {
-  const send = () => sendInput(action.tab, 'Input.insertText', { text });
-  return deliver(action, label, { frame, expected: { types: ['beforeinput', 'textInput', 'input'], id }, send, done });
+export function insertText(action, { frame, id, label }, text) {
+  const send = () => sendInput(action.call.tab, 'Input.insertText', { text });
+  return deliver(action, label, { frame, expected: { types: ['beforeinput', 'textInput', 'input'], id }, send });
 }
 
 /**
  * @param {Action} action
  * @param {'down' | 'up'} way
  * @param {Key} key
- * @param {string} done
  */
-export async function moveKey(action, way, key, done) {
-  const { tab } = action;
+export async function moveKey(action, way, key) {
+  const { call, tab } = action;
   const { frame, label } = await focusedReceiver(action);
   if (way === 'down') await admitKeys(action, frame, [key]);
   const send = () => {
     const held = heldKeys.get(tab) ?? new Set();
     heldKeys.set(tab, held);
     held[way === 'down' ? 'add' : 'delete'](key.key);
-    return sendKey(tab, way, key, heldModifiers(tab));
+    return sendKey(call, way, key, heldModifiers(tab));
   };
-  await deliver(action, label, { frame, expected: { types: [`key${way}`] }, send, done });
+  await deliver(action, label, { frame, expected: { types: [`key${way}`] }, send });
 }

@@ -7,7 +7,7 @@ import { attach } from '../tabs/attach.js';
 import { tell } from '../tabs/happenings.js';
 import { closeTab, createTab } from '../tabs/ownership.js';
 import { introduce } from '../tabs/popups.js';
-import { pageAftermath } from './action.js';
+import { pageEffects } from './page-modules.js';
 import { within } from './waits.js';
 
 /** @import { Call } from '../link/call.js' */
@@ -28,7 +28,7 @@ const PAGE_WAIT_MS = 5000;
 export async function takeLinks(action) {
   const taken = [...action.watched].map(async ([frame, hooks]) => {
     const [links, urls] = await Promise.all([
-      pageAftermath(frame)
+      pageEffects(frame)
         .takeLinks()
         .catch(() => []),
       (await hooks).takeOpened(),

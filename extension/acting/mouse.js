@@ -5,11 +5,12 @@ import { requireGrant } from '../gate/admit.js';
 import { onCdp, tabDetached } from '../tabs/events.js';
 import { pageGeometry } from '../tabs/geometry.js';
 import { sendInput } from '../tabs/input.js';
-import { pageAftermath } from './action.js';
 import { heldModifiers } from './keyboard.js';
 import { IS_MAC } from './keys.js';
+import { pageEffects } from './page-modules.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
+/** @import { Call } from '../link/call.js' */
 /** @import { Point } from '../tabs/geometry.js' */
 /** @import { Tab } from '../tabs/tab.js' */
 /** @import { Action } from './action.js' */
@@ -19,7 +20,8 @@ import { IS_MAC } from './keys.js';
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
 const DRAG_START_WAIT_MS = 2000;
 
-export class Mouse {
+/** What lasts from one command to the next. */
+class Pointer {
   /** @type {Point | undefined} */
   point;
   /** @type {Set<Button>} */
@@ -28,18 +30,39 @@ export class Mouse {
   drag;
   /** Whether the page has been told that the drag is over it. */
   hasEntered = false;
+}
 
-  /** @param {Tab} tab */
-  constructor(tab) {
-    this.tab = tab;
+/** @type {WeakMap<Tab, Pointer>} */
+const pointers = new WeakMap();
+tabDetached.on((tab) => pointers.delete(tab));
+
+/** @param {Tab} tab */
+export function pointerOf(tab) {
+  const pointer = pointers.get(tab) ?? new Pointer();
+  pointers.set(tab, pointer);
+  return pointer;
+}
+
+onCdp('Input.dragIntercepted', (tab, { data }) => {
+  const pointer = pointers.get(tab);
+  if (pointer?.pressed.size) pointer.drag = data;
+});
+
+/** The pointer of a call's tab, in that call's hands. */
+export class Mouse {
+  /** @param {Call} call */
+  constructor(call) {
+    this.call = call;
+    this.tab = call.tab;
+    this.pointer = pointerOf(call.tab);
   }
 
   /** Where it is. One that has never moved is in the middle. */
   async position() {
-    if (this.point) return this.point;
+    if (this.pointer.point) return this.pointer.point;
     const { width, height } = await pageGeometry(this.tab.mainFrame).viewport();
-    this.point = { x: Math.round(width / 2), y: Math.round(height / 2) };
-    return this.point;
+    this.pointer.point = { x: Math.round(width / 2), y: Math.round(height / 2) };
+    return this.pointer.point;
   }
 
   /**
@@ -47,34 +70,44 @@ export class Mouse {
    * @param {Partial<Protocol.Input.DispatchMouseEventRequest>} [more]
    */
   send(type, more = {}) {
-    const buttons = [...this.pressed].reduce((bits, button) => bits | BUTTON_BITS[button], 0);
+    const buttons = [...this.pointer.pressed].reduce((bits, button) => bits | BUTTON_BITS[button], 0);
     const modifiers = heldModifiers(this.tab) | (more.modifiers ?? 0);
-    const [button = /** @type {const} */ ('none')] = this.pressed;
-    const event = { type, x: 0, y: 0, ...this.point, button, buttons, force: buttons ? 0.5 : 0, ...more, modifiers };
-    return sendInput(this.tab, 'Input.dispatchMouseEvent', event);
+    const [button = /** @type {const} */ ('none')] = this.pointer.pressed;
+    const event = {
+      type,
+      x: 0,
+      y: 0,
+      ...this.pointer.point,
+      button,
+      buttons,
+      force: buttons ? 0.5 : 0,
+      ...more,
+      modifiers,
+    };
+    return sendInput(this.call.tab, 'Input.dispatchMouseEvent', event);
   }
 
   /** @param {Protocol.Input.DispatchDragEventRequest['type']} type */
   sendDrag(type) {
-    const { items = [], dragOperationsMask = 0 } = this.drag ?? {};
+    const { items = [], dragOperationsMask = 0 } = this.pointer.drag ?? {};
     // Without `files`, which would name paths on the user's disk.
     const event = {
       type,
       x: 0,
       y: 0,
-      ...this.point,
+      ...this.pointer.point,
       data: { items, dragOperationsMask },
       modifiers: heldModifiers(this.tab),
     };
-    return sendInput(this.tab, 'Input.dispatchDragEvent', event);
+    return sendInput(this.call.tab, 'Input.dispatchDragEvent', event);
   }
 
   /** @param {Point} point */
   async move(point, modifiers = 0) {
-    this.point = point;
-    if (!this.drag) return this.send('mouseMoved', { modifiers });
-    if (!this.hasEntered) await this.sendDrag('dragEnter');
-    this.hasEntered = true;
+    this.pointer.point = point;
+    if (!this.pointer.drag) return this.send('mouseMoved', { modifiers });
+    if (!this.pointer.hasEntered) await this.sendDrag('dragEnter');
+    this.pointer.hasEntered = true;
     return this.sendDrag('dragOver');
   }
 
@@ -86,21 +119,21 @@ export class Mouse {
   async pull(action, point) {
     action.beginInput();
     await action.call.race(this.move(point));
-    if (this.drag) return;
-    const asked = [...action.watched.keys()].map((frame) => pageAftermath(frame).isDragging().catch(ignore));
+    if (this.pointer.drag) return;
+    const asked = [...action.watched.keys()].map((frame) => pageEffects(frame).isDragging().catch(ignore));
     if (!(await action.unlessLeaving(Promise.all(asked)))?.some(Boolean)) return;
-    if (await this.tab.until(action.call, () => this.drag, DRAG_START_WAIT_MS)) await this.move(point);
+    if (await this.tab.until(action.call, () => this.pointer.drag, DRAG_START_WAIT_MS)) await this.move(point);
   }
 
   /** @param {Button} button */
   down(button, clickCount = 1, modifiers = 0) {
-    this.pressed.add(button);
+    this.pointer.pressed.add(button);
     return this.send('mousePressed', { button, clickCount, modifiers });
   }
 
   /** @param {Button} button */
   up(button, clickCount = 1, modifiers = 0) {
-    this.pressed.delete(button);
+    this.pointer.pressed.delete(button);
     return this.send('mouseReleased', { button, clickCount, modifiers });
   }
 
@@ -121,7 +154,7 @@ export class Mouse {
    * @param {Button} button
    */
   async grab(button) {
-    await sendInput(this.tab, 'Input.setInterceptDrags', { enabled: true });
+    await sendInput(this.call.tab, 'Input.setInterceptDrags', { enabled: true });
     await this.down(button);
   }
 
@@ -130,29 +163,13 @@ export class Mouse {
    * @param {'drop' | 'dragCancel'} ending Of an HTML drag.
    */
   async letGo(button, ending = 'drop') {
-    const sent = this.drag ? this.sendDrag(ending) : this.up(button);
-    this.pressed.delete(button);
-    [this.drag, this.hasEntered] = [undefined, false];
+    const sent = this.pointer.drag ? this.sendDrag(ending) : this.up(button);
+    this.pointer.pressed.delete(button);
+    [this.pointer.drag, this.pointer.hasEntered] = [undefined, false];
     await sent;
-    await sendInput(this.tab, 'Input.setInterceptDrags', { enabled: false }).catch(ignore);
+    await sendInput(this.call.tab, 'Input.setInterceptDrags', { enabled: false }).catch(ignore);
   }
 }
-
-/** @type {WeakMap<Tab, Mouse>} */
-const mice = new WeakMap();
-tabDetached.on((tab) => mice.delete(tab));
-
-/** @param {Tab} tab */
-export function mouseOf(tab) {
-  const mouse = mice.get(tab) ?? new Mouse(tab);
-  mice.set(tab, mouse);
-  return mouse;
-}
-
-onCdp('Input.dragIntercepted', (tab, { data }) => {
-  const mouse = mice.get(tab);
-  if (mouse?.pressed.size) mouse.drag = data;
-});
 
 /**
  * On Linux the middle button pastes what the user last selected.

@@ -2,9 +2,9 @@
 
 import { isHolding } from '../gate/held.js';
 import { popupJoined } from '../tabs/popups.js';
-import { pageAftermath } from './action.js';
 import { openLinks } from './links.js';
 import { MAX_TIMER_MS } from './page-hooks.js';
+import { pageEffects } from './page-modules.js';
 import { REQUEST_WAIT_MS } from './traffic.js';
 import { within } from './waits.js';
 
@@ -53,7 +53,7 @@ export async function settle(action) {
 async function calm(action) {
   const frames = [...action.watched.keys()];
   const calmed = frames.map((frame) =>
-    pageAftermath(frame)
+    pageEffects(frame)
       .calm(CALM_WAIT_MS)
       .catch(() => true),
   );

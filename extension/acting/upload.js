@@ -3,24 +3,22 @@
 import { Failure, ignore } from '../failure.js';
 import { isFrameOpen } from '../gate/admit.js';
 import { count, quote } from '../text.js';
-import { callInPage, pageModule } from '../worlds/page-module.js';
+import { callInPage } from '../worlds/page-module.js';
 import { ourWorld } from '../worlds/world.js';
-import { pageFields } from './fields.js';
-import { clickOn, PLAIN_CLICK } from './pointing.js';
-import { aimAt, NotYet, notYet, whenReady } from './ready.js';
+import { clickOn } from './click.js';
+import { findPoint } from './click-point.js';
+import { pageFields, pageTransfer } from './page-modules.js';
 import { settle } from './settle.js';
+import { NotYet, notYet, whenReady } from './when-ready.js';
 
 /** @import { Call } from '../link/call.js' */
 /** @import { Found } from '../reading/locate.js' */
 /** @import { Frame } from '../tabs/frames.js' */
 /** @import { Point } from '../tabs/geometry.js' */
-/** @import { Action } from './action.js' */
+/** @import { Action, Outcome } from './action.js' */
 
 /** @typedef {{name: string, type: string, size: number}} Source */
 /** @typedef {{frame: Frame, label: string, multiple: boolean, dropAt?: Point}} Receiver */
-
-/** @type {import('../worlds/page-module.js').PageModule<typeof import('../page/transfer.js')>} */
-export const pageTransfer = pageModule('transfer');
 
 const CHOOSER_WAIT_MS = 1000;
 
@@ -55,11 +53,11 @@ async function receiverFor(action, found, files) {
     if (!input || input.disabled) throw notYet(found, { problem: input ? 'disabled' : 'gone' });
     return { frame, label, multiple: input.multiple };
   }
-  await clickOn(action, found, PLAIN_CLICK);
+  await clickOn(action, found);
   const effects = action.follow();
   await settle(action);
   if (!effects.chooser && !effects.hasLeft && !['button', 'link'].includes(found.role)) {
-    const { local } = await aimAt(call, found, { mustBeEnabled: true }).catch((error) => {
+    const { local } = await findPoint(call, found, { mustBeEnabled: true }).catch((error) => {
       throw error instanceof NotYet ? error.failure : error;
     });
     if (await pageTransfer(frame).dragFiles(files, local, 'dragleave'))
@@ -87,7 +85,7 @@ async function receiverFor(action, found, files) {
   }
   const executionContextId = (await ourWorld(asker)).description.id;
   const { object } = await asker.send('DOM.resolveNode', { backendNodeId: event.backendNodeId, executionContextId });
-  await callInPage(asker, 'transfer', 'receiveInto', [{ objectId: object.objectId }]);
+  await callInPage(asker, 'file-transfer', 'receiveInto', [{ objectId: object.objectId }]);
   asker.send('Runtime.releaseObject', { objectId: object.objectId ?? '' }).catch(ignore);
   return { frame: asker, label, multiple: event.mode === 'selectMultiple' };
 }
@@ -125,6 +123,7 @@ async function fetchParts({ call }, frame, files) {
 /**
  * @param {Action} action
  * @param {{target: string, files: Source[]}} params
+ * @returns {Promise<Outcome>}
  */
 export async function upload(action, { target, files }) {
   const { call } = action;
@@ -138,9 +137,10 @@ export async function upload(action, { target, files }) {
   await action.watch(frame);
   action.beginInput();
   const what = files.length === 1 ? quote(files[0].name, 100) : count(files.length, 'file');
-  action.done = dropAt ? `dropped ${what} on ${label}` : `gave ${what} to ${label}`;
+  const done = dropAt ? `dropped ${what} on ${label}` : `gave ${what} to ${label}`;
   if (!dropAt) await action.unlessLeaving(page.giveToInput(files));
   else if ((await action.unlessLeaving(page.dragFiles(files, dropAt, 'drop'))) === false) {
     throw new Failure('not_actionable', `The ${label} did not take the drop.`);
   }
+  return { done };
 }

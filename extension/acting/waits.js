@@ -1,12 +1,9 @@
 // Waits on a page that may never answer: it may be busy, on its way elsewhere, or not be drawn at all.
 
 import { ignore } from '../failure.js';
-import { pageModule } from '../worlds/page-module.js';
+import { pagePaint } from './page-modules.js';
 
 /** @import { Call } from '../link/call.js' */
-
-/** @type {import('../worlds/page-module.js').PageModule<typeof import('../page/aim.js')>} */
-export const pageAim = pageModule('aim');
 
 const FRAME_WAIT_MS = 250;
 const PAINT_WAIT_MS = 3000;
@@ -38,11 +35,11 @@ export async function firstPaint(call) {
   const frame = call.tab.mainFrame;
   const { documentId } = frame;
   if (paintedDocuments.get(frame) === documentId) return;
-  await within(call, PAINT_WAIT_MS, pageAim(frame).firstPaint());
+  await within(call, PAINT_WAIT_MS, pagePaint(frame).firstPaint());
   paintedDocuments.set(frame, documentId);
 }
 
 /** @param {Call} call */
 export function nextFrame(call) {
-  return within(call, FRAME_WAIT_MS, pageAim(call.tab.mainFrame).nextFrame().catch(ignore));
+  return within(call, FRAME_WAIT_MS, pagePaint(call.tab.mainFrame).nextFrame().catch(ignore));
 }

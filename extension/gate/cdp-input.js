@@ -1,8 +1,8 @@
 // Keeps raw input out of hidden frames, the user's clipboard and the user's files.
 
+import { focusedPlace, placeAt } from '../acting/input-target.js';
 import { usesClipboard } from '../acting/keys.js';
 import { admitButton } from '../acting/mouse.js';
-import { focusedPlace, placeAt } from '../acting/reach.js';
 import { DocumentGone, Failure } from '../failure.js';
 import { requireGrant } from './admit.js';
 import { hiddenFrames } from './cdp-scope.js';

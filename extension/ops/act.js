@@ -1,14 +1,20 @@
 // Ops that give a page input.
 
 import { dialogOf } from '../acting/account.js';
-import { actionOp } from '../acting/action.js';
-import { mouseClick, mouseDown, mouseMove, mouseUp, mouseWheel } from '../acting/coordinates.js';
+import { setChecked } from '../acting/check.js';
+import { click } from '../acting/click.js';
 import { answerDialog } from '../acting/dialog.js';
 import { download } from '../acting/download.js';
-import { fill, focus, select, setChecked, type } from '../acting/fields.js';
-import { click, drag, hover } from '../acting/pointing.js';
-import { scroll, scrollIntoView } from '../acting/scrolling.js';
-import { holdOrRelease, insertAtCaret, press, typeAtCaret } from '../acting/typing.js';
+import { drag } from '../acting/drag.js';
+import { fill } from '../acting/fill.js';
+import { focus } from '../acting/focus.js';
+import { hover } from '../acting/hover.js';
+import { mouseClick, mouseDown, mouseMove, mouseUp, mouseWheel } from '../acting/mouse-commands.js';
+import { holdOrRelease, press } from '../acting/press.js';
+import { actionOp } from '../acting/run-action.js';
+import { scroll, scrollIntoView } from '../acting/scroll.js';
+import { select } from '../acting/select.js';
+import { insertAtCaret, type, typeAtCaret } from '../acting/type.js';
 import { takePart, upload } from '../acting/upload.js';
 
 /** @type {Record<string, import('../link/pipeline.js').Op>} */

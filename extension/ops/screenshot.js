@@ -1,6 +1,6 @@
 // The ops that picture a page.
 
-import { mouseOf } from '../acting/mouse.js';
+import { pointerOf } from '../acting/mouse.js';
 import { Failure } from '../failure.js';
 import { annotate } from '../pictures/annotate.js';
 import { capture, fittingScale } from '../pictures/capture.js';
@@ -27,7 +27,7 @@ export const screenshotOps = {
     needs: 'tab',
     async run({ tab }) {
       const { width, height } = await pageGeometry(tab.mainFrame).viewport();
-      const { point } = mouseOf(tab);
+      const { point } = pointerOf(tab);
       const scale = Math.min(1, fittingScale({ width, height }));
       return { width, height, scale, pointer: point && [point.x, point.y] };
     },

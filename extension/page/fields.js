@@ -1,10 +1,10 @@
 // Prepares form controls and editors for input, and reads them back.
 
-import { obstacleOf } from './aim.js';
+import { obstacleOf } from './click-point.js';
 import { elementById, idOf } from './elements.js';
 import { fingerprint } from './fingerprint.js';
 import { flatChildren, rootsWithin, unshadowed } from './flat-tree.js';
-import { closest, coverOf, focusedElement, lineage } from './hit.js';
+import { closest, coverOf, focusedElement, lineage } from './hit-test.js';
 import { isSecret } from './secret-fields.js';
 
 const NOT_TEXT = ['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit'];
@@ -46,7 +46,7 @@ export function controlOf(id, kind) {
 /**
  * @param {number} id
  * @param {{id: number, fingerprint: string}} target What the agent named, which may be the control's label or wrapper.
- * @returns {import('./aim.js').Obstacle | null}
+ * @returns {import('./click-point.js').Obstacle | null}
  */
 export function obstacleToUse(id, target) {
   if (target.fingerprint && fingerprint(target.id) !== target.fingerprint) return { problem: 'gone' };

@@ -2,7 +2,7 @@
 
 import { elementById, idOf } from './elements.js';
 import { rootsWithin, unshadowed } from './flat-tree.js';
-import { elementAt, lineage } from './hit.js';
+import { elementAt, lineage } from './hit-test.js';
 
 /** @typedef {'x' | 'y'} Axis */
 

@@ -1,23 +1,24 @@
 //! Commands that give a page input.
 
 mod account;
+mod click;
 mod dialog;
+mod drag;
 mod fields;
 mod files;
 mod find;
 mod keyboard;
 mod mouse;
-mod pointer;
 mod scroll;
 
 use crate::registry::{Entry, entry};
 
 pub fn entries() -> Vec<Entry> {
     vec![
-        entry::<pointer::Click>(),
-        entry::<pointer::Dblclick>(),
-        entry::<pointer::Hover>(),
-        entry::<pointer::Drag>(),
+        entry::<click::Click>(),
+        entry::<click::Dblclick>(),
+        entry::<click::Hover>(),
+        entry::<drag::Drag>(),
         entry::<fields::Focus>(),
         entry::<fields::Check>(),
         entry::<fields::Uncheck>(),

@@ -1,10 +1,10 @@
 // Meets our input as it arrives: proves that it did, and cancels it should it be about to reach the wrong element.
 
-import { rowWords } from './aim.js';
+import { rowWords } from './click-point.js';
 import { elementById } from './elements.js';
 import { fingerprint } from './fingerprint.js';
 import { unshadowed } from './flat-tree.js';
-import { elementAt, focusedElement, innerControlAt, lineage, reaches, shadowOf } from './hit.js';
+import { elementAt, focusedElement, innerControlAt, lineage, reaches, shadowOf } from './hit-test.js';
 
 /**
  * @typedef {object} Expectation

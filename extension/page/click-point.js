@@ -2,7 +2,7 @@
 
 import { elementById } from './elements.js';
 import { unshadowed } from './flat-tree.js';
-import { CONTROL, closest, coverOf, elementAt, holdsFrame, innerControlAt, lineage, reaches } from './hit.js';
+import { CONTROL, closest, coverOf, elementAt, holdsFrame, innerControlAt, lineage, reaches } from './hit-test.js';
 
 /**
  * @typedef {{problem: 'gone' | 'hidden' | 'option' | 'disabled' | 'inert' | 'offscreen' | 'covered',
@@ -14,8 +14,6 @@ const SPOTS = [0.5, 0.2, 0.8, 0.04, 0.96].flatMap((y) => [0.5, 0.2, 0.8, 0.04, 0
 const MAX_BOXES = 4;
 /** A link or field that fills a card may stand for it. These may not. */
 const PRESSED = 'button, [role=button], [role=menuitem], input[type=button], input[type=submit]';
-/** Chrome holds back a page with no content for half a second. */
-const FRAMES_TO_PAINT = 45;
 const PLACING = /transform|translate|scale|left|top|right|bottom|inset|margin|width|height|--/;
 
 /** @param {Element} element */
@@ -137,15 +135,4 @@ export function isDropDown(id) {
 /** @param {number} id */
 export function obstacleToSight(id) {
   return obstacleOf(elementById(id), false);
-}
-
-/** Resolves once the document has been drawn, or has had time for that and holds nothing to draw. */
-export async function firstPaint() {
-  for (let frames = 0; frames < FRAMES_TO_PAINT && performance.getEntriesByType('paint').length === 0; frames++)
-    await nextFrame();
-}
-
-/** @returns {Promise<void>} */
-export function nextFrame() {
-  return new Promise((resolve) => requestAnimationFrame(() => resolve()));
 }

@@ -4,20 +4,17 @@ import { Failure } from '../failure.js';
 import { countMatches, describe, locate } from '../reading/locate.js';
 import { inFrames, openFrames } from '../reading/read.js';
 import { quote } from '../text.js';
-import { pageModule } from '../worlds/page-module.js';
-import { notYet, whenReady } from './ready.js';
+import { pageClickPoint, pageScrolling } from './page-modules.js';
 import { settle } from './settle.js';
-import { nextFrame, pageAim } from './waits.js';
+import { nextFrame } from './waits.js';
+import { notYet, whenReady } from './when-ready.js';
 
 /** @import { Axis } from '../page/scrolling.js' */
 /** @import { Frame } from '../tabs/frames.js' */
-/** @import { Action } from './action.js' */
+/** @import { Action, Outcome } from './action.js' */
 
 /** @typedef {{frame: Frame, id: number, isPage: boolean, weight: number}} Container */
 /** @typedef {{axis: Axis, sign: 1 | -1, edge: string}} Heading */
-
-/** @type {import('../worlds/page-module.js').PageModule<typeof import('../page/scrolling.js')>} */
-const pageScrolling = pageModule('scrolling');
 
 /** @type {Record<string, Heading>} */
 const HEADINGS = {
@@ -75,6 +72,7 @@ async function step(action, { frame, id }, { axis, sign }, pixels) {
 /**
  * @param {Action} action
  * @param {{direction?: string | null, pixels?: number | null, target?: string | null, until?: string | null}} params
+ * @returns {Promise<Outcome>}
  */
 export async function scroll(action, { direction, pixels = null, target, until }) {
   const way = direction ?? 'down';
@@ -83,17 +81,14 @@ export async function scroll(action, { direction, pixels = null, target, until }
   action.followsAnyTimer = true;
   const containers = await containersFor(action, heading.axis, target);
   if (until) return scrollUntil(action, containers.slice(0, MAX_SEARCHED_CONTAINERS), heading, { until, pixels });
-  if (containers.length === 0) {
-    action.extras = { atEnd: true };
-    action.done = `nothing scrolls ${way} here: it is all in view`;
-    return;
-  }
+  if (containers.length === 0)
+    return { done: `nothing scrolls ${way} here: it is all in view`, extras: { atEnd: true } };
   const name = await nameOf(action, containers[0]);
   const { moved, room } = await step(action, containers[0], heading, pixels);
-  action.extras = { atEnd: room === 0 };
   const rest = room === 0 ? `reached the ${heading.edge}` : `${room} px more`;
-  action.done =
+  const done =
     moved || room ? `scrolled ${name} ${way} ${moved} px; ${rest}` : `${name} is already at the ${heading.edge}`;
+  return { done, extras: { atEnd: room === 0 } };
 }
 
 /**
@@ -101,6 +96,7 @@ export async function scroll(action, { direction, pixels = null, target, until }
  * @param {Container[]} containers
  * @param {Heading} heading
  * @param {{until: string, pixels: number | null}} params
+ * @returns {Promise<Outcome>}
  */
 async function scrollUntil(action, containers, heading, { until, pixels }) {
   const { call } = action;
@@ -133,14 +129,12 @@ async function scrollUntil(action, containers, heading, { until, pixels }) {
     );
   }
   const found = await locate(call, `${target} >> nth=0`);
-  // The whole way there would fill the account with rows that are not wanted.
-  action.before = undefined;
-  action.quiet = true;
-  await pageAim(found.frame).scrollTo(found.id, 'center');
+  await pageClickPoint(found.frame).scrollTo(found.id, 'center');
   await settle(action);
   // A list that reuses its rows has just dealt them out anew.
   const { label, ref } = await locate(call, `${target} >> nth=0`);
-  action.done = `scrolled to ${label} [ref=${ref}]`;
+  // The whole way there would fill the account with rows that are not wanted.
+  return { done: `scrolled to ${label} [ref=${ref}]`, omitsChanges: true };
 }
 
 /**
@@ -161,15 +155,16 @@ async function grows(action, { frame, id }, { axis, sign }, room) {
 /**
  * @param {Action} action
  * @param {{target: string}} params
+ * @returns {Promise<Outcome>}
  */
 export function scrollIntoView(action, { target }) {
   return whenReady(action.call, target, async (found) => {
-    const obstacle = await pageAim(found.frame).obstacleToSight(found.id);
+    const obstacle = await pageClickPoint(found.frame).obstacleToSight(found.id);
     if (obstacle) throw notYet(found, obstacle);
     await action.watch(found.frame, found.id);
     action.follow();
-    await pageAim(found.frame).scrollTo(found.id, 'center');
+    await pageClickPoint(found.frame).scrollTo(found.id, 'center');
     await nextFrame(action.call);
-    action.done = `scrolled to ${found.label}`;
+    return { done: `scrolled to ${found.label}` };
   });
 }

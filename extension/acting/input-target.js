@@ -10,8 +10,8 @@ import { pageModule } from '../worlds/page-module.js';
 /** @import { Point } from '../tabs/geometry.js' */
 /** @import { Tab } from '../tabs/tab.js' */
 
-/** @type {import('../worlds/page-module.js').PageModule<typeof import('../page/hit.js')>} */
-export const pageHit = pageModule('hit');
+/** @type {import('../worlds/page-module.js').PageModule<typeof import('../page/hit-test.js')>} */
+export const pageHit = pageModule('hit-test');
 
 /**
  * @param {Frame | undefined} frame

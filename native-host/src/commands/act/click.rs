@@ -1,4 +1,4 @@
-//! The pointer, aimed at an element.
+//! Clicking an element, and hovering over one.
 
 use super::action;
 use super::mouse::{Button, Modifier};
@@ -38,14 +38,4 @@ action! {
         /// A ref, CSS, xpath=… or text=…
         target: String,
     } => "hover", Spec::new("hover", Effect::Acts)
-}
-
-action! {
-    /// Drag one element onto another, by pointer events or HTML drag and drop as the page wants.
-    Drag {
-        /// The element to pick up
-        from: String,
-        /// The element to drop it on
-        to: String,
-    } => "drag", Spec::new("drag", Effect::Acts)
 }

@@ -2,7 +2,7 @@
 
 import { elementById } from './elements.js';
 import { announceChange } from './fields.js';
-import { elementAt } from './hit.js';
+import { elementAt } from './hit-test.js';
 
 /** @typedef {{name: string, type: string}} Label */
 

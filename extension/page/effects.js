@@ -1,9 +1,9 @@
 // Follows what an action sets off in this document, and heads off what would disturb the user.
 
-import { nextFrame } from './aim.js';
 import { elementById, idOf } from './elements.js';
 import { unshadowed } from './flat-tree.js';
-import { closest, elementAt, focusedElement, lineage } from './hit.js';
+import { closest, elementAt, focusedElement, lineage } from './hit-test.js';
+import { nextFrame } from './paint.js';
 
 const MAX_ANIMATION_MS = 600;
 const REVEALING =
@@ -12,7 +12,7 @@ const MAX_LINKS = 5;
 /** Should the debugger leave in mid-action, the user's own clicks must soon be left alone. */
 const LIFETIME_MS = 15_000;
 
-class Aftermath {
+class Watch {
   stop = new AbortController();
   /** Whether something has changed since the last look that had not changed before. What never rests counts once. */
   stirred = false;
@@ -99,30 +99,30 @@ class Aftermath {
   }
 }
 
-/** @type {Aftermath | undefined} */
+/** @type {Watch | undefined} */
 let current;
 
 /** @param {number} [id] The element that gets the input. */
 export function begin(id) {
   end();
-  const aftermath = new Aftermath();
-  current = aftermath;
+  const watch = new Watch();
+  current = watch;
   const roots = new Set([
     document,
     ...lineage(elementById(id ?? 0) ?? focusedElement()).map((each) => unshadowed(each).getRootNode()),
   ]);
   for (const root of roots) {
-    aftermath.observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
-    aftermath.listen(root, 'invalid', (event) => aftermath.invalid.add(event.target));
-    aftermath.listen(root, 'submit', () => aftermath.invalid.clear());
-    aftermath.listen(root, 'scroll', () => (aftermath.stirred = true));
+    watch.observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+    watch.listen(root, 'invalid', (event) => watch.invalid.add(event.target));
+    watch.listen(root, 'submit', () => watch.invalid.clear());
+    watch.listen(root, 'scroll', () => (watch.stirred = true));
   }
-  aftermath.listenLast('click', (event) => aftermath.divertLink(event));
-  aftermath.listenLast('auxclick', (event) => aftermath.divertLink(event));
+  watch.listenLast('click', (event) => watch.divertLink(event));
+  watch.listenLast('auxclick', (event) => watch.divertLink(event));
   // Chrome's own menu would open over the user's work.
-  aftermath.listenLast('contextmenu', (event) => event.preventDefault());
-  aftermath.listenLast('dragstart', () => (aftermath.dragging = true));
-  setTimeout(() => current === aftermath && end(), LIFETIME_MS);
+  watch.listenLast('contextmenu', (event) => event.preventDefault());
+  watch.listenLast('dragstart', () => (watch.dragging = true));
+  setTimeout(() => current === watch && end(), LIFETIME_MS);
 }
 
 /** Whether the page has begun an HTML drag. */
@@ -141,15 +141,15 @@ export function takeLinks() {
  * @returns {Promise<boolean>} False where the cap came first.
  */
 export async function calm(capMs) {
-  const aftermath = current;
+  const watch = current;
   const deadline = performance.now() + capMs;
-  while (aftermath && aftermath === current) {
-    aftermath.take(aftermath.observer.takeRecords());
-    aftermath.stirred = false;
+  while (watch && watch === current) {
+    watch.take(watch.observer.takeRecords());
+    watch.stirred = false;
     await nextFrame();
-    const animations = aftermath.newAnimations();
+    const animations = watch.newAnimations();
     await Promise.allSettled(animations.map((animation) => animation.finished));
-    if (!aftermath.stirred && animations.length === 0) break;
+    if (!watch.stirred && animations.length === 0) break;
     if (performance.now() > deadline) return false;
   }
   return true;

@@ -1,15 +1,16 @@
-// The pointer at coordinates, which name no element.
+// The `mouse` commands: the pointer at coordinates, which name no element.
 
 import { ignore } from '../failure.js';
 import { describe } from '../reading/locate.js';
+import { mannerOf, PRESS_EVENTS } from './click.js';
 import { deliver } from './deliver.js';
-import { admitButton, mouseOf } from './mouse.js';
-import { drop, mannerOf, PRESS_EVENTS, pullTo } from './pointing.js';
-import { placeAt } from './reach.js';
+import { drop, pullTo } from './drag.js';
+import { placeAt } from './input-target.js';
+import { admitButton, Mouse } from './mouse.js';
 import { nextFrame } from './waits.js';
 
 /** @import { Point } from '../tabs/geometry.js' */
-/** @import { Action } from './action.js' */
+/** @import { Action, Outcome } from './action.js' */
 /** @import { Button } from './mouse.js' */
 
 /** @param {Point} point */
@@ -30,55 +31,61 @@ async function frameAt(action, point) {
 /**
  * @param {Action} action
  * @param {Point} params
+ * @returns {Promise<Outcome>}
  */
 export async function mouseMove(action, { x, y }) {
-  const mouse = mouseOf(action.tab);
+  const mouse = new Mouse(action.call);
   const point = { x, y };
   const { frame } = await frameAt(action, point);
   const done = `moved the pointer to ${spell(point)}`;
-  if (mouse.pressed.size === 0) {
-    return deliver(action, 'the pointer', {
+  if (mouse.pointer.pressed.size === 0) {
+    await deliver(action, 'the pointer', {
       frame,
       expected: { types: ['pointermove'] },
       send: () => mouse.move(point),
-      done,
     });
+    return { done };
   }
   await action.watch((await placeAt(action.tab, await mouse.position())).frame);
   await pullTo(action, point);
-  action.done = done;
+  return { done };
 }
 
 /**
  * @param {Action} action
  * @param {{button?: Button | null}} params
+ * @returns {Promise<Outcome>}
  */
 export async function mouseDown(action, params) {
   const button = params.button ?? 'left';
-  const mouse = mouseOf(action.tab);
+  const mouse = new Mouse(action.call);
   await admitButton(action, button);
   const point = await mouse.position();
   const { frame } = await frameAt(action, point);
-  const [expected, done] = [{ types: PRESS_EVENTS }, `pressed the ${button} button at ${spell(point)}`];
-  await deliver(action, 'the pointer', { frame, expected, send: () => mouse.grab(button), done });
+  await deliver(action, 'the pointer', { frame, expected: { types: PRESS_EVENTS }, send: () => mouse.grab(button) });
+  return { done: `pressed the ${button} button at ${spell(point)}` };
 }
 
 /**
  * @param {Action} action
  * @param {{button?: Button | null}} params
+ * @returns {Promise<Outcome>}
  */
 export async function mouseUp(action, params) {
   const button = params.button ?? 'left';
   await admitButton(action, button);
-  await drop(action, `released the ${button} button at ${spell(await mouseOf(action.tab).position())}`, button);
+  const point = await new Mouse(action.call).position();
+  await drop(action, button);
+  return { done: `released the ${button} button at ${spell(point)}` };
 }
 
 /**
  * @param {Action} action
  * @param {{dy: number, dx?: number | null}} params
+ * @returns {Promise<Outcome>}
  */
 export async function mouseWheel(action, { dy, dx }) {
-  const mouse = mouseOf(action.tab);
+  const mouse = new Mouse(action.call);
   const point = await mouse.position();
   const { frame } = await frameAt(action, point);
   const send = async () => {
@@ -87,13 +94,14 @@ export async function mouseWheel(action, { dy, dx }) {
     await mouse.send('mouseWheel', { deltaX: dx ?? 0, deltaY: dy });
   };
   const done = `turned the wheel at ${spell(point)}`;
-  if (dy || dx) await deliver(action, 'the wheel', { frame, expected: { types: ['wheel'] }, send, done });
-  action.done = done;
+  if (dy || dx) await deliver(action, 'the wheel', { frame, expected: { types: ['wheel'] }, send });
+  return { done };
 }
 
 /**
  * @param {Action} action
- * @param {Point & import('./pointing.js').ClickOptions} params
+ * @param {Point & import('./click.js').ClickOptions} params
+ * @returns {Promise<Outcome>}
  */
 export async function mouseClick(action, { x, y, ...options }) {
   const manner = await mannerOf(action, options);
@@ -104,6 +112,7 @@ export async function mouseClick(action, { x, y, ...options }) {
   // Reading the page took time, in which another frame may have come under the point.
   const { frame } = action.tab.frames.size > 1 ? await placeAt(action.tab, point) : seen;
   const done = `${manner.verb} at ${spell(point)}${found?.name ? `, on ${found.label}` : ''}`;
-  const send = () => mouseOf(action.tab).click(point, manner);
-  await deliver(action, 'the pointer', { frame, expected: { types: PRESS_EVENTS }, send, done });
+  const send = () => new Mouse(action.call).click(point, manner);
+  await deliver(action, 'the pointer', { frame, expected: { types: PRESS_EVENTS }, send });
+  return { done };
 }

@@ -1,0 +1,81 @@
+// The course of every action: perform it, wait for what that started, read it back, and give an account.
+
+import { Failure } from '../failure.js';
+import { tabLeaving } from '../tabs/events.js';
+import { keepPainting } from '../tabs/painting.js';
+import { accountOf, briefAccount } from './account.js';
+import { Action, isLoss } from './action.js';
+import { settle } from './settle.js';
+import { firstPaint, within } from './waits.js';
+
+/** @import { Call } from '../link/call.js' */
+/** @import { Outcome } from './action.js' */
+
+const READY_MS = 5000;
+/** An action whose last input has arrived asks the page nothing more, so it returns within this. */
+const RETURN_MS = 100;
+const CLOSING_MS = 500;
+
+/**
+ * Makes an op of `perform`, which gets its target ready and sends the input.
+ * @template Params
+ * @param {(action: Action, params: Params) => Promise<Outcome>} perform
+ * @param {'act' | 'navigate'} access
+ * @returns {import('../link/pipeline.js').Op}
+ */
+export function actionOp(perform, access = 'act') {
+  return { access, needs: 'tab', run: (call, params) => runAction(call, params, perform) };
+}
+
+/**
+ * @param {Call} call
+ * @param {any} params
+ * @param {(action: Action, params: any) => Promise<Outcome>} perform
+ */
+async function runAction(call, params, perform) {
+  const action = new Action(call, !!params.quiet);
+  call.allow(READY_MS);
+  call.handlesDialogs = true;
+  call.handlesLoss = true;
+  const performing = untilDrawn(call).then(() => perform(action, params));
+  try {
+    const outcome = await action.uninterrupted(performing);
+    const unsettled = await action.uninterrupted(settle(action));
+    const verified = outcome.verify && !action.effects?.hasLeft && (await action.uninterrupted(outcome.verify()));
+    return await action.uninterrupted(accountOf(action, { ...outcome, done: verified || outcome.done }, unsettled));
+  } catch (error) {
+    return await cutShort(action, error, performing);
+  } finally {
+    action.happenings.stop();
+  }
+}
+
+/** @param {Call} call */
+async function untilDrawn(call) {
+  const painting = keepPainting(call);
+  // During a dialog the page cannot answer.
+  if (!call.tab.dialog) await painting.then(() => firstPaint(call));
+}
+
+/**
+ * Input that has arrived may end in a dialog, in the tab's closing or in Chrome's detaching. That is then its result.
+ * @param {Action} action
+ * @param {unknown} error
+ * @param {Promise<Outcome>} performing
+ */
+async function cutShort(action, error, performing) {
+  const { call, tab } = action;
+  const isDialog = error instanceof Failure && error.code === 'dialog_open';
+  const outcome = call.inputSent && (isDialog || isLoss(error)) && (await within(call, RETURN_MS, performing));
+  if (!outcome) throw error;
+  if (isDialog) return briefAccount(action, outcome);
+  // A tab that closes loses its debugger first.
+  if (!tab.released) {
+    const left = new Promise((resolve) => call.defer(tabLeaving.on((each) => each === tab && resolve(undefined))));
+    await within(call, action.spare(CLOSING_MS), left);
+  }
+  return {
+    ...briefAccount(action, outcome),
+    unsettled: tab.released ? undefined : 'the page went out of reach before the result could be read',
+  };
+}

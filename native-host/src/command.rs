@@ -5,11 +5,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::context::Context;
+use crate::contract::Declaration;
 use crate::error::{Error, Result};
 
 /// Implemented by a command's argument struct, whose doc comments are its help.
 pub trait Command: clap::Args + Serialize + DeserializeOwned + JsonSchema + Send + 'static {
     const SPEC: Spec;
+    /// The ops that it may call, as in `&[Self::OP]`. The extension's contract is made from these lists.
+    const OPS: &[Declaration] = &[];
     type Output: Output;
 
     fn run(self, cx: &Context) -> impl Future<Output = Result<Self::Output>> + Send;

@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, Mutex};
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::client::Link;
+use crate::client::{Link, Replies};
 use crate::command::Effect;
+use crate::contract::{Op, params_of};
 use crate::error::{Code, Error, Result};
 use crate::options::Options;
 use crate::protocol::Scope;
@@ -26,34 +26,41 @@ impl Context {
         Self { options, scope, link, effect, notes: Arc::default() }
     }
 
-    /// Runs an op of `extension/ops/`. Dropping the future cancels it.
-    pub async fn call<T: DeserializeOwned>(&self, op: &str, params: &(impl Serialize + Sync)) -> Result<T> {
-        self.stream(op, params, |_| Ok(())).await
+    /// Runs an op in the extension. Dropping the future cancels it.
+    pub async fn call<O: Op>(&self, op: &O) -> Result<O::Result> {
+        self.stream(op, |_| Ok(())).await
     }
 
     /// Like `call`, and hands over each event that the op emits before its result.
-    pub async fn stream<T: DeserializeOwned>(
+    pub async fn stream<O: Op>(
         &self,
-        op: &str,
-        params: &(impl Serialize + Sync),
-        mut on_event: impl FnMut(Value) -> Result<()> + Send,
-    ) -> Result<T> {
-        let connection = self.link.connection(&self.options).await?;
-        let mut replies = connection.request(op, params, &self.scope)?;
+        op: &O,
+        mut on_event: impl FnMut(O::Event) -> Result<()> + Send,
+    ) -> Result<O::Result> {
+        let mut replies = self.start(op).await?;
         loop {
             // A lost connection leaves open whether the page got the input.
             let reply =
                 replies.next().await.map_err(|error| Error { input_sent: self.effect == Effect::Acts, ..error })?;
             self.notes.lock().unwrap().extend(reply.notes);
             if let Some(event) = reply.event {
-                on_event(event)?;
+                on_event(read_result(O::NAME, event)?)?;
             } else if let Some(progress) = reply.progress {
                 eprintln!("{}", crate::text::inert(&progress));
             } else {
                 replies.finish();
-                return reply.error.map_or_else(|| read_result(op, reply.result), Err);
+                return reply.error.map_or_else(|| read_result(O::NAME, reply.result), Err);
             }
         }
+    }
+
+    /// Sends an op, and leaves its replies to the caller.
+    pub async fn start<O: Op>(&self, op: &O) -> Result<Replies> {
+        let command = self.scope.command;
+        if !crate::registry::find(command).is_some_and(|entry| entry.ops.iter().any(|listed| listed.name == O::NAME)) {
+            return Err(Error::internal(format_args!("`{command}` does not list the op {} in its OPS", O::NAME)));
+        }
+        self.link.connection(&self.options).await?.request(O::NAME, &params_of(op)?, &self.scope)
     }
 
     /// Passes on the notes of commands that ran inside this one.

@@ -5,6 +5,7 @@ mod client;
 mod command;
 mod commands;
 mod context;
+mod contract;
 mod error;
 mod files;
 mod framing;
@@ -19,6 +20,7 @@ mod schema;
 mod script;
 mod text;
 mod transport;
+mod typescript;
 
 use std::process::ExitCode;
 

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::command::{Command, Output, Spec};
 use crate::context::Context;
+use crate::contract::Declaration;
 use crate::error::{Error, Result};
 
 /// A finished command's output, in every form.
@@ -24,6 +25,7 @@ type Running<'a> = Pin<Box<dyn Future<Output = Result<Rendered>> + Send + 'a>>;
 
 pub struct Entry {
     pub spec: Spec,
+    pub ops: &'static [Declaration],
     /// Adds the command's help and arguments to a parser.
     pub augment: fn(clap::Command) -> clap::Command,
     /// The parsed arguments in their JSON form.
@@ -41,6 +43,7 @@ pub struct Group {
 pub fn entry<C: Command>() -> Entry {
     Entry {
         spec: C::SPEC,
+        ops: C::OPS,
         augment: C::augment_args,
         arguments: |matches| {
             let parsed = C::from_arg_matches(matches).map_err(Error::internal)?;

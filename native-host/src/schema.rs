@@ -47,14 +47,21 @@ impl Simplifier<'_> {
                 ("enum", Value::Array(words)) if !self.keeps_null => {
                     words.iter().filter(|word| !word.is_null()).cloned().collect()
                 }
-                ("type" | "enum" | "required", _) => value.clone(),
+                ("required", Value::Array(names)) => {
+                    let is_shown =
+                        |name: &&Value| schema["properties"][name.as_str().unwrap_or_default()]["writeOnly"] != true;
+                    names.iter().filter(is_shown).cloned().collect()
+                }
+                ("type" | "enum", _) => value.clone(),
                 ("const", _) => {
                     plain.insert("enum".into(), json!([value]));
                     continue;
                 }
                 ("items" | "additionalProperties", _) if value != false => inner(value).into(),
                 ("properties", Value::Object(properties)) => {
-                    properties.iter().map(|(name, schema)| (name.clone(), Value::Object(inner(schema)))).collect()
+                    // What only the extension's reply has is no part of the output.
+                    let shown = properties.iter().filter(|(_, schema)| schema["writeOnly"] != true);
+                    shown.map(|(name, schema)| (name.clone(), Value::Object(inner(schema)))).collect()
                 }
                 ("anyOf" | "oneOf", Value::Array(choices)) => {
                     let choices = choices.iter().filter(|choice| self.keeps_null || choice["type"] != "null");

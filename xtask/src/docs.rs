@@ -1,4 +1,4 @@
-//! The command reference, which the binary writes from its own registry.
+//! The files that the binary writes from its own registry: the command reference, and the extension's contract.
 
 use std::fs;
 use std::path::Path;
@@ -6,22 +6,30 @@ use std::path::Path;
 use crate::Result;
 use crate::shell::{self, Run};
 
-const REFERENCE: &str = "docs/commands.md";
+/// Each file, and the format of `tabwire manual` that prints it.
+const FILES: [(&str, &str); 3] = [
+    ("docs/commands.md", "markdown"),
+    ("extension/generated/contract.js", "contract-constants"),
+    ("extension/generated/contract.d.ts", "contract-types"),
+];
 
-fn reference(binary: &Path) -> Result<String> {
-    shell::command(binary).args(["manual", "markdown"]).read()
+fn fresh(binary: &Path, format: &str) -> Result<String> {
+    shell::command(binary).args(["manual", format]).read()
 }
 
 pub fn update(binary: &Path) -> Result {
-    fs::write(shell::root().join(REFERENCE), reference(binary)?)?;
-    println!("{REFERENCE} is up to date");
+    for (file, format) in FILES {
+        fs::write(shell::root().join(file), fresh(binary, format)?)?;
+        println!("{file} is up to date");
+    }
     Ok(())
 }
 
 pub fn check(binary: &Path) -> Result {
-    if fs::read_to_string(shell::root().join(REFERENCE)).ok() == Some(reference(binary)?) {
-        Ok(())
-    } else {
-        Err(format!("{REFERENCE} is stale; run `cargo xtask docs`").into())
+    for (file, format) in FILES {
+        if fs::read_to_string(shell::root().join(file)).ok() != Some(fresh(binary, format)?) {
+            return Err(format!("{file} is stale; run `cargo xtask docs`").into());
+        }
     }
+    Ok(())
 }

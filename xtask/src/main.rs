@@ -21,7 +21,7 @@ usage: cargo xtask CHORE
   demo [--headless]                  fill in a form in a real browser, step by step
   test [NAME…]                       lints, type checks and every test; or the named steps and browser test files
   wasm [--check]                     rebuild extension/generated, or fail if it is stale
-  docs [--check]                     write docs/commands.md, or fail if it is stale
+  docs [--check]                     write docs/commands.md and the extension's contract, or fail if they are stale
   dist [--debug]                     make the release archive and the store's zip in target/dist
   bench [PAGES]                      measure a release build
   fuzz [SECONDS]                     fuzz the frame and page decoders

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::Result;
 use crate::registry::{Entry, entry};
 use crate::text::one_line;
@@ -50,12 +51,15 @@ pub struct Open {
     pub url: String,
 }
 
+op!(Open = "open", Navigate -> Arrival);
+
 impl Command for Open {
     const SPEC: Spec = Spec::new("open", Effect::Navigates).aliases(&["goto", "navigate"]);
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Arrival;
 
     async fn run(self, cx: &Context) -> Result<Arrival> {
-        cx.call("open", &self).await
+        cx.call(&self).await
     }
 }
 
@@ -64,12 +68,15 @@ impl Command for Open {
 #[serde(deny_unknown_fields)]
 pub struct Back {}
 
+op!(Back = "back", Navigate -> Arrival);
+
 impl Command for Back {
     const SPEC: Spec = Spec::new("back", Effect::Navigates);
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Arrival;
 
     async fn run(self, cx: &Context) -> Result<Arrival> {
-        cx.call("back", &self).await
+        cx.call(&self).await
     }
 }
 
@@ -78,12 +85,15 @@ impl Command for Back {
 #[serde(deny_unknown_fields)]
 pub struct Forward {}
 
+op!(Forward = "forward", Navigate -> Arrival);
+
 impl Command for Forward {
     const SPEC: Spec = Spec::new("forward", Effect::Navigates);
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Arrival;
 
     async fn run(self, cx: &Context) -> Result<Arrival> {
-        cx.call("forward", &self).await
+        cx.call(&self).await
     }
 }
 
@@ -92,11 +102,14 @@ impl Command for Forward {
 #[serde(deny_unknown_fields)]
 pub struct Reload {}
 
+op!(Reload = "reload", Navigate -> Arrival);
+
 impl Command for Reload {
     const SPEC: Spec = Spec::new("reload", Effect::Navigates);
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Arrival;
 
     async fn run(self, cx: &Context) -> Result<Arrival> {
-        cx.call("reload", &self).await
+        cx.call(&self).await
     }
 }

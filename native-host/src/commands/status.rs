@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::{Code, Result};
 use crate::protocol::Hello;
 use crate::registry::{Entry, entry};
@@ -66,12 +67,15 @@ impl Output for Connected {
 #[serde(deny_unknown_fields)]
 pub struct Status {}
 
+op!(Status = "status", Manage -> Hello);
+
 impl Command for Status {
     const SPEC: Spec = Spec::new("status", Effect::Reads).during_dialog();
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Connected;
 
     async fn run(self, cx: &Context) -> Result<Connected> {
-        match cx.call::<Hello>("status", &self).await {
+        match cx.call(&self).await {
             Ok(hello) => Ok(Connected { connected: true, profiles: vec![hello.into()] }),
             Err(error) if error.code == Code::Ambiguous => Profiles {}.run(cx).await,
             Err(error) => Err(error),

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::go::Arrival;
 use crate::command::{Command, Effect, Message, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::Result;
 use crate::registry::{Entry, entry};
 use crate::text::one_line;
@@ -66,12 +67,15 @@ impl Output for Tabs {
 #[serde(deny_unknown_fields)]
 pub struct TabList {}
 
+op!(TabList = "tabList", Read -> Tabs);
+
 impl Command for TabList {
     const SPEC: Spec = Spec::new("tab list", Effect::Reads).during_dialog();
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Tabs;
 
     async fn run(self, cx: &Context) -> Result<Tabs> {
-        cx.call("tabList", &self).await
+        cx.call(&self).await
     }
 }
 
@@ -95,12 +99,15 @@ pub struct TabNew {
     label: Option<String>,
 }
 
+op!(TabNew = "tabNew", Navigate -> NewTab);
+
 impl Command for TabNew {
     const SPEC: Spec = Spec::new("tab new", Effect::Navigates).during_dialog();
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = NewTab;
 
     async fn run(self, cx: &Context) -> Result<NewTab> {
-        cx.call("tabNew", &self).await
+        cx.call(&self).await
     }
 }
 
@@ -112,12 +119,15 @@ pub struct TabSwitch {
     id: Option<String>,
 }
 
+op!(TabSwitch = "tabSwitch", Read -> Tabs);
+
 impl Command for TabSwitch {
     const SPEC: Spec = Spec::new("tab", Effect::Navigates).during_dialog();
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Tabs;
 
     async fn run(self, cx: &Context) -> Result<Tabs> {
-        cx.call("tabSwitch", &self).await
+        cx.call(&self).await
     }
 }
 
@@ -129,12 +139,15 @@ pub struct TabClose {
     id: Option<String>,
 }
 
+op!(TabClose = "tabClose", Navigate -> Message);
+
 impl Command for TabClose {
     const SPEC: Spec = Spec::new("tab close", Effect::Navigates).during_dialog();
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
-        cx.call("tabClose", &self).await
+        cx.call(&self).await
     }
 }
 
@@ -181,12 +194,15 @@ impl Output for Sessions {
 #[serde(deny_unknown_fields)]
 pub struct SessionList {}
 
+op!(SessionList = "sessionList", Manage -> Sessions);
+
 impl Command for SessionList {
     const SPEC: Spec = Spec::new("session list", Effect::Reads).during_dialog();
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Sessions;
 
     async fn run(self, cx: &Context) -> Result<Sessions> {
-        cx.call("sessionList", &self).await
+        cx.call(&self).await
     }
 }
 
@@ -200,11 +216,14 @@ pub struct Close {
     all: bool,
 }
 
+op!(Close = "close", Navigate -> Message);
+
 impl Command for Close {
     const SPEC: Spec = Spec::new("close", Effect::Navigates).aliases(&["quit", "exit"]).during_dialog();
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
-        cx.call("close", &self).await
+        cx.call(&self).await
     }
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::registry::{self, Entry};
+use crate::typescript::{object_of, type_of};
 use crate::{nested, schema, text};
 
 #[derive(rust_embed::Embed)]
@@ -53,38 +54,6 @@ fn function_name(entry: &Entry) -> String {
     entry.spec.name.split(' ').map(camel_case).collect::<Vec<_>>().join(".")
 }
 
-fn typescript(schema: &Value) -> String {
-    let any_of =
-        |choices: &[Value], each: &dyn Fn(&Value) -> String| choices.iter().map(each).collect::<Vec<_>>().join(" | ");
-    if let Some(words) = schema["enum"].as_array() {
-        return any_of(words, &Value::to_string);
-    }
-    if let Some(choices) = schema["anyOf"].as_array() {
-        return any_of(choices, &typescript);
-    }
-    let named = |name: &Value| match name.as_str() {
-        Some("integer") => "number".to_owned(),
-        Some("array") => format!("Array<{}>", typescript(&schema["items"])),
-        Some("object") if schema.get("properties").is_none() => {
-            format!("Record<string, {}>", typescript(&schema["additionalProperties"]))
-        }
-        Some("object") => object_type(schema, &[]),
-        Some(name) => name.to_owned(),
-        None => "any".to_owned(),
-    };
-    schema["type"].as_array().map_or_else(|| named(&schema["type"]), |names| any_of(names, &named))
-}
-
-fn object_type(schema: &Value, without: &[Parameter]) -> String {
-    let properties = schema["properties"].as_object().into_iter().flatten();
-    let fields = properties.filter(|(name, _)| without.iter().all(|left| left.name != **name)).map(|(name, field)| {
-        let is_required = schema["required"].as_array().is_some_and(|required| required.contains(&json!(name)));
-        let key = if name.chars().all(char::is_alphanumeric) { name.clone() } else { json!(name).to_string() };
-        format!("{key}{}: {}", if is_required { "" } else { "?" }, typescript(field))
-    });
-    format!("{{ {} }}", fields.collect::<Vec<_>>().join("; ")).replace("{  }", "{}")
-}
-
 /// Its call signatures: with arguments by place, then with all of them by name.
 fn signatures(entry: &Entry, data: &str) -> Vec<String> {
     let input = schema::input(entry);
@@ -92,7 +61,7 @@ fn signatures(entry: &Entry, data: &str) -> Vec<String> {
     let result = format!("Promise<{data}>");
     let list: String = (placed.iter())
         .map(|Parameter { name, schema, required }| {
-            let loose = |schema: &Value| match typescript(schema) {
+            let loose = |schema: &Value| match type_of(schema) {
                 word if word == "string" => "string | number".to_owned(),
                 other => other,
             };
@@ -103,9 +72,10 @@ fn signatures(entry: &Entry, data: &str) -> Vec<String> {
             format!("{name}{}: {kind}, ", if *required { "" } else { "?" })
         })
         .collect();
-    let mut signatures = vec![format!("({list}options?: {} & Where): {result}", object_type(&input, &placed))];
+    let names: Vec<&str> = placed.iter().map(|parameter| parameter.name.as_str()).collect();
+    let mut signatures = vec![format!("({list}options?: {} & Where): {result}", object_of(&input, &names))];
     if !placed.is_empty() {
-        signatures.push(format!("(named: {} & Where): {result}", object_type(&input, &[])));
+        signatures.push(format!("(named: {} & Where): {result}", object_of(&input, &[])));
     }
     signatures
 }
@@ -122,7 +92,7 @@ impl Namespace {
         let mut body = String::new();
         if let Some(entry) = self.entry {
             let about = entry.about().replace("*/", "*\\/");
-            let data = typescript(&schema::output(entry));
+            let data = type_of(&schema::output(entry));
             let known = data_types.iter().position(|(_, known)| *known == data).unwrap_or_else(|| {
                 data_types.push((camel_case(&format!("-{}-data", entry.spec.name.replace(' ', "-"))), data));
                 data_types.len() - 1
@@ -173,7 +143,7 @@ pub fn help(topic: &str) -> String {
     for entry in
         nested::offered().filter(|entry| format!("{}.", function_name(entry)).starts_with(&format!("{topic}.")))
     {
-        let data = typescript(&schema::output(entry));
+        let data = type_of(&schema::output(entry));
         help += &format!("tabwire.{}{}\n  {}\n", function_name(entry), signatures(entry, &data)[0], entry.about());
         for (name, argument) in schema::input(entry)["properties"].as_object().into_iter().flatten() {
             help += &format!("  {name}: {}\n", argument["description"].as_str().unwrap_or_default());

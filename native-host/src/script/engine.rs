@@ -65,8 +65,7 @@ pub struct Report {
     pub text: String,
     pub error: Option<Error>,
     pub line: Option<u32>,
-    /// The changes to `state`, for the op `saveScriptState`.
-    pub state: Option<serde_json::Value>,
+    pub state: Option<super::SaveState>,
 }
 
 impl Report {

@@ -18,6 +18,7 @@ use engine::{Engine, Message, Report};
 
 use crate::command::{Effect, Output};
 use crate::context::Context;
+use crate::contract::op;
 use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::pipeline::{self, Outcome};
@@ -62,6 +63,23 @@ impl Output for Finished {
     fn image(&self) -> Option<PathBuf> {
         self.image.clone()
     }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ScriptState {
+    /// Each value as JSON.
+    #[schemars(with = "std::collections::HashMap<String, String>")]
+    values: Map<String, Value>,
+}
+
+op!(pub struct LoadState {} = "loadScriptState", Manage -> ScriptState);
+
+op! {
+    #[derive(Deserialize)]
+    pub struct SaveState {
+        /// Each changed key with its JSON, or with null where it is gone.
+        changes: Vec<(String, Option<String>)>,
+    } = "saveScriptState", Manage -> ()
 }
 
 /// What `js/bridge.js` asks for.
@@ -117,7 +135,7 @@ pub async fn run(source: String, cx: &Context) -> Result<Finished> {
     cx.add_notes(notes);
 
     let saved = match &report.state {
-        Some(changes) => state_context(cx).call::<Value>("saveScriptState", changes).await.err(),
+        Some(changes) => state_context(cx).call(changes).await.err(),
         None => None,
     };
     if let (Some(_), Some(unsaved)) = (&report.error, &saved) {
@@ -148,7 +166,7 @@ async fn answer(request: serde_json::Result<Request>, options: &Options, cx: &Co
         }
         Request::LoadState => {
             let mut outcome = Outcome::default();
-            outcome.output.data = state_context(cx).call("loadScriptState", &json!({})).await?;
+            outcome.output.data = json!(state_context(cx).call(&LoadState {}).await?);
             Ok(outcome)
         }
     }

@@ -8,8 +8,8 @@ use crate::command::Output;
 use crate::commands::go::Arrival;
 use crate::text::one_line;
 
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default, rename_all = "camelCase")]
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Account {
     /// What was done, as in: clicked button "Save".
     pub done: String,
@@ -26,7 +26,7 @@ pub struct Account {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dialog: Option<Dialog>,
     /// What else the action set off.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<Event>,
     /// What was still under way when the wait for the page ended.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,6 +41,7 @@ pub struct Account {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "AccountEvent")]
 pub struct Event {
     /// One of alert, tab, download, chooser, request, exception, invalid and blocked. More may be added.
     kind: String,

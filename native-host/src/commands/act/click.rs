@@ -10,17 +10,17 @@ action! {
     /// It waits until the element is visible, still, enabled and not covered.
     Click {
         /// A ref, CSS, xpath=… or text=…
-        target: String,
+        pub target: String,
         /// The mouse button [default: left]
         #[arg(long)]
-        button: Option<Button>,
+        pub button: Option<Button>,
         /// Clicks in a row, 1 to 3
         #[arg(long)]
-        count: Option<u8>,
+        pub count: Option<u8>,
         /// Keys to hold (comma-separated)
         #[arg(long, value_delimiter = ',', ignore_case = true)]
         #[serde(default)]
-        modifiers: Vec<Modifier>,
+        pub modifiers: Vec<Modifier>,
     } => "click", Spec::new("click", Effect::Acts)
 }
 
@@ -28,7 +28,7 @@ action! {
     /// Double-click an element.
     Dblclick {
         /// A ref, CSS, xpath=… or text=…
-        target: String,
+        pub target: String,
     } => "dblclick", Spec::new("dblclick", Effect::Acts)
 }
 
@@ -36,6 +36,6 @@ action! {
     /// Move the pointer over an element.
     Hover {
         /// A ref, CSS, xpath=… or text=…
-        target: String,
+        pub target: String,
     } => "hover", Spec::new("hover", Effect::Acts)
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::action;
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::Result;
 use crate::text::one_line;
 
@@ -71,11 +72,14 @@ impl Output for DialogStatus {
 #[serde(deny_unknown_fields)]
 pub struct Status {}
 
+op!(Status = "dialogStatus", Read -> DialogStatus);
+
 impl Command for Status {
     const SPEC: Spec = Spec::new("dialog status", Effect::Reads).during_dialog();
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = DialogStatus;
 
     async fn run(self, cx: &Context) -> Result<DialogStatus> {
-        cx.call("dialogStatus", &self).await
+        cx.call(&self).await
     }
 }

@@ -7,7 +7,7 @@ action! {
     /// Give an element the keyboard's focus.
     Focus {
         /// A ref, CSS, xpath=… or text=…
-        target: String,
+        pub target: String,
     } => "focus", Spec::new("focus", Effect::Acts)
 }
 
@@ -15,7 +15,7 @@ action! {
     /// Turn a checkbox, radio button or switch on, unless it is, and read it back.
     Check {
         /// A ref, CSS, xpath=… or text=…
-        target: String,
+        pub target: String,
     } => "check", Spec::new("check", Effect::Acts)
 }
 
@@ -23,7 +23,7 @@ action! {
     /// Turn a checkbox or switch off, unless it is, and read it back.
     Uncheck {
         /// A ref, CSS, xpath=… or text=…
-        target: String,
+        pub target: String,
     } => "uncheck", Spec::new("uncheck", Effect::Acts)
 }
 
@@ -31,10 +31,10 @@ action! {
     /// Replace the content of a field or editor, and read it back.
     Fill {
         /// A ref, CSS, xpath=… or text=…
-        target: String,
+        pub target: String,
         /// The new content; "" clears it. Dates are 2031-12-24, times 18:30, colours #rrggbb
         #[arg(allow_negative_numbers = true)]
-        text: String,
+        pub text: String,
     } => "fill", Spec::new("fill", Effect::Acts).secrets(&["text"])
 }
 
@@ -42,10 +42,10 @@ action! {
     /// Type into an element key by key, after what it holds.
     Type {
         /// A ref, CSS, xpath=… or text=…
-        target: String,
+        pub target: String,
         /// What to type; a line break is Enter
         #[arg(allow_negative_numbers = true)]
-        text: String,
+        pub text: String,
     } => "type", Spec::new("type", Effect::Acts).secrets(&["text"])
 }
 
@@ -53,7 +53,7 @@ action! {
     /// Choose options of a <select>, and read them back.
     Select {
         /// A ref, CSS, xpath=… or text=…
-        target: String,
+        pub target: String,
         /// Each option's value or label
         #[arg(required = true, allow_negative_numbers = true)]
         values: Vec<String>,

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::account::Account;
 use crate::command::{Command, Effect, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::{Code, Error, Result};
 use crate::files::{OutputFile, decode_base64};
 
@@ -36,14 +36,25 @@ pub struct Upload {
     quiet: bool,
 }
 
-#[derive(Serialize)]
-struct Source<'a> {
+#[derive(Clone, Serialize, JsonSchema)]
+struct FileInfo {
     name: String,
     size: u64,
     r#type: &'static str,
-    #[serde(skip)]
+}
+
+/// Asks for the files' bytes.
+#[derive(Deserialize, JsonSchema)]
+struct UploadTicket {
+    ticket: String,
+}
+
+op!(struct GiveFiles { target: String, files: Vec<FileInfo>, quiet: bool } = "upload", Act -> Account, emits UploadTicket);
+op!(struct UploadPart { ticket: String, index: usize, data: String } = "uploadPart", Manage -> ());
+
+struct Source<'a> {
+    info: FileInfo,
     path: &'a Path,
-    #[serde(skip)]
     file: File,
 }
 
@@ -54,21 +65,20 @@ impl<'a> Source<'a> {
         if !metadata.is_file() {
             return Err(Error::file("read", path, "it is not a regular file"));
         }
-        Ok(Self {
+        let info = FileInfo {
             name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             size: metadata.len(),
             r#type: mime_guess::from_path(path).first_raw().unwrap_or_default(),
-            path,
-            file: File::open(path).map_err(failed)?,
-        })
+        };
+        Ok(Self { info, path, file: File::open(path).map_err(failed)? })
     }
 
-    async fn send(&self, cx: &Context, ticket: &Value, index: usize) -> Result<()> {
-        for start in (0..self.size).step_by(PART_BYTES as usize) {
-            let mut part = vec![0; PART_BYTES.min(self.size - start) as usize];
+    async fn send(&self, cx: &Context, ticket: &str, index: usize) -> Result<()> {
+        for start in (0..self.info.size).step_by(PART_BYTES as usize) {
+            let mut part = vec![0; PART_BYTES.min(self.info.size - start) as usize];
             (&self.file).read_exact(&mut part).map_err(|cause| Error::file("read", self.path, cause))?;
             let data = base64::engine::general_purpose::STANDARD.encode(part);
-            cx.call::<Value>("uploadPart", &json!({ "ticket": ticket, "index": index, "data": data })).await?;
+            cx.call(&UploadPart { ticket: ticket.to_owned(), index, data }).await?;
         }
         Ok(())
     }
@@ -76,6 +86,7 @@ impl<'a> Source<'a> {
 
 impl Command for Upload {
     const SPEC: Spec = Spec::new("upload", Effect::Acts).paths(&["files"]);
+    const OPS: &[Declaration] = &[GiveFiles::OP, UploadPart::OP];
     type Output = Account;
 
     async fn run(self, cx: &Context) -> Result<Account> {
@@ -86,17 +97,18 @@ impl Command for Upload {
             return Err(Error::new(Code::TooLarge, format!("An upload takes up to {MAX_UPLOAD_FILES} files.")));
         }
         let sources = self.files.iter().map(|path| Source::open(path)).collect::<Result<Vec<_>>>()?;
-        if sources.iter().map(|source| source.size).sum::<u64>() > MAX_UPLOAD_BYTES {
+        if sources.iter().map(|source| source.info.size).sum::<u64>() > MAX_UPLOAD_BYTES {
             return Err(Error::new(Code::TooLarge, format!("An upload takes up to {} MiB.", MAX_UPLOAD_BYTES >> 20)));
         }
         // The op asks for the bytes once it knows where they go.
         let (ask, mut asked) = tokio::sync::mpsc::unbounded_channel();
-        let params = json!({ "target": self.target, "files": sources, "quiet": self.quiet });
-        let upload = cx.stream("upload", &params, |event| ask.send(event).map_err(Error::internal));
+        let files = sources.iter().map(|source| source.info.clone()).collect();
+        let op = GiveFiles { target: self.target, files, quiet: self.quiet };
+        let upload = cx.stream(&op, |event| ask.send(event).map_err(Error::internal));
         let parts = async {
-            let request = asked.recv().await.unwrap_or_default();
+            let Some(UploadTicket { ticket }) = asked.recv().await else { return Ok(()) };
             for (index, source) in sources.iter().enumerate() {
-                source.send(cx, &request["ticket"], index).await?;
+                source.send(cx, &ticket, index).await?;
             }
             Ok(())
         };
@@ -122,27 +134,29 @@ pub struct Download {
     quiet: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-enum Part {
+enum DownloadPart {
     Data(String),
     /// Chrome was quicker than the extension, and saved the file in its own folder.
     SavedAt(PathBuf),
 }
 
+op!(struct CatchDownload { target: String, quiet: bool } = "download", Act -> Account, emits DownloadPart);
+
 impl Command for Download {
     const SPEC: Spec = Spec::new("download", Effect::Acts).paths(&["path"]);
+    const OPS: &[Declaration] = &[CatchDownload::OP];
     type Output = Account;
 
     async fn run(self, cx: &Context) -> Result<Account> {
         let mut output = OutputFile::create(&self.path)?;
         let mut chromes_copy = None;
-        let take = |event| match serde_json::from_value(event).map_err(Error::internal)? {
-            Part::Data(data) => output.append(&decode_base64(&data)?),
-            Part::SavedAt(path) => copy(chromes_copy.insert(path), &mut output),
+        let take = |part| match part {
+            DownloadPart::Data(data) => output.append(&decode_base64(&data)?),
+            DownloadPart::SavedAt(path) => copy(chromes_copy.insert(path), &mut output),
         };
-        let params = json!({ "target": self.target, "quiet": self.quiet });
-        let account: Account = cx.stream("download", &params, take).await?;
+        let account = cx.stream(&CatchDownload { target: self.target, quiet: self.quiet }, take).await?;
         let is_elsewhere = |copy: &PathBuf| copy.canonicalize().ok() != self.path.canonicalize().ok();
         let chromes_copy = chromes_copy.filter(is_elsewhere);
         let path = output.finish()?;

@@ -2,11 +2,15 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::account::Account;
+use super::click::{Click, Dblclick, Hover};
+use super::fields::{Check, Fill, Focus, Type, Uncheck};
 use crate::command::{Command, Effect, Output, Spec};
+use crate::commands::see::{GetText, ReadProperty};
 use crate::context::Context;
+use crate::contract::{Declaration, Op};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize, Deserialize, JsonSchema)]
@@ -102,8 +106,12 @@ impl Find {
     }
 }
 
+const FIND_OPS: &[Declaration] =
+    &[Click::OP, Dblclick::OP, Hover::OP, Focus::OP, Check::OP, Uncheck::OP, Fill::OP, Type::OP, ReadProperty::OP];
+
 impl Command for Find {
     const SPEC: Spec = Spec::new("find", Effect::Acts).secrets(&["text"]);
+    const OPS: &[Declaration] = FIND_OPS;
     type Output = Outcome;
 
     async fn run(self, cx: &Context) -> Result<Outcome> {
@@ -133,6 +141,7 @@ pub struct FindNth {
 
 impl Command for FindNth {
     const SPEC: Spec = Spec::new("find nth", Effect::Acts).secrets(&["text"]);
+    const OPS: &[Declaration] = FIND_OPS;
     type Output = Outcome;
 
     async fn run(self, cx: &Context) -> Result<Outcome> {
@@ -151,12 +160,17 @@ async fn perform(
     if matches!(action, Action::Fill | Action::Type) != text.is_some() {
         return Err(Error::usage("The actions fill and type need a text, and no other action takes one."));
     }
-    if let Action::Text = action {
-        let get_text = crate::registry::find("get text").ok_or_else(|| Error::internal("`get text` is missing"))?;
-        return Ok(Outcome::Text { text: (get_text.run)(json!({ "target": target }), cx).await?.text });
-    }
-    let op = Value::to_string(&json!(action));
-    cx.call(op.trim_matches('"'), &json!({ "target": target, "text": text, "quiet": quiet }))
-        .await
-        .map(Outcome::Account)
+    let text = text.unwrap_or_default();
+    let account = match action {
+        Action::Text => return Ok(Outcome::Text { text: GetText { target }.run(cx).await?.text() }),
+        Action::Click => cx.call(&Click { target, button: None, count: None, modifiers: Vec::new(), quiet }).await,
+        Action::Dblclick => cx.call(&Dblclick { target, quiet }).await,
+        Action::Hover => cx.call(&Hover { target, quiet }).await,
+        Action::Focus => cx.call(&Focus { target, quiet }).await,
+        Action::Check => cx.call(&Check { target, quiet }).await,
+        Action::Uncheck => cx.call(&Uncheck { target, quiet }).await,
+        Action::Fill => cx.call(&Fill { target, text, quiet }).await,
+        Action::Type => cx.call(&Type { target, text, quiet }).await,
+    };
+    Ok(Outcome::Account(Box::new(account?)))
 }

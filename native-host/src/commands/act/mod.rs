@@ -48,6 +48,7 @@ pub fn entries() -> Vec<Entry> {
 }
 
 /// Defines a command that hands its arguments to one op and replies with an account. It gains `--quiet`.
+/// The op needs the access that the command's effect implies.
 macro_rules! action {
     ($(#[$help:meta])* $name:ident { $($fields:tt)* } => $op:literal, $spec:expr) => {
         $(#[$help])*
@@ -58,15 +59,26 @@ macro_rules! action {
             /// Leave out the lines that changed
             #[arg(long, short)]
             #[serde(default)]
-            quiet: bool,
+            pub quiet: bool,
+        }
+
+        impl $crate::contract::Op for $name {
+            const NAME: &'static str = $op;
+            const ACCESS: $crate::contract::Access = match $spec.effect {
+                $crate::command::Effect::Navigates => $crate::contract::Access::Navigate,
+                _ => $crate::contract::Access::Act,
+            };
+            type Result = $crate::commands::act::account::Account;
+            type Event = $crate::contract::NoEvent;
         }
 
         impl $crate::command::Command for $name {
             const SPEC: $crate::command::Spec = $spec;
+            const OPS: &[$crate::contract::Declaration] = &[<Self as $crate::contract::Op>::OP];
             type Output = $crate::commands::act::account::Account;
 
             async fn run(self, cx: &$crate::context::Context) -> $crate::error::Result<Self::Output> {
-                cx.call($op, &self).await
+                cx.call(&self).await
             }
         }
     };

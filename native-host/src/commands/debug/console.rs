@@ -7,6 +7,7 @@ use serde_json::json;
 use super::report::{Omissions, brief, quoted};
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::Result;
 use crate::text::one_line;
 
@@ -25,6 +26,7 @@ enum Level {
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ConsoleMessage")]
 pub struct Message {
     r#type: Level,
     /// `console`, `exception`, or `browser` for what Chrome itself says of the page.
@@ -107,12 +109,16 @@ pub struct Console {
     clear: bool,
 }
 
+op!(struct ReadConsole { only_errors: bool, clear: bool } = "console", Read -> Messages);
+
 impl Command for Console {
     const SPEC: Spec = Spec::new("console", Effect::Reads).during_dialog().secrets(&["filter"]);
+    const OPS: &[Declaration] = &[ReadConsole::OP];
     type Output = Messages;
 
     async fn run(self, cx: &Context) -> Result<Messages> {
-        let Messages { mut messages, mut omissions } = cx.call("console", &json!({ "clear": self.clear })).await?;
+        let Messages { mut messages, mut omissions } =
+            cx.call(&ReadConsole { only_errors: false, clear: self.clear }).await?;
         let wanted = self.filter.unwrap_or_default().to_lowercase();
         let least = self.level.unwrap_or(Level::Debug);
         messages.retain(|message| message.r#type >= least && message.text.to_lowercase().contains(&wanted));
@@ -149,11 +155,12 @@ pub struct Errors {
 
 impl Command for Errors {
     const SPEC: Spec = Spec::new("errors", Effect::Reads).during_dialog();
+    const OPS: &[Declaration] = &[ReadConsole::OP];
     type Output = PageErrors;
 
     async fn run(self, cx: &Context) -> Result<PageErrors> {
-        let params = json!({ "onlyErrors": true, "clear": self.clear });
-        let Messages { messages: mut errors, mut omissions } = cx.call("console", &params).await?;
+        let op = ReadConsole { only_errors: true, clear: self.clear };
+        let Messages { messages: mut errors, mut omissions } = cx.call(&op).await?;
         omissions.limit(&mut errors, self.limit);
         Ok(PageErrors { errors, omissions })
     }

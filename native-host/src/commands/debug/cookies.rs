@@ -2,11 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::report::count;
 use crate::command::{Command, Effect, Message, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::Result;
 use crate::text::one_line;
 
@@ -86,12 +86,15 @@ pub struct Cookies {
     redact: bool,
 }
 
+op!(Cookies = "cookies", Read -> CookieList);
+
 impl Command for Cookies {
     const SPEC: Spec = Spec::new("cookies", Effect::Reads).aliases(&["cookies get"]);
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = CookieList;
 
     async fn run(self, cx: &Context) -> Result<CookieList> {
-        cx.call("cookies", &self).await
+        cx.call(&self).await
     }
 }
 
@@ -128,15 +131,17 @@ pub struct CookiesSet {
     same_site: Option<SameSite>,
 }
 
+op!(CookiesSet = "cookieSet", Act -> String);
+
 impl Command for CookiesSet {
     const SPEC: Spec = Spec::new("cookies set", Effect::Acts).secrets(&["value"]);
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
-        let mut cookie = json!(self);
-        cookie["path"] = json!(self.path.unwrap_or_else(root));
-        let domain: String = cx.call("cookieSet", &cookie).await?;
-        Ok(Message { message: format!("set {} for {domain}", self.name) })
+        let cookie = Self { path: Some(self.path.unwrap_or_else(root)), ..self };
+        let domain = cx.call(&cookie).await?;
+        Ok(Message { message: format!("set {} for {domain}", cookie.name) })
     }
 }
 
@@ -148,12 +153,15 @@ pub struct CookiesClear {
     name: Option<String>,
 }
 
+op!(CookiesClear = "cookiesClear", Act -> (usize, String));
+
 impl Command for CookiesClear {
     const SPEC: Spec = Spec::new("cookies clear", Effect::Acts);
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
-        let (deleted, host): (usize, String) = cx.call("cookiesClear", &self).await?;
+        let (deleted, host) = cx.call(&self).await?;
         Ok(Message { message: format!("deleted {} of {host}", count(deleted, "cookie")) })
     }
 }

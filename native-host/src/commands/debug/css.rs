@@ -2,15 +2,16 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::report::Element;
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Op, op};
 use crate::error::Result;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[schemars(inline)]
 enum Status {
     Applied,
     /// A shorthand that lost some of its parts.
@@ -86,12 +87,15 @@ pub struct Css {
     property: Option<String>,
 }
 
+op!(struct MatchRules { target: String } = "css", Read -> Styles);
+
 impl Command for Css {
     const SPEC: Spec = Spec::new("css", Effect::Reads);
+    const OPS: &[crate::contract::Declaration] = &[MatchRules::OP];
     type Output = Styles;
 
     async fn run(self, cx: &Context) -> Result<Styles> {
-        let mut styles: Styles = cx.call("css", &json!({ "target": self.target })).await?;
+        let mut styles = cx.call(&MatchRules { target: self.target }).await?;
         styles.rules.retain_mut(|rule| {
             rule.declarations.retain(|Declaration { name, .. }| match &self.property {
                 // A shorthand such as `margin` bears on `margin-top` too.

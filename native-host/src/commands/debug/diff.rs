@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use image::{ImageFormat, ImageReader, RgbImage};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::pixels::{Comparison, Region, compare};
 use super::set::within;
 use crate::command::{Command, Effect, Output, Spec};
+use crate::commands::page::screenshot::Capture;
 use crate::context::Context;
+use crate::contract::{Declaration, Op};
 use crate::error::{Error, Result};
 use crate::files::{OutputFile, decode_base64};
 
@@ -86,6 +87,7 @@ fn read_picture(path: &Path) -> Result<RgbImage> {
 
 impl Command for DiffScreenshot {
     const SPEC: Spec = Spec::new("diff screenshot", Effect::Reads).paths(&["baseline", "output"]);
+    const OPS: &[Declaration] = &[Capture::OP];
     type Output = Difference;
 
     async fn run(self, cx: &Context) -> Result<Difference> {
@@ -95,8 +97,8 @@ impl Command for DiffScreenshot {
             return Err(Error::usage("The output would replace the baseline.").hint("Choose another path."));
         }
         let mut file = OutputFile::create_or_default(self.output.as_deref(), "diff", "png")?;
-        let shot: Value = cx.call("screenshot", &json!({ "target": self.selector, "full": self.full })).await?;
-        let png = decode_base64(shot["data"].as_str().unwrap_or_default())?;
+        let shot = cx.call(&Capture { target: self.selector, full: self.full, ..Capture::default() }).await?;
+        let png = decode_base64(&shot.data)?;
         let new = image::load_from_memory(&png).map_err(Error::internal)?.into_rgb8();
 
         let Comparison { changed, region, picture } = compare(&old, &new, tolerance);

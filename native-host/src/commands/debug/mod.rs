@@ -5,6 +5,7 @@ mod cookies;
 mod css;
 mod devices;
 mod diff;
+mod emulation;
 mod film;
 mod network;
 mod pdf;

@@ -11,6 +11,7 @@ use super::report::{Progress, count};
 use super::set::within;
 use crate::command::{Command, Effect, Message, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::{Error, Result};
 use crate::files::OutputFile;
 
@@ -35,8 +36,19 @@ pub struct NetworkRoute {
     content_type: Option<String>,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct RouteAnswer {
+    status: u16,
+    content_type: String,
+    base64: String,
+}
+
+op!(struct AddRoute { url: String, answer: Option<RouteAnswer> } = "route", Act -> ());
+
 impl Command for NetworkRoute {
     const SPEC: Spec = Spec::new("network route", Effect::Acts).secrets(&["body"]);
+    const OPS: &[Declaration] = &[AddRoute::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
@@ -50,12 +62,13 @@ impl Command for NetworkRoute {
         let status = within("The status", self.status.unwrap_or(200), 200..=599)?;
         let body = self.body.unwrap_or_default();
         let is_json = serde_json::from_str::<serde::de::IgnoredAny>(&body).is_ok();
-        let answer = json!({
-            "status": status,
-            "contentType": self.content_type.as_deref().unwrap_or(if is_json { "application/json" } else { "text/plain; charset=utf-8" }),
-            "base64": base64::engine::general_purpose::STANDARD.encode(body),
-        });
-        cx.call::<()>("route", &json!({ "url": self.url, "answer": (!self.abort).then_some(answer) })).await?;
+        let usual_type = if is_json { "application/json" } else { "text/plain; charset=utf-8" };
+        let answer = RouteAnswer {
+            status,
+            content_type: self.content_type.unwrap_or_else(|| usual_type.to_owned()),
+            base64: base64::engine::general_purpose::STANDARD.encode(body),
+        };
+        cx.call(&AddRoute { url: self.url.clone(), answer: (!self.abort).then_some(answer) }).await?;
         let message =
             if self.abort { format!("blocking {}", self.url) } else { format!("answering {} with {status}", self.url) };
         Ok(Message { message })
@@ -70,12 +83,15 @@ pub struct NetworkUnroute {
     url: Option<String>,
 }
 
+op!(NetworkUnroute = "unroute", Act -> usize);
+
 impl Command for NetworkUnroute {
     const SPEC: Spec = Spec::new("network unroute", Effect::Acts);
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
-        Ok(Message { message: format!("removed {}", count(cx.call("unroute", &self).await?, "route")) })
+        Ok(Message { message: format!("removed {}", count(cx.call(&self).await?, "route")) })
     }
 }
 
@@ -84,12 +100,15 @@ impl Command for NetworkUnroute {
 #[serde(deny_unknown_fields)]
 pub struct HarStart {}
 
+op!(HarStart = "harStart", Navigate -> ());
+
 impl Command for HarStart {
     const SPEC: Spec = Spec::new("network har start", Effect::Navigates);
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
-        cx.call::<()>("harStart", &self).await?;
+        cx.call(&self).await?;
         Ok(Message { message: "collecting requests".to_owned() })
     }
 }
@@ -124,8 +143,12 @@ pub struct HarStop {
     credentials: bool,
 }
 
+op!(struct ReadHar { credentials: bool } = "harRead", Read -> SavedHar, emits Value);
+op!(struct DiscardHar {} = "harDiscard", Read -> ());
+
 impl Command for HarStop {
     const SPEC: Spec = Spec::new("network har stop", Effect::Reads).paths(&["path"]);
+    const OPS: &[Declaration] = &[ReadHar::OP, DiscardHar::OP];
     type Output = SavedHar;
 
     async fn run(self, cx: &Context) -> Result<SavedHar> {
@@ -138,10 +161,10 @@ impl Command for HarStop {
             progress.show(format_args!("writing request {request_count}"));
             file.append(format!("{}\n{entry}", if request_count > 1 { "," } else { "" }).as_bytes())
         };
-        let saved: SavedHar = cx.stream("harRead", &json!({ "credentials": self.credentials }), write).await?;
+        let saved = cx.stream(&ReadHar { credentials: self.credentials }, write).await?;
         file.append(b"\n]}}\n")?;
         let path = file.finish()?;
-        cx.call::<()>("harDiscard", &json!({})).await?;
+        cx.call(&DiscardHar {}).await?;
         Ok(SavedHar { path, request_count, ..saved })
     }
 }

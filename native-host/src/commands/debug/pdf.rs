@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::report::Progress;
 use crate::command::{Command, Effect, Saved, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::Result;
 use crate::files::{OutputFile, decode_base64};
 
@@ -37,8 +37,16 @@ pub struct Pdf {
     landscape: bool,
 }
 
+#[derive(Deserialize, JsonSchema)]
+struct PdfPart {
+    data: String,
+}
+
+op!(struct Print { landscape: bool, paper_width: f64, paper_height: f64 } = "pdf", Read -> (), emits PdfPart);
+
 impl Command for Pdf {
     const SPEC: Spec = Spec::new("pdf", Effect::Reads).paths(&["path"]);
+    const OPS: &[Declaration] = &[Print::OP];
     type Output = Saved;
 
     async fn run(self, cx: &Context) -> Result<Saved> {
@@ -50,11 +58,10 @@ impl Command for Pdf {
             Paper::A4 => (8.27, 11.69),
             Paper::A5 => (5.83, 8.27),
         };
-        let params = json!({ "landscape": self.landscape, "paperWidth": width_inches, "paperHeight": height_inches });
+        let print = Print { landscape: self.landscape, paper_width: width_inches, paper_height: height_inches };
         let mut progress = Progress::default();
         progress.show(format_args!("printing"));
-        let write = |part: Value| file.append(&decode_base64(part["data"].as_str().unwrap_or_default())?);
-        cx.stream::<()>("pdf", &params, write).await?;
+        cx.stream(&print, |part| file.append(&decode_base64(&part.data)?)).await?;
         Ok(Saved { path: file.finish()? })
     }
 }

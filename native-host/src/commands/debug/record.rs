@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::film::{Format, Frame};
 use super::report::{Progress, count};
 use crate::command::{Command, Effect, Message, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::{Error, Result};
 use crate::files::{OutputFile, decode_base64};
 
@@ -25,15 +25,18 @@ fn prepare(path: &Path) -> Result<(Format, OutputFile)> {
     Ok((Format::of(path)?, OutputFile::create(path)?))
 }
 
+op!(struct StartRecording { path: String } = "recordStart", Navigate -> ());
+
 impl Command for RecordStart {
     const SPEC: Spec = Spec::new("record start", Effect::Navigates).paths(&["path"]);
+    const OPS: &[Declaration] = &[StartRecording::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
         // A bad path must show now, not after the work.
         prepare(&self.path)?;
         let path = std::path::absolute(&self.path).map_err(|cause| Error::file("write", &self.path, cause))?;
-        cx.call::<()>("recordStart", &json!({ "path": path.to_string_lossy() })).await?;
+        cx.call(&StartRecording { path: path.to_string_lossy().into_owned() }).await?;
         Ok(Message { message: format!("recording for {}", path.display()) })
     }
 }
@@ -66,25 +69,37 @@ pub struct RecordStop {
     path: Option<PathBuf>,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct FilmedFrame {
+    data: String,
+    duration_ms: f64,
+    /// How many frames there are in all.
+    of: usize,
+}
+
+op!(struct StopRecording {} = "recordStop", Read -> SavedRecording, emits FilmedFrame);
+op!(struct DiscardRecording {} = "recordDiscard", Manage -> ());
+
 impl Command for RecordStop {
     const SPEC: Spec = Spec::new("record stop", Effect::Reads).during_dialog().paths(&["path"]);
+    const OPS: &[Declaration] = &[StopRecording::OP, DiscardRecording::OP];
     type Output = SavedRecording;
 
     async fn run(self, cx: &Context) -> Result<SavedRecording> {
         let chosen = self.path.as_deref().map(prepare).transpose()?;
         let (mut frames, mut progress) = (Vec::new(), Progress::default());
-        let take = |frame: Value| {
-            let jpeg = decode_base64(frame["data"].as_str().unwrap_or_default())?;
-            frames.push(Frame { jpeg, duration_ms: frame["durationMs"].as_u64().unwrap_or_default() as u32 });
-            progress.show(format_args!("drawing frame {} of {}", frames.len(), frame["of"]));
+        let take = |frame: FilmedFrame| {
+            frames.push(Frame { jpeg: decode_base64(&frame.data)?, duration_ms: frame.duration_ms as u32 });
+            progress.show(format_args!("drawing frame {} of {}", frames.len(), frame.of));
             Ok(())
         };
-        let stopped: SavedRecording = cx.stream("recordStop", &json!({}), take).await?;
+        let stopped = cx.stream(&StopRecording {}, take).await?;
         let (format, mut file) = chosen.map_or_else(|| prepare(&stopped.path), Ok)?;
         let (frame_count, duration_ms) = (frames.len(), frames.iter().map(|frame| frame.duration_ms).sum());
         file.append(&tokio::task::spawn_blocking(move || format.encode(&frames)).await.map_err(Error::internal)??)?;
         let path = file.finish()?;
-        cx.call::<()>("recordDiscard", &json!({})).await?;
+        cx.call(&DiscardRecording {}).await?;
         Ok(SavedRecording { path, frames: frame_count, duration_ms, ..stopped })
     }
 }

@@ -48,6 +48,7 @@ impl Omissions {
 
 /// An element that a result points at.
 #[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "NamedElement")]
 pub struct Element {
     r#ref: String,
     label: String,

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::report::{Omissions, brief, quoted, size};
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::{Code, Error, Result};
 use crate::files::{OutputFile, decode_base64};
 use crate::text::one_line;
@@ -108,8 +108,11 @@ pub struct NetworkRequests {
     clear: bool,
 }
 
+op!(struct ListRequests { clear: bool } = "requests", Read -> Requests);
+
 impl Command for NetworkRequests {
     const SPEC: Spec = Spec::new("network requests", Effect::Reads).during_dialog().secrets(&["filter"]);
+    const OPS: &[Declaration] = &[ListRequests::OP];
     type Output = Requests;
 
     async fn run(self, cx: &Context) -> Result<Requests> {
@@ -119,7 +122,7 @@ impl Command for NetworkRequests {
         if let Some(unknown) = types.iter().find(|name| !TYPES.split(' ').any(|known| known == **name)) {
             return Err(Error::usage(format!("There is no resource type {unknown:?}.")).hint(format!("Use: {TYPES}.")));
         }
-        let Requests { mut requests, mut omissions } = cx.call("requests", &json!({ "clear": self.clear })).await?;
+        let Requests { mut requests, mut omissions } = cx.call(&ListRequests { clear: self.clear }).await?;
         requests.retain(|request| {
             let outcomes = [request.status, request.failure.as_ref().map(|_| 0)];
             let has_status = |range: &RangeInclusive<u16>| outcomes.iter().flatten().any(|it| range.contains(it));
@@ -148,7 +151,6 @@ pub struct Body {
     /// Why there is none to show.
     missing: Option<String>,
     #[serde(default, skip_serializing)]
-    #[schemars(skip)]
     base64: bool,
 }
 
@@ -218,13 +220,15 @@ pub struct NetworkRequest {
     output: Option<PathBuf>,
 }
 
+op!(struct ReadRequest { id: String, credentials: bool } = "request", Read -> Exchange);
+
 impl Command for NetworkRequest {
     const SPEC: Spec = Spec::new("network request", Effect::Reads).paths(&["output"]);
+    const OPS: &[Declaration] = &[ReadRequest::OP];
     type Output = Exchange;
 
     async fn run(self, cx: &Context) -> Result<Exchange> {
-        let mut exchange: Exchange =
-            cx.call("request", &json!({ "id": self.id, "credentials": self.credentials })).await?;
+        let mut exchange = cx.call(&ReadRequest { id: self.id, credentials: self.credentials }).await?;
         let response = exchange.response_body.as_ref();
         if self.output.is_some() && response.is_none_or(|body| body.text.is_none()) {
             let reason = response.and_then(|body| body.missing.as_deref()).unwrap_or("it has none");

@@ -8,14 +8,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::devices;
+use super::emulation::{Device, Emulate, Position, Throttling, Viewport, change};
 use crate::command::{Command, Effect, Message, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::{Error, Result};
 
 const MAX_HEADER_BYTES: usize = 32 << 10;
 
-async fn emulate(cx: &Context, changes: Value, message: String) -> Result<Message> {
-    cx.call::<()>("emulate", &changes).await?;
+async fn emulate(cx: &Context, changes: Emulate, message: String) -> Result<Message> {
+    cx.call(&changes).await?;
     Ok(Message { message })
 }
 
@@ -40,6 +42,7 @@ pub struct SetViewport {
 
 impl Command for SetViewport {
     const SPEC: Spec = Spec::new("set viewport", Effect::Acts);
+    const OPS: &[Declaration] = &[Emulate::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
@@ -47,9 +50,9 @@ impl Command for SetViewport {
         let height = within("The height", self.height, 1..=10_000)?;
         let scale = within("The scale", self.scale.unwrap_or(1.0), 0.1..=5.0)?;
         within("The longer side in device pixels", (f64::from(width.max(height)) * scale).ceil(), 1.0..=16_384.0)?;
-        let viewport = json!({ "width": width, "height": height, "scale": scale, "mobile": false });
-        emulate(cx, json!({ "viewport": viewport, "device": null }), format!("viewport {width}×{height} at {scale}x"))
-            .await
+        let viewport = change(Some(Viewport { width, height, scale, mobile: false }));
+        let changes = Emulate { viewport, device: change(None), ..Emulate::default() };
+        emulate(cx, changes, format!("viewport {width}×{height} at {scale}x")).await
     }
 }
 
@@ -67,15 +70,17 @@ pub struct SetDevice {
 
 impl Command for SetDevice {
     const SPEC: Spec = Spec::new("set device", Effect::Acts);
+    const OPS: &[Declaration] = &[Emulate::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
         let &devices::Device { name, width, height, scale, system } = devices::find(&self.name)?;
         let (width, height) = if self.landscape { (height, width) } else { (width, height) };
-        let changes = json!({
-            "viewport": { "width": width, "height": height, "scale": scale, "mobile": true },
-            "device": { "userAgent": system.user_agent(), "platform": system.platform() },
-        });
+        let changes = Emulate {
+            viewport: change(Some(Viewport { width, height, scale, mobile: true })),
+            device: change(Some(Device { user_agent: system.user_agent(), platform: system.platform().into() })),
+            ..Emulate::default()
+        };
         emulate(cx, changes, format!("{name}: {width}×{height} at {scale}x")).await
     }
 }
@@ -94,13 +99,15 @@ pub struct SetGeo {
 
 impl Command for SetGeo {
     const SPEC: Spec = Spec::new("set geo", Effect::Acts).aliases(&["set geolocation"]);
+    const OPS: &[Declaration] = &[Emulate::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
         let latitude = within("The latitude", self.latitude, -90.0..=90.0)?;
         let longitude = within("The longitude", self.longitude, -180.0..=180.0)?;
-        let position = json!({ "latitude": latitude, "longitude": longitude, "accuracy": 10 });
-        emulate(cx, json!({ "position": position }), format!("position {latitude}, {longitude}")).await
+        let changes =
+            Emulate { position: Some(Position { latitude, longitude, accuracy: 10.0 }), ..Emulate::default() };
+        emulate(cx, changes, format!("position {latitude}, {longitude}")).await
     }
 }
 
@@ -123,11 +130,13 @@ pub struct SetOffline {
 
 impl Command for SetOffline {
     const SPEC: Spec = Spec::new("set offline", Effect::Acts);
+    const OPS: &[Declaration] = &[Emulate::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
         let offline = self.state != Some(Switch::Off);
-        emulate(cx, json!({ "offline": offline }), if offline { "offline" } else { "online" }.to_owned()).await
+        let changes = Emulate { offline: Some(offline), ..Emulate::default() };
+        emulate(cx, changes, if offline { "offline" } else { "online" }.to_owned()).await
     }
 }
 
@@ -141,6 +150,7 @@ pub struct SetHeaders {
 
 impl Command for SetHeaders {
     const SPEC: Spec = Spec::new("set headers", Effect::Acts).secrets(&["headers"]);
+    const OPS: &[Declaration] = &[Emulate::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
@@ -152,7 +162,7 @@ impl Command for SetHeaders {
         };
         let names = headers.keys().cloned().collect::<Vec<_>>().join(", ");
         let message = if names.is_empty() { "no extra headers".to_owned() } else { format!("extra headers: {names}") };
-        emulate(cx, json!({ "headers": headers }), message).await
+        emulate(cx, Emulate { headers: Some(headers), ..Emulate::default() }, message).await
     }
 }
 
@@ -178,21 +188,28 @@ pub struct SetMedia {
 
 impl Command for SetMedia {
     const SPEC: Spec = Spec::new("set media", Effect::Acts);
+    const OPS: &[Declaration] = &[Emulate::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
-        let mut changes = json!({ "colorScheme": null, "reducedMotion": null, "mediaType": null });
+        let (mut scheme, mut motion, mut kind) = (None, None, None);
         let mut words = Vec::new();
         for preference in self.preferences {
-            let word = json!(preference);
+            let word = json!(preference).as_str().map(str::to_owned);
             match preference {
-                Media::Dark | Media::Light => changes["colorScheme"] = word.clone(),
-                Media::Print | Media::Screen => changes["mediaType"] = word.clone(),
-                Media::ReducedMotion => changes["reducedMotion"] = json!("reduce"),
+                Media::Dark | Media::Light => scheme = word.clone(),
+                Media::Print | Media::Screen => kind = word.clone(),
+                Media::ReducedMotion => motion = Some("reduce".to_owned()),
                 Media::NoPreference => {}
             }
-            words.extend(word.as_str().map(str::to_owned));
+            words.extend(word);
         }
+        let changes = Emulate {
+            color_scheme: change(scheme),
+            reduced_motion: change(motion),
+            media_type: change(kind),
+            ..Emulate::default()
+        };
         emulate(cx, changes, format!("media {}", words.join(" "))).await
     }
 }
@@ -235,6 +252,7 @@ pub struct SetThrottle {
 
 impl Command for SetThrottle {
     const SPEC: Spec = Spec::new("set throttle", Effect::Acts);
+    const OPS: &[Declaration] = &[Emulate::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
@@ -252,12 +270,16 @@ impl Command for SetThrottle {
             slowed.push(format!("{rate} kbit/s {way}"));
             Ok(f64::from(within("A rate", rate, 1..=10_000_000)?) * 125.0)
         };
-        let network = json!({
-            "latency": latency,
-            "downloadThroughput": bytes_per_second(self.download.or(download), "down")?,
-            "uploadThroughput": bytes_per_second(self.upload.or(upload), "up")?,
-        });
-        let changes = json!({ "network": (!slowed.is_empty()).then_some(network), "cpu": (cpu > 1.0).then_some(cpu) });
+        let network = Throttling {
+            latency,
+            download_throughput: bytes_per_second(self.download.or(download), "down")?,
+            upload_throughput: bytes_per_second(self.upload.or(upload), "up")?,
+        };
+        let changes = Emulate {
+            network: change((!slowed.is_empty()).then_some(network)),
+            cpu: change((cpu > 1.0).then_some(cpu)),
+            ..Emulate::default()
+        };
         slowed.extend((cpu > 1.0).then(|| format!("processor {cpu}x slower")));
         emulate(cx, changes, if slowed.is_empty() { "no throttling".to_owned() } else { slowed.join(", ") }).await
     }
@@ -268,12 +290,15 @@ impl Command for SetThrottle {
 #[serde(deny_unknown_fields)]
 pub struct SetReset {}
 
+op!(SetReset = "emulateNothing", Act -> ());
+
 impl Command for SetReset {
     const SPEC: Spec = Spec::new("set reset", Effect::Acts);
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
-        cx.call::<()>("emulateNothing", &self).await?;
+        cx.call(&self).await?;
         Ok(Message { message: "the tab is as the browser has it".to_owned() })
     }
 }

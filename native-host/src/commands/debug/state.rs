@@ -11,20 +11,22 @@ use super::report::{brief, count};
 use super::set::within;
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::{Error, Result};
 use crate::files::{OutputFile, read_text};
 
 const MAX_COOKIES: usize = 5000;
 const MAX_ORIGINS: usize = 200;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "StorageState")]
 struct State {
     cookies: Vec<Cookie>,
     #[serde(default)]
     origins: Vec<Origin>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Origin {
     origin: String,
@@ -32,7 +34,7 @@ struct Origin {
     local_storage: Vec<Item>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Item {
     name: String,
     value: String,
@@ -61,13 +63,16 @@ pub struct StateSave {
     path: PathBuf,
 }
 
+op!(struct ReadState {} = "stateSave", Read -> State);
+
 impl Command for StateSave {
     const SPEC: Spec = Spec::new("state save", Effect::Reads).paths(&["path"]);
+    const OPS: &[Declaration] = &[ReadState::OP];
     type Output = SavedState;
 
     async fn run(self, cx: &Context) -> Result<SavedState> {
         let mut file = OutputFile::create(&self.path)?;
-        let state: State = cx.call("stateSave", &json!({})).await?;
+        let state = cx.call(&ReadState {}).await?;
         file.append(format!("{:#}\n", json!(state)).as_bytes())?;
         Ok(SavedState { path: file.finish()?, cookies: state.cookies.len(), origins: state.origins.len() })
     }
@@ -104,8 +109,11 @@ pub struct StateLoad {
     path: PathBuf,
 }
 
+op!(State = "stateLoad", Act -> LoadedState);
+
 impl Command for StateLoad {
     const SPEC: Spec = Spec::new("state load", Effect::Acts).paths(&["path"]);
+    const OPS: &[Declaration] = &[State::OP];
     type Output = LoadedState;
 
     async fn run(self, cx: &Context) -> Result<LoadedState> {
@@ -116,6 +124,6 @@ impl Command for StateLoad {
         })?;
         within("The number of cookies", state.cookies.len(), 0..=MAX_COOKIES)?;
         within("The number of origins", state.origins.len(), 0..=MAX_ORIGINS)?;
-        cx.call("stateLoad", &state).await
+        cx.call(&state).await
     }
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::report::{brief, count};
 use crate::command::{Command, Effect, Message, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::Result;
 use crate::text::one_line;
 
@@ -34,9 +34,20 @@ impl Output for Items {
     }
 }
 
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Area {
+    Local,
+    Session,
+}
+
+op!(struct ReadStorage { area: Area, key: Option<String> } = "storageRead", Read -> BTreeMap<String, String>);
+op!(struct WriteStorage { area: Area, key: String, value: String } = "storageWrite", Act -> usize);
+op!(struct ClearStorage { area: Area, key: Option<String> } = "storageClear", Act -> usize);
+
 /// The same three commands for each area.
 macro_rules! storage_commands {
-    ($module:ident, $area:literal, $get:literal, $set:literal, $clear:literal) => {
+    ($module:ident, $area:literal, $variant:ident, $get:literal, $set:literal, $clear:literal) => {
         pub mod $module {
             use super::*;
 
@@ -51,10 +62,11 @@ macro_rules! storage_commands {
             impl Command for Get {
                 const SPEC: Spec =
                     Spec::new(concat!("storage ", $area), Effect::Reads).aliases(&[concat!("storage ", $area, " get")]);
+                const OPS: &[Declaration] = &[ReadStorage::OP];
                 type Output = Items;
 
                 async fn run(self, cx: &Context) -> Result<Items> {
-                    let items = cx.call("storageRead", &json!({ "area": $area, "key": self.key })).await?;
+                    let items = cx.call(&ReadStorage { area: Area::$variant, key: self.key.clone() }).await?;
                     Ok(Items { items, is_one_key: self.key.is_some() })
                 }
             }
@@ -71,11 +83,11 @@ macro_rules! storage_commands {
 
             impl Command for Set {
                 const SPEC: Spec = Spec::new(concat!("storage ", $area, " set"), Effect::Acts).secrets(&["value"]);
+                const OPS: &[Declaration] = &[WriteStorage::OP];
                 type Output = Message;
 
                 async fn run(self, cx: &Context) -> Result<Message> {
-                    let params = json!({ "area": $area, "key": self.key, "value": self.value });
-                    cx.call::<usize>("storageWrite", &params).await?;
+                    cx.call(&WriteStorage { area: Area::$variant, key: self.key.clone(), value: self.value }).await?;
                     Ok(Message { message: format!("set {}", self.key) })
                 }
             }
@@ -90,10 +102,11 @@ macro_rules! storage_commands {
 
             impl Command for Clear {
                 const SPEC: Spec = Spec::new(concat!("storage ", $area, " clear"), Effect::Acts);
+                const OPS: &[Declaration] = &[ClearStorage::OP];
                 type Output = Message;
 
                 async fn run(self, cx: &Context) -> Result<Message> {
-                    let removed = cx.call("storageClear", &json!({ "area": $area, "key": self.key })).await?;
+                    let removed = cx.call(&ClearStorage { area: Area::$variant, key: self.key }).await?;
                     Ok(Message { message: format!("removed {}", count(removed, "item")) })
                 }
             }
@@ -104,6 +117,7 @@ macro_rules! storage_commands {
 storage_commands!(
     local,
     "local",
+    Local,
     "Print the page's local storage.",
     "Set an item of the page's local storage.",
     "Empty the local storage of the page's origin and no other."
@@ -111,6 +125,7 @@ storage_commands!(
 storage_commands!(
     session,
     "session",
+    Session,
     "Print the page's session storage.",
     "Set an item of the page's session storage.",
     "Empty the page's session storage."

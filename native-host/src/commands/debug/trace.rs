@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::report::{Progress, count, size};
 use crate::command::{Command, Effect, Message, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::Result;
 use crate::files::OutputFile;
 
@@ -17,12 +17,15 @@ use crate::files::OutputFile;
 #[serde(deny_unknown_fields)]
 pub struct TraceStart {}
 
+op!(TraceStart = "traceStart", Navigate -> ());
+
 impl Command for TraceStart {
     const SPEC: Spec = Spec::new("trace start", Effect::Navigates);
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
-        cx.call::<()>("traceStart", &self).await?;
+        cx.call(&self).await?;
         Ok(Message { message: "tracing".to_owned() })
     }
 }
@@ -85,8 +88,17 @@ pub struct TraceStop {
     path: Option<PathBuf>,
 }
 
+#[derive(Deserialize, JsonSchema)]
+struct TracePart {
+    /// As JSON, with commas between them.
+    events: String,
+}
+
+op!(struct StopTrace {} = "traceStop", Read -> SavedTrace, emits TracePart);
+
 impl Command for TraceStop {
     const SPEC: Spec = Spec::new("trace stop", Effect::Reads).paths(&["path"]);
+    const OPS: &[Declaration] = &[StopTrace::OP];
     type Output = SavedTrace;
 
     async fn run(self, cx: &Context) -> Result<SavedTrace> {
@@ -94,14 +106,13 @@ impl Command for TraceStop {
         file.append(b"{\"traceEvents\":[\n")?;
         let (mut written, mut progress) = (0, Progress::default());
         progress.show(format_args!("collecting the trace"));
-        let write = |part: Value| {
-            let events = part["events"].as_str().unwrap_or_default();
+        let write = |TracePart { events }| {
             file.append(if written > 0 { b",\n" } else { b"" })?;
             written += events.len();
             progress.show(format_args!("writing the trace: {}", size(written as f64)));
             file.append(events.as_bytes())
         };
-        let saved: SavedTrace = cx.stream("traceStop", &json!({}), write).await?;
+        let saved = cx.stream(&StopTrace {}, write).await?;
         file.append(b"\n]}\n")?;
         Ok(SavedTrace { path: file.finish()?, ..saved })
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::report::Element;
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::Result;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -63,11 +64,19 @@ pub struct Vitals {
     reload: bool,
 }
 
+op!(struct Measure {} = "vitals", Read -> Measured);
+op!(struct MeasureLoad { url: Option<String> } = "vitalsOfLoad", Navigate -> Measured);
+
 impl Command for Vitals {
     const SPEC: Spec = Spec::new("vitals", Effect::Navigates);
+    const OPS: &[Declaration] = &[Measure::OP, MeasureLoad::OP];
     type Output = Measured;
 
     async fn run(self, cx: &Context) -> Result<Measured> {
-        cx.call(if self.reload || self.url.is_some() { "vitalsOfLoad" } else { "vitals" }, &self).await
+        if self.reload || self.url.is_some() {
+            cx.call(&MeasureLoad { url: self.url }).await
+        } else {
+            cx.call(&Measure {}).await
+        }
     }
 }

@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::{Code, Error, Result};
 use crate::text::inert;
 
@@ -17,6 +18,7 @@ const COLLECT_MS: u64 = 5000;
 
 /// Chrome's result as it is. With `events` it has their `count`, and the `events` unless they were printed.
 #[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "CdpAnswer")]
 pub struct Answer {
     #[serde(flatten)]
     fields: Map<String, Value>,
@@ -53,14 +55,19 @@ pub struct Cdp {
     count: Option<u32>,
 }
 
+op!(struct SendCommand { method: String, params: Map<String, Value>, frame: Option<String> } = "cdp", Read -> Answer);
+// Each event is any number of JSON lines.
+op!(struct StreamEvents { pattern: String, count: Option<u32> } = "cdpEvents", Read -> (), emits String);
+
 impl Command for Cdp {
     const SPEC: Spec = Spec::new("cdp", Effect::Acts).during_dialog().secrets(&["params"]);
+    const OPS: &[Declaration] = &[SendCommand::OP, StreamEvents::OP, super::relay::Connect::OP];
     type Output = Answer;
 
     async fn run(self, cx: &Context) -> Result<Answer> {
         match self {
             Self { method: Some(method), params, frame, events: None, count: None } => {
-                cx.call("cdp", &json!({ "method": method, "params": as_object(params)?, "frame": frame })).await
+                cx.call(&SendCommand { method, params: as_object(params)?, frame }).await
             }
             Self { count: Some(0), .. } => Err(Error::usage("--count takes 1 or more.")),
             Self { method: None, params: None, frame: None, events: Some(pattern), count } => {
@@ -92,11 +99,11 @@ async fn stream_events(cx: &Context, pattern: &str, count: Option<u32>) -> Resul
         count = Some(count.map_or(MAX_COLLECTED, |count| count.min(MAX_COLLECTED)));
     }
     let (mut collected, mut seen, mut listening, mut pipe_closed) = (Vec::new(), 0, false, false);
-    let take = |batch: Value| {
+    let take = |batch: String| {
         if !std::mem::replace(&mut listening, true) && printed {
             eprintln!("listening for events");
         }
-        for line in batch.as_str().unwrap_or_default().lines() {
+        for line in batch.lines() {
             seen += 1;
             if !printed {
                 collected.push(serde_json::from_str(line).unwrap_or_else(|_| Value::from(line)));
@@ -107,7 +114,7 @@ async fn stream_events(cx: &Context, pattern: &str, count: Option<u32>) -> Resul
         }
         Ok(())
     };
-    let ended = cx.stream::<Value>("cdpEvents", &json!({ "pattern": pattern, "count": count }), take).await;
+    let ended = cx.stream(&StreamEvents { pattern: pattern.to_owned(), count }, take).await;
     // The timeout is how a stream ends, unless it was to wait for a number of events.
     let may_time_out = listening && cx.scope.timeout.is_some() && !is_counted;
     match ended {

@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::relay::relay;
 use crate::client::announcements;
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::{Code, Error, Result};
 use crate::transport::{self, Listener};
 
@@ -46,15 +46,24 @@ pub struct GetCdpUrl {
     serve: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Endpoint {
     id: String,
     profile_id: String,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[schemars(inline)]
+struct Ended {}
+
+op!(struct OpenEndpoint {} = "cdpEndpoint", Read -> Endpoint);
+// Its one event says that the extension has heard it.
+op!(struct AwaitEnd { id: String } = "cdpAwaitEnd", Manage -> Ended, emits String);
+
 impl Command for GetCdpUrl {
     const SPEC: Spec = Spec::new("get cdp-url", Effect::Reads).during_dialog();
+    const OPS: &[Declaration] = &[OpenEndpoint::OP, AwaitEnd::OP];
     type Output = CdpUrl;
 
     async fn run(self, cx: &Context) -> Result<CdpUrl> {
@@ -65,7 +74,7 @@ impl Command for GetCdpUrl {
         if let Some(id) = self.serve.filter(|_| cx.options.lends_stdin) {
             return serve(cx, &id).await.map(|()| CdpUrl { cdp_url: String::new() });
         }
-        let endpoint: Endpoint = cx.call("cdpEndpoint", &json!({})).await?;
+        let endpoint = cx.call(&OpenEndpoint {}).await?;
         let socket = socket_of(&endpoint.id)?;
         if transport::connect(&socket).await.is_err() {
             start_server(cx, &endpoint, &socket).await?;
@@ -138,7 +147,7 @@ async fn session_end(cx: &Context, id: &str) -> Result<()> {
             away_since = None;
             Ok(())
         };
-        let Err(error) = cx.stream::<Value>("cdpAwaitEnd", &json!({ "id": id }), heard).await else {
+        let Err(error) = cx.stream(&AwaitEnd { id: id.to_owned() }, heard).await else {
             return Ok(());
         };
         if !may_return() || away_since.get_or_insert_with(Instant::now).elapsed() > RETURN_WAIT {

@@ -1,9 +1,9 @@
 //! Carries one WebSocket client's messages to the extension and back, unread and in order.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
-use serde_json::json;
 use tokio::io::Join;
 use tokio_tungstenite::tungstenite::handshake::server::{ErrorResponse, Request, Response};
 use tokio_tungstenite::tungstenite::http::StatusCode;
@@ -12,8 +12,9 @@ use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error as SocketError, Message};
 use tokio_tungstenite::{WebSocketStream, accept_hdr_async_with_config};
 
-use crate::client::{Link, Replies};
+use crate::client::Replies;
 use crate::context::Context;
+use crate::contract::op;
 use crate::error::{Code, Error, Result};
 use crate::framing::MAX_FRAME;
 use crate::protocol::Scope;
@@ -32,9 +33,7 @@ pub async fn relay(cx: Context, id: String, reader: Reader, writer: Writer) {
     if !matches!(tokio::time::timeout(HANDSHAKE_WAIT, reader.fill_buf()).await, Ok(Ok([_, ..]))) {
         return;
     }
-    // A connection of its own, so that a client that stops reading holds up no other.
-    let link = Link::default();
-    let admitted = connect(&link, &cx, &id).await;
+    let admitted = connect(cx, id).await;
     #[allow(clippy::result_large_err, reason = "tungstenite fixes the type")]
     let answer = |_: &Request, response: Response| match &admitted {
         Ok(_) => Ok(response),
@@ -57,10 +56,14 @@ pub async fn relay(cx: Context, id: String, reader: Reader, writer: Writer) {
     let _ = tokio::time::timeout(HANDSHAKE_WAIT, socket.close(farewell)).await;
 }
 
-/// The op's first event says that the gate has let the client in.
-async fn connect(link: &Link, cx: &Context, id: &str) -> Result<Replies> {
-    let scope = Scope { command: "cdp", summary: "client".to_owned(), ..cx.scope.clone() };
-    let mut replies = link.connection(&cx.options).await?.request("cdpConnect", &json!({ "id": id }), &scope)?;
+// Each event is any number of JSON lines. The first says that the gate has let the client in.
+op!(pub struct Connect { id: String } = "cdpConnect", Read -> (), emits String);
+
+async fn connect(mut cx: Context, id: String) -> Result<Replies> {
+    // A connection of its own, so that a client that stops reading holds up no other.
+    cx.link = Arc::default();
+    cx.scope = Scope { command: "cdp", summary: "client".to_owned(), ..cx.scope };
+    let mut replies = cx.start(&Connect { id }).await?;
     replies.next().await?.error.map_or(Ok(replies), Err)
 }
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::Result;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -24,12 +25,15 @@ impl Output for Title {
 #[serde(deny_unknown_fields)]
 pub struct GetTitle {}
 
+op!(GetTitle = "title", Read -> Title);
+
 impl Command for GetTitle {
     const SPEC: Spec = Spec::new("get title", Effect::Reads);
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Title;
 
     async fn run(self, cx: &Context) -> Result<Title> {
-        cx.call("title", &self).await
+        cx.call(&self).await
     }
 }
 
@@ -50,11 +54,14 @@ impl Output for Url {
 #[serde(deny_unknown_fields)]
 pub struct GetUrl {}
 
+op!(GetUrl = "url", Read -> Url);
+
 impl Command for GetUrl {
     const SPEC: Spec = Spec::new("get url", Effect::Reads).during_dialog();
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Url;
 
     async fn run(self, cx: &Context) -> Result<Url> {
-        cx.call("url", &self).await
+        cx.call(&self).await
     }
 }

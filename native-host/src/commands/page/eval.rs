@@ -2,10 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::{Error, Result};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -42,8 +43,11 @@ pub struct Eval {
     stdin: bool,
 }
 
+op!(struct Evaluate { js: String, target: Option<String>, all: bool } = "eval", Act -> Evaluated);
+
 impl Command for Eval {
     const SPEC: Spec = Spec::new("eval", Effect::Acts).secrets(&["js"]);
+    const OPS: &[Declaration] = &[Evaluate::OP];
     type Output = Evaluated;
 
     async fn run(self, cx: &Context) -> Result<Evaluated> {
@@ -55,6 +59,6 @@ impl Command for Eval {
                     .hint("Give it as an argument or, on the command line, with --stdin."));
             }
         };
-        cx.call("eval", &json!({ "js": js, "target": self.target, "all": self.all })).await
+        cx.call(&Evaluate { js, target: self.target, all: self.all }).await
     }
 }

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::{Error, Result};
 use crate::files::{OutputFile, decode_base64};
 
@@ -54,7 +55,6 @@ pub struct Picture {
     #[serde(skip_serializing_if = "Option::is_none")]
     annotations: Option<Vec<Annotation>>,
     #[serde(skip_serializing)]
-    #[schemars(skip)]
     pub data: String,
 }
 
@@ -79,16 +79,47 @@ impl Output for Picture {
     }
 }
 
-fn format_of(path: &Path) -> Option<&'static str> {
+#[derive(Clone, Copy, Default, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ImageFormat {
+    #[default]
+    Png,
+    Jpeg,
+}
+
+/// A part of the viewport, in CSS pixels.
+#[derive(Clone, Copy, Serialize, JsonSchema)]
+pub struct Region {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+op! {
+    #[derive(Default)]
+    pub struct Capture {
+        pub target: Option<String>,
+        pub region: Option<Region>,
+        pub full: bool,
+        pub annotate: bool,
+        pub format: ImageFormat,
+        /// The most pixels of the picture for each CSS pixel.
+        pub max_scale: Option<f64>,
+    } = "screenshot", Read -> Picture
+}
+
+fn format_of(path: &Path) -> Option<ImageFormat> {
     match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-        "png" => Some("png"),
-        "jpg" | "jpeg" => Some("jpeg"),
+        "png" => Some(ImageFormat::Png),
+        "jpg" | "jpeg" => Some(ImageFormat::Jpeg),
         _ => None,
     }
 }
 
 impl Command for Screenshot {
     const SPEC: Spec = Spec::new("screenshot", Effect::Reads).paths(&["path"]);
+    const OPS: &[Declaration] = &[Capture::OP];
     type Output = Picture;
 
     async fn run(self, cx: &Context) -> Result<Picture> {
@@ -103,11 +134,12 @@ impl Command for Screenshot {
         if target.is_some() && self.full {
             return Err(Error::usage("--full pictures the whole page, so it takes no target."));
         }
-        let format = path.as_deref().map_or(Some("png"), format_of);
+        let format = path.as_deref().map_or(Some(ImageFormat::Png), format_of);
         let format = format.ok_or_else(|| Error::usage("A screenshot's path must end in .png, .jpg or .jpeg."))?;
-        let mut file = OutputFile::create_or_default(path.as_deref(), "screenshot", format)?;
-        let params = json!({ "target": target, "full": self.full, "annotate": self.annotate, "format": format });
-        let picture: Picture = cx.call("screenshot", &params).await?;
+        let ending = if format == ImageFormat::Png { "png" } else { "jpeg" };
+        let mut file = OutputFile::create_or_default(path.as_deref(), "screenshot", ending)?;
+        let capture = Capture { target, full: self.full, annotate: self.annotate, format, ..Capture::default() };
+        let picture = cx.call(&capture).await?;
         file.append(&decode_base64(&picture.data)?)?;
         Ok(Picture { path: file.finish()?, ..picture })
     }

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use crate::command::{Command, Effect, Message, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::{Error, Result};
 
 const MAX_SLEEP_MS: u64 = 60 * 60 * 1000;
@@ -52,8 +52,12 @@ pub struct Wait {
     load: Option<Stage>,
 }
 
+op!(Wait = "wait", Read -> Message);
+op!(struct WaitForFunction { js: String } = "waitForFunction", Act -> Message);
+
 impl Command for Wait {
     const SPEC: Spec = Spec::new("wait", Effect::Reads).secrets(&["fn"]);
+    const OPS: &[Declaration] = &[Self::OP, WaitForFunction::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
@@ -65,7 +69,7 @@ impl Command for Wait {
             return Err(Error::usage("--state goes with a target or with --text."));
         }
         if let Some(js) = self.r#fn {
-            return cx.call("waitForFunction", &json!({ "js": js })).await;
+            return cx.call(&WaitForFunction { js }).await;
         }
         match self.target.as_deref().and_then(|target| target.parse::<u64>().ok()) {
             Some(ms) if ms > MAX_SLEEP_MS => Err(Error::usage(format!("`wait` takes at most {MAX_SLEEP_MS} ms."))),
@@ -73,7 +77,7 @@ impl Command for Wait {
                 tokio::time::sleep(Duration::from_millis(ms)).await;
                 Ok(Message { message: format!("waited {ms} ms") })
             }
-            None => cx.call("wait", &self).await,
+            None => cx.call(&self).await,
         }
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::command::{Command, Effect, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op};
 use crate::error::{Error, Result};
 use crate::script::{self, Finished};
 
@@ -33,6 +34,7 @@ pub struct Run {
 
 impl Command for Run {
     const SPEC: Spec = Spec::new("run", Effect::Terminal).paths(&["file"]).secrets(&["script"]);
+    const OPS: &[Declaration] = &[script::LoadState::OP, script::SaveState::OP];
     type Output = Finished;
 
     async fn run(self, cx: &Context) -> Result<Finished> {

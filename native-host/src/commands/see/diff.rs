@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::Result;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -48,14 +49,17 @@ pub struct DiffSnapshot {
     budget: Option<u32>,
 }
 
+op!(struct Compare { saved: Option<String>, budget: u32 } = "diffSnapshot", Read -> Changes);
+
 impl Command for DiffSnapshot {
     const SPEC: Spec = Spec::new("diff snapshot", Effect::Reads).paths(&["baseline"]);
+    const OPS: &[Declaration] = &[Compare::OP];
     type Output = Changes;
 
     async fn run(self, cx: &Context) -> Result<Changes> {
         let budget = super::text_budget(self.budget)? - NOTE_ROOM;
         let saved = self.baseline.map(|path| crate::files::read_text(Some(&path))).transpose()?.map(snapshot_in);
-        cx.call("diffSnapshot", &json!({ "saved": saved, "budget": budget })).await
+        cx.call(&Compare { saved, budget }).await
     }
 }
 

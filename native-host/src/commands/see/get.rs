@@ -2,15 +2,66 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::Result;
+
+/// Lists each property once: its name in a request, and its value under that name in the answer.
+macro_rules! properties {
+    ($($name:ident($type:ty),)*) => {
+        #[derive(Serialize, JsonSchema)]
+        #[serde(rename_all = "camelCase")]
+        pub enum Property { $($name,)* }
+
+        #[derive(Deserialize, JsonSchema)]
+        #[serde(rename_all = "camelCase")]
+        pub enum PropertyValue { $($name($type),)* }
+    };
+}
+
+properties! {
+    Text(String),
+    Texts(Vec<String>),
+    Html(String),
+    Value(String),
+    Name(String),
+    Role(String),
+    Attr(Option<String>),
+    Count(u64),
+    Box(Bounds),
+    Styles(Map<String, Value>),
+    Visible(bool),
+    Enabled(bool),
+    Checked(bool),
+}
+
+op! {
+    pub struct ReadProperty {
+        pub target: String,
+        pub property: Property,
+        /// Of attributes or styles.
+        pub names: Vec<String>,
+    } = "property", Read -> PropertyValue
+}
+
+/// Reads one property, and gives its value in the property's own type.
+macro_rules! read_property {
+    ($cx:expr, $target:expr, $property:ident, $names:expr) => {{
+        use $crate::commands::see::get::{Property, PropertyValue, ReadProperty};
+        match $cx.call(&ReadProperty { target: $target, property: Property::$property, names: $names }).await? {
+            PropertyValue::$property(value) => value,
+            _ => return Err($crate::error::Error::internal("the extension answered with another property")),
+        }
+    }};
+}
+pub(super) use read_property;
 
 /// Defines a command that takes a target and prints one plain property, under the same name in its JSON.
 macro_rules! property_command {
-    ($(#[$help:meta])* $command:ident, $name:literal, $output:ident { $property:ident: $type:ty }) => {
+    ($(#[$help:meta])* $command:ident, $name:literal, $variant:ident, $output:ident { $property:ident: $type:ty }) => {
         #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         pub struct $output {
             $property: $type,
@@ -27,16 +78,18 @@ macro_rules! property_command {
         #[serde(deny_unknown_fields)]
         pub struct $command {
             /// A ref, CSS, xpath=… or text=…
-            target: String,
+            pub target: String,
         }
 
         impl $crate::command::Command for $command {
             const SPEC: $crate::command::Spec = $crate::command::Spec::new($name, $crate::command::Effect::Reads);
+            const OPS: &[$crate::contract::Declaration] =
+                &[<$crate::commands::see::ReadProperty as $crate::contract::Op>::OP];
             type Output = $output;
 
             async fn run(self, cx: &$crate::context::Context) -> $crate::error::Result<$output> {
-                let params = serde_json::json!({ "target": self.target, "property": stringify!($property) });
-                cx.call("property", &params).await
+                let $property = $crate::commands::see::get::read_property!(cx, self.target, $variant, Vec::new());
+                Ok($output { $property })
             }
         }
     };
@@ -45,32 +98,32 @@ pub(super) use property_command;
 
 property_command! {
     /// Print the text that an element shows.
-    GetText, "get text", ElementText { text: String }
+    GetText, "get text", Text, ElementText { text: String }
 }
 
 property_command! {
     /// Print the HTML inside an element, with secret values masked.
-    GetHtml, "get html", ElementHtml { html: String }
+    GetHtml, "get html", Html, ElementHtml { html: String }
 }
 
 property_command! {
     /// Print what a field holds. A password, card number or one-time code is masked.
-    GetValue, "get value", ElementValue { value: String }
+    GetValue, "get value", Value, ElementValue { value: String }
 }
 
 property_command! {
     /// Print an element's accessible name.
-    GetName, "get name", ElementName { name: String }
+    GetName, "get name", Name, ElementName { name: String }
 }
 
 property_command! {
     /// Print an element's role.
-    GetRole, "get role", ElementRole { role: String }
+    GetRole, "get role", Role, ElementRole { role: String }
 }
 
 property_command! {
     /// Print how many elements a target matches.
-    GetCount, "get count", MatchCount { count: u64 }
+    GetCount, "get count", Count, MatchCount { count: u64 }
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -97,10 +150,11 @@ pub struct GetAttr {
 
 impl Command for GetAttr {
     const SPEC: Spec = Spec::new("get attr", Effect::Reads);
+    const OPS: &[Declaration] = &[ReadProperty::OP];
     type Output = Attribute;
 
     async fn run(self, cx: &Context) -> Result<Attribute> {
-        cx.call("property", &json!({ "target": self.target, "property": "attr", "names": [self.name] })).await
+        Ok(Attribute { attr: read_property!(cx, self.target, Attr, vec![self.name]) })
     }
 }
 
@@ -135,10 +189,11 @@ pub struct GetBox {
 
 impl Command for GetBox {
     const SPEC: Spec = Spec::new("get box", Effect::Reads);
+    const OPS: &[Declaration] = &[ReadProperty::OP];
     type Output = ElementBox;
 
     async fn run(self, cx: &Context) -> Result<ElementBox> {
-        cx.call("property", &json!({ "target": self.target, "property": "box" })).await
+        Ok(ElementBox { bounds: read_property!(cx, self.target, Box, Vec::new()) })
     }
 }
 
@@ -167,10 +222,11 @@ pub struct GetStyles {
 
 impl Command for GetStyles {
     const SPEC: Spec = Spec::new("get styles", Effect::Reads);
+    const OPS: &[Declaration] = &[ReadProperty::OP];
     type Output = ElementStyles;
 
     async fn run(self, cx: &Context) -> Result<ElementStyles> {
-        cx.call("property", &json!({ "target": self.target, "property": "styles", "names": self.properties })).await
+        Ok(ElementStyles { styles: read_property!(cx, self.target, Styles, self.properties) })
     }
 }
 
@@ -195,9 +251,10 @@ pub struct GetTexts {
 
 impl Command for GetTexts {
     const SPEC: Spec = Spec::new("get texts", Effect::Reads);
+    const OPS: &[Declaration] = &[ReadProperty::OP];
     type Output = ElementTexts;
 
     async fn run(self, cx: &Context) -> Result<ElementTexts> {
-        cx.call("property", &json!({ "target": self.target, "property": "texts" })).await
+        Ok(ElementTexts { texts: read_property!(cx, self.target, Texts, Vec::new()) })
     }
 }

@@ -8,6 +8,8 @@ mod search;
 mod snapshot;
 mod table;
 
+pub use get::{GetText, ReadProperty};
+
 use crate::error::{Error, Result};
 use crate::registry::{Entry, entry};
 

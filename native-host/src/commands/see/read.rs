@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::Result;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -30,11 +31,14 @@ pub struct Read {
     outline: bool,
 }
 
+op!(Read = "read", Read -> Markdown);
+
 impl Command for Read {
     const SPEC: Spec = Spec::new("read", Effect::Reads);
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Markdown;
 
     async fn run(self, cx: &Context) -> Result<Markdown> {
-        cx.call("read", &self).await
+        cx.call(&self).await
     }
 }

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::{Error, Result};
 
 const MAX_TEXT: usize = 1000;
@@ -45,8 +46,11 @@ pub struct Search {
     budget: Option<u32>,
 }
 
+op!(struct FindText { text: String, regex: bool, budget: u32 } = "search", Read -> Matches);
+
 impl Command for Search {
     const SPEC: Spec = Spec::new("search", Effect::Reads);
+    const OPS: &[Declaration] = &[FindText::OP];
     type Output = Matches;
 
     async fn run(self, cx: &Context) -> Result<Matches> {
@@ -54,6 +58,6 @@ impl Command for Search {
             return Err(Error::usage(format!("The text to search for must have 1 to {MAX_TEXT} bytes.")));
         }
         let budget = super::text_budget(self.budget)?;
-        cx.call("search", &json!({ "text": self.text, "regex": self.regex, "budget": budget })).await
+        cx.call(&FindText { text: self.text, regex: self.regex, budget }).await
     }
 }

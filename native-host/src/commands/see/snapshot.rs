@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::{Error, Result};
 
 /// What a ref stands for.
@@ -71,8 +72,21 @@ pub struct Snapshot {
     budget: Option<u32>,
 }
 
+op! {
+    struct TakeSnapshot {
+        target: Option<String>,
+        interactive: bool,
+        urls: bool,
+        compact: bool,
+        depth: Option<u32>,
+        budget: Option<u32>,
+        list_refs: bool,
+    } = "snapshot", Read -> Snapshotted
+}
+
 impl Command for Snapshot {
     const SPEC: Spec = Spec::new("snapshot", Effect::Reads);
+    const OPS: &[Declaration] = &[TakeSnapshot::OP];
     type Output = Snapshotted;
 
     async fn run(self, cx: &Context) -> Result<Snapshotted> {
@@ -85,15 +99,8 @@ impl Command for Snapshot {
         let budget = if self.full { None } else { Some(super::text_budget(self.budget)?) };
         // The list of refs is as long again as the text, and a plain command line prints only the text.
         let list_refs = cx.options.json || !cx.options.lends_stdin;
-        let params = json!({
-            "target": self.target.or(self.selector),
-            "interactive": self.interactive,
-            "urls": self.urls,
-            "compact": self.compact,
-            "depth": self.depth,
-            "budget": budget,
-            "listRefs": list_refs,
-        });
-        cx.call("snapshot", &params).await
+        let Self { interactive, urls, compact, depth, .. } = self;
+        let target = self.target.or(self.selector);
+        cx.call(&TakeSnapshot { target, interactive, urls, compact, depth, budget, list_refs }).await
     }
 }

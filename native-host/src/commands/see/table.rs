@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::Result;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -40,12 +41,15 @@ pub struct Table {
     csv: bool,
 }
 
+op!(Table = "table", Read -> Cells);
+
 impl Command for Table {
     const SPEC: Spec = Spec::new("table", Effect::Reads);
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Cells;
 
     async fn run(self, cx: &Context) -> Result<Cells> {
-        let mut cells: Cells = cx.call("table", &self).await?;
+        let mut cells = cx.call(&self).await?;
         if self.csv {
             let rows = std::iter::once(&cells.headers).filter(|headers| !headers.is_empty()).chain(&cells.rows);
             let line = |row: &Vec<String>| row.iter().map(|cell| csv_field(cell)).collect::<Vec<_>>().join(",");

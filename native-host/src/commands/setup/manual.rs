@@ -53,6 +53,8 @@ impl Command for Completions {
 enum Format {
     Man,
     Markdown,
+    ContractConstants,
+    ContractTypes,
 }
 
 /// Print the reference of every command.
@@ -60,7 +62,7 @@ enum Format {
 #[command(hide = true)]
 #[serde(deny_unknown_fields)]
 pub struct Manual {
-    /// A man page, or Markdown
+    /// A man page, Markdown, or a part of the extension's contract
     format: Format,
 }
 
@@ -72,6 +74,8 @@ impl Command for Manual {
         let text = match self.format {
             Format::Man => man_page().map_err(Error::internal)?,
             Format::Markdown => markdown(),
+            Format::ContractConstants => crate::contract::generate::constants(),
+            Format::ContractTypes => crate::contract::generate::types(),
         };
         Ok(Document { text })
     }

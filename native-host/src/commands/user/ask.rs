@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::command::{Command, Effect, Message, Spec};
 use crate::commands::tabs::NewTab;
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::Result;
 
 /// Ask the user to lend one of their tabs, which becomes the current one. It waits up to 5 minutes.
@@ -16,12 +17,15 @@ pub struct TabRequest {
     reason: String,
 }
 
+op!(TabRequest = "tabRequest", Navigate -> NewTab);
+
 impl Command for TabRequest {
     const SPEC: Spec = Spec::new("tab request", Effect::Navigates).during_dialog();
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = NewTab;
 
     async fn run(self, cx: &Context) -> Result<NewTab> {
-        cx.call("tabRequest", &self).await
+        cx.call(&self).await
     }
 }
 
@@ -35,11 +39,14 @@ pub struct Handoff {
     reason: String,
 }
 
+op!(Handoff = "handoff", Navigate -> Message);
+
 impl Command for Handoff {
     const SPEC: Spec = Spec::new("handoff", Effect::Navigates).during_dialog();
+    const OPS: &[Declaration] = &[Self::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
-        cx.call("handoff", &self).await
+        cx.call(&self).await
     }
 }

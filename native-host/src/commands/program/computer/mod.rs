@@ -10,12 +10,13 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use self::plan::{Plan, Region, Screen, Step};
+use self::plan::{Plan, Screen, Step};
 use crate::command::{Command, Effect, Output, Spec};
-use crate::commands::page::screenshot::Picture;
+use crate::commands::page::screenshot::{Capture, Picture, Region};
 use crate::context::Context;
+use crate::contract::{Declaration, Op, op};
 use crate::error::{Error, Result};
 use crate::files::{OutputFile, decode_base64};
 use crate::options::Options;
@@ -64,8 +65,11 @@ pub struct Computer {
     max_width: Option<u32>,
 }
 
+op!(struct MeasureViewport {} = "viewport", Read -> Screen);
+
 impl Command for Computer {
     const SPEC: Spec = Spec::new("computer", Effect::Acts).paths(&["path"]).secrets(&["actions"]);
+    const OPS: &[Declaration] = &[MeasureViewport::OP, Capture::OP];
     type Output = Screened;
 
     async fn run(self, cx: &Context) -> Result<Screened> {
@@ -82,7 +86,7 @@ impl Command for Computer {
             return Err(Error::usage(format!("--max-width takes at least {MIN_WIDTH}.")));
         }
         let actions = actions::read(given)?;
-        let mut screen: Screen = cx.call("viewport", &json!({})).await?;
+        let mut screen = cx.call(&MeasureViewport {}).await?;
         screen.scale = self.max_width.map_or(screen.scale, |width| screen.scale.min(f64::from(width) / screen.width));
         let plans = actions::plan(&actions, screen)?;
         let mut file = OutputFile::create_or_default(self.path.as_deref(), "screenshot", "png")?;
@@ -111,7 +115,8 @@ impl Command for Computer {
 
 async fn picture(zoom: Option<Region>, screen: Screen, cx: &Context) -> Result<Picture> {
     let closer = zoom.map_or(1.0, |region| (screen.width / region.width).min(screen.height / region.height));
-    cx.call("screenshot", &json!({ "region": zoom, "maxScale": (screen.scale * closer).min(MAX_ZOOM) })).await
+    let max_scale = Some((screen.scale * closer).min(MAX_ZOOM));
+    cx.call(&Capture { region: zoom, max_scale, ..Capture::default() }).await
 }
 
 #[derive(Default)]

@@ -1,9 +1,11 @@
 //! One action as commands, in the viewport's own pixels.
 
-use serde::{Deserialize, Serialize};
+use schemars::JsonSchema;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::keys;
+use crate::commands::page::screenshot::Region;
 use crate::error::{Error, Result};
 
 const MAX_WAIT_SECONDS: f64 = 300.0;
@@ -13,21 +15,13 @@ const MAX_PATH_POINTS: usize = 500;
 pub type Point = [f64; 2];
 
 /// The viewport in CSS pixels, and the screenshot's pixels for each.
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 pub struct Screen {
     pub width: f64,
     pub height: f64,
     pub scale: f64,
     /// Where the tab's pointer is, once it has been anywhere.
     pub pointer: Option<Point>,
-}
-
-#[derive(Clone, Copy, Serialize)]
-pub struct Region {
-    x: f64,
-    y: f64,
-    pub width: f64,
-    pub height: f64,
 }
 
 pub struct Step {

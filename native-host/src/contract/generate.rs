@@ -1,0 +1,96 @@
+//! Writes the contract for the extension: `contract.js` for run time, and `contract.d.ts` for the type check.
+//!
+//! Each op and type has a line of its own, in alphabetical order, so that two changes seldom conflict.
+
+use std::collections::BTreeMap;
+
+use schemars::{JsonSchema, SchemaGenerator};
+use serde_json::{Value, json};
+
+use super::{Access, Declaration};
+use crate::error::Code;
+use crate::protocol::{Scope, VERSION};
+use crate::registry;
+use crate::typescript::type_of;
+
+const NOTICE: &str = "// @generated from the Rust source by `cargo xtask docs`. Do not edit.\n";
+
+/// Every op by name, with the commands that use it. The plainest is first: the one with the fewest other ops.
+fn ops() -> BTreeMap<&'static str, (Declaration, Vec<&'static str>)> {
+    let mut entries: Vec<_> = registry::entries().collect();
+    entries.sort_by_key(|entry| entry.ops.len());
+    let mut ops = BTreeMap::new();
+    for entry in entries {
+        for op in entry.ops {
+            ops.entry(op.name).or_insert((*op, Vec::new())).1.push(entry.spec.name);
+        }
+    }
+    ops
+}
+
+pub fn constants() -> String {
+    let line = |(op, commands): (Declaration, _)| {
+        format!("  {}: {{ access: {}, commands: {} }},\n", op.name, json!(op.access), json!(commands))
+    };
+    let ops: String = ops().into_values().map(line).collect();
+    format!("{NOTICE}\nexport const PROTOCOL = {VERSION};\n\nexport const OPS = {{\n{ops}}};\n")
+}
+
+pub fn types() -> String {
+    let mut generator = SchemaGenerator::default();
+    let ops: String = ops().into_values().map(|(op, _)| op_line(&op, &mut generator)).collect();
+    for name in [name::<Access>, name::<Code>, name::<Scope>] {
+        name(&mut generator);
+    }
+    let named: BTreeMap<_, _> = generator.definitions().iter().collect();
+    let named: String = named.iter().map(|(name, it)| format!("export type {name} = {};\n", type_of(it))).collect();
+    format!(
+        "{NOTICE}
+export const PROTOCOL: number;
+
+/** Each op's access, and the commands that use it, the plainest first. */
+export const OPS: Record<keyof Ops, {{ access: Access; commands: string[] }}>;
+
+export interface Ops {{
+{ops}}}
+
+{named}"
+    )
+}
+
+/// Has the generator define a type under its name.
+fn name<T: JsonSchema>(generator: &mut SchemaGenerator) {
+    generator.subschema_for::<T>();
+}
+
+fn op_line(op: &Declaration, generator: &mut SchemaGenerator) -> String {
+    let mut params = (op.params)(generator).to_value();
+    let fields = params.get_mut("properties").and_then(Value::as_object_mut);
+    fields.into_iter().flat_map(|fields| fields.values_mut()).for_each(drop_null);
+    let [result, event] = [op.result, op.event].map(|schema| type_of(schema(generator).as_value()));
+    let result = if result == "null" { "void" } else { &result };
+    format!("  {}: {{ params: {}; result: {result}; event: {event} }};\n", op.name, type_of(&params))
+}
+
+/// A parameter is left out, and never null.
+fn drop_null(field: &mut Value) {
+    for key in ["type", "enum", "anyOf"] {
+        if let Some(Value::Array(choices)) = field.get_mut(key) {
+            choices.retain(|choice| !(choice.is_null() || choice == "null" || choice["type"] == "null"));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_stands_for_one_op() {
+        let (ops, mut generator) = (ops(), SchemaGenerator::default());
+        for op in registry::entries().flat_map(|entry| entry.ops) {
+            let first = &ops[op.name].0;
+            assert_eq!((op.access, op_line(op, &mut generator)), (first.access, op_line(first, &mut generator)));
+        }
+    }
+}

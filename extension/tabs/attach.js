@@ -14,6 +14,14 @@ export const NETWORK_BUFFERS = {
   maxPostDataSize: 65_536,
 };
 
+/** Chrome pauses a page's workers and worklets whatever the filter says, so they are taken too, to be resumed. */
+const AUTO_ATTACH = {
+  autoAttach: true,
+  waitForDebuggerOnStart: true,
+  flatten: true,
+  filter: [{ type: 'service_worker', exclude: true }, {}],
+};
+
 /** @param {Tab} tab */
 export function attach(tab) {
   if (isPaused(tab.session)) return Promise.reject(pauseFailure(tab.session));
@@ -57,7 +65,6 @@ async function connect(tab) {
  * @param {string | undefined} sessionId
  */
 function prepare(tab, sessionId) {
-  const autoAttach = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'iframe' }] };
   return Promise.all([
     tab.send('Inspector.enable', undefined, sessionId),
     tab.send('Page.enable', {}, sessionId),
@@ -67,7 +74,7 @@ function prepare(tab, sessionId) {
     tab.send('Network.enable', NETWORK_BUFFERS, sessionId),
     tab.send('Emulation.setFocusEmulationEnabled', { enabled: true }, sessionId),
     tab.send('Page.setInterceptFileChooserDialog', { enabled: true }, sessionId),
-    tab.send('Target.setAutoAttach', autoAttach, sessionId),
+    tab.send('Target.setAutoAttach', AUTO_ATTACH, sessionId),
     Promise.allSettled(targetAttached.emit(tab, sessionId)),
   ]);
 }

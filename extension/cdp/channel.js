@@ -5,6 +5,7 @@ import { admitCommand, admitResult, pinnedParams } from '../gate/cdp.js';
 import { accessOf, domainOf } from '../gate/cdp-methods.js';
 import { veil } from '../pictures/veil.js';
 import { emptyForeignFrames, isForeignFrameRefusal } from '../recovery/foreign-frames.js';
+import { goBlank } from '../tabs/blank.js';
 import { sendInput } from '../tabs/input.js';
 import { closeTab } from '../tabs/ownership.js';
 import { keepPainting, takeScreenshot } from '../tabs/painting.js';
@@ -148,6 +149,16 @@ export class Channel {
       case 'Fetch.disable':
         this.#interception.disable();
         return done(undefined, {});
+      case 'Page.navigate':
+        if (URL.parse(params.url)?.protocol !== 'about:') break;
+        if (this.sessionId || (params.frameId ?? tab.mainFrameId) !== tab.mainFrameId) {
+          throw new Failure(
+            'out_of_scope',
+            'Only the page itself can be sent to a blank address.',
+            'Set `src` instead.',
+          );
+        }
+        return settle(goBlank(call, tab, params.url));
       case 'Page.close':
         done(undefined, {});
         return void closeTab(tab).catch(ignore);

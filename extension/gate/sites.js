@@ -86,7 +86,7 @@ export function addressOf(frame) {
   const url = frame.unreachableUrl ?? frame.url;
   if (!BLANK.test(url)) return url;
   const maker = pageWorld(frame)?.description.origin ?? '';
-  return hostOf(maker) ? maker : url;
+  return /^\w[\w-]*:/.test(maker) ? maker : url;
 }
 
 /**

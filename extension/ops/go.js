@@ -5,6 +5,7 @@ import { admitUrl } from '../gate/admit.js';
 import { enterTab } from '../link/pipeline.js';
 import { loadUnattached, Unattachable } from '../recovery/unattached.js';
 import { attach, detach } from '../tabs/attach.js';
+import { NOWHERE } from '../tabs/blank.js';
 import { admitAddress, currentOrNewTab, load } from '../tabs/loading.js';
 import { arrive, navigateBy } from '../tabs/navigation.js';
 import { chooseTab, createTab } from '../tabs/ownership.js';
@@ -58,7 +59,7 @@ export const goOps = {
     needs: 'session',
     async run(call, { url: typed }) {
       const url = await admitAddress(call, typed);
-      const blank = (/** @type {number} */ chromeId) => chrome.tabs.update(chromeId, { url: 'about:blank' });
+      const blank = (/** @type {number} */ chromeId) => chrome.tabs.update(chromeId, { url: NOWHERE });
       await enterToLeave(call, await currentOrNewTab(call), blank);
       return load(call, url);
     },

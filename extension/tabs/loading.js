@@ -6,6 +6,7 @@ import { hostOf, isLoopback } from '../gate/hosts.js';
 import { enterTab } from '../link/pipeline.js';
 import { prepareToRead } from '../reading/read.js';
 import { clip, quote } from '../text.js';
+import { goBlank } from './blank.js';
 import { navigateBy } from './navigation.js';
 import { chooseTab, createTab } from './ownership.js';
 
@@ -104,6 +105,7 @@ export async function enterAnyTab(call) {
  */
 async function startNavigation(call, url) {
   const { tab } = call;
+  if (url.startsWith('about:')) return goBlank(call, tab, url);
   let requested = false;
   call.defer(tab.on('Network.requestWillBeSent', ({ type }) => (requested ||= type === 'Document')));
   const started = await tab.send('Page.navigate', { url });

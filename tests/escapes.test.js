@@ -43,3 +43,26 @@ test("no agent's code runs in the extension's origin", async (t) => {
   await cli.fails('out_of_scope', 'eval', 'self.origin');
   await cli.fails('out_of_scope', 'cdp', 'Runtime.evaluate', '{"expression":"self.origin"}');
 });
+
+test('a split view lends only the half that the user chose', async (t) => {
+  const cli = await browser.open(t, '<title>Own</title>');
+  const [left, right] = [await usersTab(t, 'Left', 'left.test'), await usersTab(t, 'Right', 'right.test')];
+  await inWorker(`chrome.tabs.createSplit([${left}, ${right}])`);
+  const own = await chromeTab('Own');
+  const isUngrouped = async (title) => (await chromeTab(title)).groupId === -1;
+  await inWorker(`chrome.tabs.group({tabIds: ${left}, groupId: ${own.groupId}})`);
+  await eventually(() => isUngrouped('Right'));
+  assert.deepEqual(await titles(cli), ['Own']);
+
+  await Promise.all([cli.ok('tab', 'request', 'The one in front'), controls.answer(cli, 'Lend')]);
+  assert.deepEqual(await titles(cli), ['Own', 'Right']);
+
+  const url = site.page('<title>Beside</title>', { host: 'beside.test' });
+  const beside = await inWorker(`chrome.tabs.create({splitWithTabId: ${own.id}, url: '${url}'})`);
+  t.after(() => inWorker(`chrome.tabs.remove(${beside.id})`));
+  await eventually(() => isUngrouped('Beside'));
+  assert.deepEqual(await titles(cli), ['Own', 'Right']);
+  for (const host of ['left.test', 'beside.test']) {
+    await cli.fails('approval_required', 'open', site.url('/', host), '--timeout', 300);
+  }
+});

@@ -7,7 +7,7 @@ import { questions } from '../gate/questions.js';
 import { refusalOf, setSessionGrant } from '../gate/sites.js';
 import { sleep } from '../sleep.js';
 import { tabLeaving } from '../tabs/events.js';
-import { hideFromGroup, inTurn } from '../tabs/group.js';
+import { hideFromGroup, inTurn, isSplit } from '../tabs/group.js';
 import { adoptTab, ownedTab, releaseTab } from '../tabs/ownership.js';
 import { note } from './notes.js';
 import { allSessions, restored, saveSessions } from './store.js';
@@ -62,6 +62,10 @@ async function checkMembership(tab) {
   const { session, record } = tab;
   const now = await chrome.tabs.get(tab.chromeId).catch(ignore);
   if (!now || tab.released || !record.grouped || now.groupId === session.groupId) return;
+  if (isSplit(now)) {
+    record.grouped = false;
+    return saveSessions();
+  }
   const groupLives = await chrome.tabGroups.get(session.groupId ?? -1).catch(ignore);
   // A tab that closes leaves its group first.
   if (!(await chrome.tabs.get(tab.chromeId).catch(ignore))) return;
@@ -84,7 +88,7 @@ async function dragEnded(groupId) {
 }
 
 chrome.tabs.onUpdated.addListener(async (chromeId, change, chromeTab) => {
-  if (change.groupId === undefined && change.status !== 'complete') return;
+  if (change.groupId === undefined && change.splitViewId === undefined && change.status !== 'complete') return;
   await restored;
   const tab = ownedTab(chromeId);
   if (tab && change.groupId !== undefined) await inTurn(tab.session, () => checkMembership(tab));
@@ -95,7 +99,8 @@ chrome.tabs.onUpdated.addListener(async (chromeId, change, chromeTab) => {
   try {
     await dragEnded(chromeTab.groupId);
     const dropped = await chrome.tabs.get(chromeId);
-    if (change.groupId !== undefined && dropped.groupId === session.groupId) return lendTab(session, dropped);
+    const isDropped = change.groupId !== undefined && dropped.groupId === session.groupId;
+    if (isDropped && !isSplit(dropped)) return lendTab(session, dropped);
   } catch {
     // The tab's leaving the group again tells the user that it was not lent.
   }

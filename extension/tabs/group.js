@@ -44,16 +44,25 @@ export function inTurn(session, step) {
 }
 
 /**
- * A tab that is pinned, in a group of the user's or in another window stays where it is.
+ * Both halves of a split view are always in one group, so there the group says nothing of whose a tab is.
+ * @param {chrome.tabs.Tab} chromeTab
+ */
+export function isSplit({ splitViewId = -1 }) {
+  return splitViewId !== -1;
+}
+
+/**
+ * A tab that is pinned, split, in a group of the user's or in another window stays where it is.
  * @param {Session} session
  * @param {number} chromeId
  */
 export function showInGroup(session, chromeId) {
   return inTurn(session, async () => {
-    const [group, { windowId, pinned, groupId }] = await Promise.all([groupOf(session), chrome.tabs.get(chromeId)]);
+    const [group, now] = await Promise.all([groupOf(session), chrome.tabs.get(chromeId)]);
+    const { windowId, pinned, groupId } = now;
     const record = session.tabs.find((each) => each.chromeId === chromeId);
     const isInUsersGroup = record?.lent && groupId !== -1 && groupId !== group?.id;
-    if (!record || pinned || isInUsersGroup || (group && group.windowId !== windowId)) return;
+    if (!record || pinned || isSplit(now) || isInUsersGroup || (group && group.windowId !== windowId)) return;
     if (!group) for (const each of session.tabs) each.grouped = false;
     if (groupId !== group?.id) {
       const where = group ? { groupId: group.id } : { createProperties: { windowId } };

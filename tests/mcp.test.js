@@ -1,17 +1,31 @@
 import assert from 'node:assert/strict';
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import test from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { sharedBrowser } from './support/browser.js';
 import { binary } from './support/cli.js';
 import { eventually } from './support/eventually.js';
+import { readPicture } from './support/picture.js';
 
 const browser = sharedBrowser();
 const { site } = browser;
 
-async function connect(t, ...flags) {
-  const client = new Client({ name: 'test', version: '1' });
-  const transport = new StdioClientTransport({ command: binary, args: ['mcp', ...flags], env: browser.cli.env });
+const connect = (t, ...flags) => connectFrom(t, {}, ...flags);
+
+/** `roots` is the client's list of folders, which may change. */
+async function connectFrom(t, { cwd, roots }, ...flags) {
+  const client = new Client(
+    { name: 'test', version: '1' },
+    { capabilities: roots && { roots: { listChanged: true } } },
+  );
+  const listRoots = () => ({ roots: roots.map((root) => ({ uri: pathToFileURL(root).href })) });
+  if (roots) client.setRequestHandler(ListRootsRequestSchema, listRoots);
+  const transport = new StdioClientTransport({ command: binary, args: ['mcp', ...flags], env: browser.cli.env, cwd });
   await client.connect(transport);
   t.after(() => client.close());
   const call = (name, given, options) => client.callTool({ name, arguments: given }, undefined, options);
@@ -20,7 +34,12 @@ async function connect(t, ...flags) {
     assert.ok(!isError, content[0].text);
     return content[0].text;
   };
-  return { client, call, text, pid: transport.pid };
+  const refused = async (name, given) => {
+    const { content, isError } = await call(name, given);
+    assert.ok(isError, `${name} ${JSON.stringify(given)}`);
+    assert.match(content[0].text, /out_of_scope: .*(this server|dotfile)/);
+  };
+  return { client, call, text, refused, pid: transport.pid };
 }
 
 const sessions = async () => (await browser.cli.data('session', 'list')).sessions;
@@ -111,4 +130,92 @@ test("a server's own session ends with it, and a named one stays", async (t) => 
   await servers[0].client.close();
   process.kill(servers[1].pid, 'SIGTERM');
   await eventually(async () => String(await sessions()) === named);
+});
+
+const newFolder = (name = 'project') => mkdtempSync(join(browser.folder, name));
+
+test('no tool, script or batch reaches a file outside the working folder, a dotfile or a file of the user', async (t) => {
+  const [cwd, outside] = [newFolder(), newFolder()];
+  for (const file of [join(outside, 'key.png'), join(cwd, '.env.png'), join(cwd, 'notes.png')])
+    writeFileSync(file, 'mine');
+  symlinkSync(outside, join(cwd, 'link'));
+  const { client, text, refused } = await connectFrom(t, { cwd }, '--all-tools');
+  await text('open', { url: site.page('<input type=file><a href="data:,x" download>Save</a>') });
+  const [, id] = /^(\w+) .*GET/m.exec(await text('network_requests'));
+  await text('screenshot', { path: 'own.png' });
+  const reads = {
+    upload: (path) => ({ target: 'input', files: [path] }),
+    run: (file) => ({ file }),
+    state_load: (path) => ({ path }),
+    diff_snapshot: (baseline) => ({ baseline }),
+    diff_screenshot: (baseline) => ({ baseline }),
+  };
+  const writes = {
+    download: (path) => ({ target: 'a', path }),
+    network_request: (output) => ({ id, output }),
+    computer: (path) => ({ actions: { type: 'screenshot' }, path }),
+    diff_screenshot: (output) => ({ baseline: 'own.png', output }),
+    run: (path) => ({ script: `await page.screenshot({ path: ${JSON.stringify(path)} })` }),
+    batch: (path) => ({ commands: [`screenshot ${path}`] }),
+  };
+  for (const name of ['screenshot', 'pdf', 'state_save', 'trace_stop', 'network_har_stop'])
+    writes[name] = (path) => ({ path });
+  const barred = [join(outside, 'key.png'), 'link/key.png', 'link/new.png', '../new.png', '.env.png', '.git/new.png'];
+  for (const [name, given] of Object.entries(reads)) for (const path of barred) await refused(name, given(path));
+  for (const [name, given] of Object.entries(writes))
+    for (const path of [...barred, 'notes.png']) await refused(name, given(path));
+  for (const name of ['record_start', 'record_stop']) await refused(name, { path: 'link/new.gif' });
+  assert.deepEqual(readdirSync(outside), ['key.png']);
+  assert.deepEqual(readdirSync(cwd).sort(), ['.env.png', 'link', 'notes.png', 'own.png']);
+  for (const file of ['link/key.png', '.env.png', 'notes.png'])
+    assert.equal(readFileSync(join(cwd, file), 'utf8'), 'mine');
+
+  await text('screenshot', { path: 'own.png' });
+  const [, unnamed] = /saved (\S+)/.exec(await text('screenshot', {}));
+  for (const file of ['notes.png', unnamed]) await text('upload', { target: 'input', files: [file] });
+  await client.close();
+});
+
+test("the client's roots replace the working folder, --allow-dir adds one, and a home is never one", async (t) => {
+  const [cwd, first, second, added] = [newFolder(), newFolder('林 100%'), newFolder(), newFolder()];
+  const roots = [first, browser.folder, '/'];
+  const { client, text, refused } = await connectFrom(t, { cwd, roots }, '--read-only', '--allow-dir', added);
+  await text('open', { url: site.page('<h1>Hello</h1>') });
+  const into = (folder) => ({ path: join(folder, 'shot.png') });
+  for (const folder of [first, added]) await text('screenshot', into(folder));
+  for (const folder of [cwd, second]) await refused('screenshot', into(folder));
+  roots[0] = second;
+  await client.sendRootsListChanged();
+  await client.ping();
+  await text('screenshot', into(second));
+  await refused('screenshot', { path: join(first, 'later.png') });
+
+  const inHome = await connectFrom(t, { cwd: browser.folder });
+  mkdirSync(join(browser.folder, 'Documents'));
+  await inHome.refused('screenshot', { path: 'Documents/shot.png' });
+  assert.match((await browser.cli.fails('bad_usage', 'mcp', '--allow-dir', browser.folder)).error, /whole home/);
+});
+
+test('a picture of noise comes in images that a client accepts', async (t) => {
+  const { call, text } = await connect(t, '--all-tools');
+  const noise = `<body style="margin: 0"><canvas id=c width=700 height=2200></canvas><script>
+    const image = new ImageData(700, 2200);
+    for (const [at] of image.data.entries()) image.data[at] = at % 4 === 3 ? 255 : Math.random() * 256;
+    c.getContext('2d').putImageData(image, 0, 0)</script>`;
+  await text('open', { url: site.page(noise) });
+  const sizesOf = ({ content }) => {
+    assert.ok(JSON.stringify(content).length < 4.5e6);
+    const images = content.filter(({ type }) => type === 'image');
+    return images.map(({ data }) => {
+      const file = join(browser.folder, `part-${randomBytes(4).toString('hex')}`);
+      writeFileSync(file, Buffer.from(data, 'base64'));
+      const { width, height } = readPicture(file);
+      return `${width}×${height}`;
+    });
+  };
+  assert.deepEqual(sizesOf(await call('screenshot', { target: 'canvas' })), ['700×1100', '700×1100']);
+  await text('set_viewport', { width: 2500, height: 100 });
+  const screen = await call('computer', { actions: { type: 'screenshot' } });
+  assert.deepEqual(sizesOf(screen), ['2000×80']);
+  assert.match(screen.content[0].text, /2000×80/);
 });

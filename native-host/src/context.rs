@@ -46,7 +46,7 @@ impl Context {
             if let Some(event) = reply.event {
                 on_event(read_result(O::NAME, event)?)?;
             } else if let Some(progress) = reply.progress {
-                eprintln!("{}", crate::text::inert(&progress));
+                crate::cli::warn(&progress);
             } else {
                 replies.finish();
                 return reply.error.map_or_else(|| read_result(O::NAME, reply.result), Err);

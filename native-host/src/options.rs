@@ -1,5 +1,7 @@
 //! The flags that every command takes.
 
+use std::hash::{BuildHasher, RandomState};
+
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -43,6 +45,11 @@ pub struct Options {
 
 fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// A name that no other session or caller has.
+pub fn unique_name(prefix: &str) -> String {
+    format!("{prefix}-{:08x}", RandomState::new().hash_one(()) as u32)
 }
 
 impl Options {

@@ -2,21 +2,28 @@
 
 mod help;
 mod parse;
+mod print;
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::process::ExitCode;
 
 #[cfg(test)]
 pub use parse::parser_with_options;
 pub use parse::{Parsed, parse};
+pub use print::{is_printing, print, warn};
 
 use crate::command::Effect;
 use crate::error::Error;
 use crate::pipeline::{self, Outcome};
-use crate::text::inert;
 
 pub async fn run(arguments: Vec<OsString>) -> ExitCode {
+    let status = run_command(arguments).await;
+    let Some(error) = print::lost_output() else { return ExitCode::from(status) };
+    warn(&error.to_string());
+    ExitCode::from(status.max(error.code.exit_status()))
+}
+
+async fn run_command(arguments: Vec<OsString>) -> u8 {
     let wants_json = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
     let words: Result<Vec<String>, _> = arguments.into_iter().map(OsString::into_string).collect();
     let parsed = words
@@ -26,7 +33,7 @@ pub async fn run(arguments: Vec<OsString>) -> ExitCode {
         Err(error) => report(&Outcome::failed(error), wants_json, Effect::Terminal),
         Ok(Parsed::Help(help)) => {
             print(help.trim_end());
-            ExitCode::SUCCESS
+            0
         }
         Ok(Parsed::Run(mut invocation)) => {
             invocation.options.lends_stdin = true;
@@ -37,7 +44,7 @@ pub async fn run(arguments: Vec<OsString>) -> ExitCode {
     }
 }
 
-fn report(outcome: &Outcome, json: bool, effect: Effect) -> ExitCode {
+fn report(outcome: &Outcome, json: bool, effect: Effect) -> u8 {
     let failure = outcome.output.failure.as_ref();
     if json {
         // The escapes that `inert` writes are JSON's own.
@@ -47,19 +54,11 @@ fn report(outcome: &Outcome, json: bool, effect: Effect) -> ExitCode {
         // The output of a reading command may be piped on, so notes stay out of it.
         let notes_are_output = failure.is_none() && matches!(effect, Effect::Acts | Effect::Navigates);
         for note in outcome.note_lines() {
-            if notes_are_output { print(&note) } else { eprintln!("{}", inert(&note)) }
+            if notes_are_output { print(&note) } else { warn(&note) }
         }
         if let Some(error) = failure {
-            eprintln!("{}", inert(&error.to_string()));
+            warn(&error.to_string());
         }
     }
-    ExitCode::from(failure.map_or(0, |error| error.code.exit_status()))
-}
-
-/// Prints a line that cannot drive the terminal. A closed pipe is no error.
-pub fn print(text: &str) {
-    if !text.is_empty() {
-        let line = format!("{}\n", inert(text.strip_suffix('\n').unwrap_or(text)));
-        let _ = std::io::stdout().lock().write_all(line.as_bytes());
-    }
+    failure.map_or(0, |error| error.code.exit_status())
 }

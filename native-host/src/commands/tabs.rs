@@ -8,6 +8,7 @@ use crate::command::{Command, Effect, Message, Output, Spec};
 use crate::context::Context;
 use crate::contract::{Declaration, Op, op};
 use crate::error::Result;
+use crate::options::unique_name;
 use crate::registry::{Entry, entry};
 use crate::text::one_line;
 
@@ -18,6 +19,7 @@ pub fn entries() -> Vec<Entry> {
         entry::<TabSwitch>(),
         entry::<TabClose>(),
         entry::<Session>(),
+        entry::<SessionNew>(),
         entry::<SessionList>(),
         entry::<Close>(),
     ]
@@ -174,6 +176,24 @@ impl Command for Session {
 
     async fn run(self, cx: &Context) -> Result<SessionName> {
         Ok(SessionName { session: cx.options.session_name() })
+    }
+}
+
+/// Print a name for a session that no other agent has, to give as --session or TABWIRE_SESSION.
+///
+/// A subagent inherits its parent's session, and so would share its tabs, unless it takes a name of its own.
+#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SessionNew {}
+
+impl Command for SessionNew {
+    const SPEC: Spec = Spec::new("session new", Effect::Reads).during_dialog();
+    type Output = SessionName;
+
+    async fn run(self, cx: &Context) -> Result<SessionName> {
+        let session = unique_name("agent");
+        cx.add_notes([format!("give `--session {session}` with each command")]);
+        Ok(SessionName { session })
     }
 }
 

@@ -1,9 +1,11 @@
 //! The MCP server.
 
 mod content;
+pub mod pictures;
+mod roots;
 mod tools;
 
-use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -12,14 +14,14 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, Implementation, JsonObject, ListToolsResult, PaginatedRequestParams,
     ProgressNotificationParam, ServerCapabilities, ServerConfig,
 };
-use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::service::{NotificationContext, RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio::sync::watch;
 
 use crate::client::Link;
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
-use crate::options::Options;
+use crate::options::{Options, unique_name};
 use crate::pipeline::{self, Outcome};
 use crate::registry::{self, Entry};
 use crate::{nested, text};
@@ -37,18 +39,20 @@ struct Server {
     options: Options,
     link: Arc<Link>,
     tools: Vec<&'static Entry>,
+    folders: roots::Folders,
     was_used: AtomicBool,
     ending: watch::Sender<bool>,
 }
 
-pub async fn serve(cx: &Context, all_tools: bool) -> Result<()> {
+pub async fn serve(cx: &Context, all_tools: bool, allowed_folders: &[PathBuf]) -> Result<()> {
     let named = cx.options.named_session();
     let owns_session = named.is_none();
-    let session = named.unwrap_or_else(|| format!("mcp-{:08x}", RandomState::new().hash_one(()) as u32));
+    let session = named.unwrap_or_else(|| unique_name("mcp"));
     let server = Arc::new(Server {
         options: Options { session: Some(session), json: false, ..cx.options.clone() },
         link: Arc::clone(&cx.link),
         tools: tools::offered(all_tools),
+        folders: roots::Folders::new(allowed_folders)?,
         was_used: AtomicBool::new(false),
         ending: watch::Sender::new(false),
     });
@@ -139,6 +143,7 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let entry = self.find(&request.name)?;
         let mut ending = self.ending.subscribe();
+        self.folders.enforce(&context.peer).await;
         let cancelled = || Outcome::failed(Error::new(Code::Cancelled, "The call was cancelled."));
         // Dropping the command's future cancels it in the browser.
         let outcome = tokio::select! {
@@ -148,7 +153,11 @@ impl ServerHandler for Server {
             outcome = self.run(entry, request.arguments.unwrap_or_default()) => outcome,
             () = report_progress(&context) => cancelled(),
         };
-        Ok(content::of(&outcome).into())
+        Ok(content::of(&outcome).await.into())
+    }
+
+    async fn on_roots_list_changed(&self, _: NotificationContext<RoleServer>) {
+        self.folders.outdate().await;
     }
 }
 

@@ -60,17 +60,13 @@ struct Source<'a> {
 
 impl<'a> Source<'a> {
     fn open(path: &'a Path) -> Result<Self> {
-        let failed = |cause| Error::file("read", path, cause);
-        let metadata = path.metadata().map_err(failed)?;
-        if !metadata.is_file() {
-            return Err(Error::file("read", path, "it is not a regular file"));
-        }
+        let file = crate::files::open_regular(path)?;
         let info = FileInfo {
             name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            size: metadata.len(),
+            size: file.metadata().map_err(|cause| Error::file("read", path, cause))?.len(),
             r#type: mime_guess::from_path(path).first_raw().unwrap_or_default(),
         };
-        Ok(Self { info, path, file: File::open(path).map_err(failed)? })
+        Ok(Self { info, path, file })
     }
 
     async fn send(&self, cx: &Context, ticket: &str, index: usize) -> Result<()> {

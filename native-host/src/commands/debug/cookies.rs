@@ -37,6 +37,9 @@ pub struct Cookie {
     same_site: Option<SameSite>,
     #[serde(skip_serializing_if = "Option::is_none")]
     partition_key: Option<String>,
+    /// The other half of a partition: whether a frame of another site stands between the top page and the cookie's.
+    #[serde(rename = "_crHasCrossSiteAncestor", skip_serializing_if = "Option::is_none")]
+    has_cross_site_ancestor: Option<bool>,
 }
 
 fn root() -> String {

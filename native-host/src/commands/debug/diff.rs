@@ -1,6 +1,6 @@
 //! `diff screenshot`.
 
-use std::io::Cursor;
+use std::io::{BufReader, Cursor};
 use std::path::{Path, PathBuf};
 
 use image::{ImageFormat, ImageReader, RgbImage};
@@ -75,8 +75,9 @@ pub struct DiffScreenshot {
 }
 
 fn read_picture(path: &Path) -> Result<RgbImage> {
+    let file = BufReader::new(crate::files::open_regular(path)?);
     let read = || -> image::ImageResult<RgbImage> {
-        let mut reader = ImageReader::open(path)?.with_guessed_format()?;
+        let mut reader = ImageReader::new(file).with_guessed_format()?;
         let mut limits = image::Limits::default();
         (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
         reader.limits(limits);

@@ -117,13 +117,50 @@ impl Command for StateLoad {
     type Output = LoadedState;
 
     async fn run(self, cx: &Context) -> Result<LoadedState> {
-        // serde's own message could quote a cookie's value.
-        let state: State = serde_json::from_str(&read_text(Some(&self.path))?).map_err(|cause| {
-            Error::file("load", &self.path, format!("line {} does not fit a storage state", cause.line()))
+        let state = parse(&read_text(Some(&self.path))?).map_err(|cause| {
+            Error::file("load", &self.path, cause)
                 .hint("It needs `cookies` and `origins`, as `state save` writes them.")
         })?;
         within("The number of cookies", state.cookies.len(), 0..=MAX_COOKIES)?;
         within("The number of origins", state.origins.len(), 0..=MAX_ORIGINS)?;
         cx.call(&state).await
+    }
+}
+
+/// The error names the field that does not fit.
+fn parse(text: &str) -> Result<State, String> {
+    let json: serde_json::Value = serde_json::from_str(text).map_err(|cause| format!("it is not JSON: {cause}"))?;
+    if !json.is_object() {
+        return Err("it is not a JSON object".to_owned());
+    }
+    serde_path_to_error::deserialize(json).map_err(|error| {
+        let field = if error.path().iter().len() == 0 { "it".to_owned() } else { format!("`{}`", error.path()) };
+        let cause = error.inner().to_string();
+        // What serde says before this could quote a cookie's value.
+        match cause.rsplit_once(", expected ") {
+            Some((_, expected)) => format!("{field} must be {}", expected.replace("f64", "a number")),
+            None => format!("{field} has a {cause}"),
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bad_file_has_its_field_named_and_no_value_quoted() {
+        let with = |field: &str| format!(r#"{{"cookies": [{{"name": "a", "value": "b", {field}}}]}}"#);
+        for (file, cause) in [
+            (with(r#""path": "/""#), "`cookies[0]` has a missing field `domain`"),
+            (with(r#""domain": "a", "expires": "hunter2""#), "`cookies[0].expires` must be a number"),
+            (with(r#""sameSite": "hunter2""#), "`cookies[0].sameSite` must be one of `Strict`, `Lax`, `None`"),
+            (r#"{"cookies": "hunter2"}"#.into(), "`cookies` must be a sequence"),
+            ("{}".into(), "it has a missing field `cookies`"),
+            ("[]".into(), "it is not a JSON object"),
+            ("hunter2".into(), "it is not JSON: expected value at line 1 column 1"),
+        ] {
+            assert_eq!(parse(&file).err().unwrap(), cause);
+        }
     }
 }

@@ -1,16 +1,14 @@
 //! `cdp`.
 
-use std::io::Write;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use crate::cli;
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
 use crate::contract::{Declaration, Op, op};
 use crate::error::{Code, Error, Result};
-use crate::text::inert;
 
 /// Where events cannot be printed as they come, this many are returned at most, after this long at most.
 const MAX_COLLECTED: u32 = 1000;
@@ -101,13 +99,16 @@ async fn stream_events(cx: &Context, pattern: &str, count: Option<u32>) -> Resul
     let (mut collected, mut seen, mut listening, mut pipe_closed) = (Vec::new(), 0, false, false);
     let take = |batch: String| {
         if !std::mem::replace(&mut listening, true) && printed {
-            eprintln!("listening for events");
+            cli::warn("listening for events");
         }
         for line in batch.lines() {
             seen += 1;
             if !printed {
                 collected.push(serde_json::from_str(line).unwrap_or_else(|_| Value::from(line)));
-            } else if writeln!(std::io::stdout(), "{}", inert(line)).is_err() {
+                continue;
+            }
+            cli::print(line);
+            if !cli::is_printing() {
                 pipe_closed = true;
                 return Err(Error::new(Code::Cancelled, "Nothing reads the events any more."));
             }

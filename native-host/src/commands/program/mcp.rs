@@ -1,5 +1,7 @@
 //! `mcp`.
 
+use std::path::PathBuf;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +11,8 @@ use crate::error::Result;
 
 /// Serve the commands as MCP tools on stdin and stdout.
 ///
-/// The server has a session of its own, which closes with it, unless --session or TABWIRE_SESSION names one.
+/// The server has a session of its own, which closes with it, unless --session or TABWIRE_SESSION names one. Its
+/// files stay within the client's roots or else the working folder, tabwire's output folder and each --allow-dir.
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Mcp {
@@ -17,6 +20,10 @@ pub struct Mcp {
     #[arg(long, alias = "all")]
     #[serde(default)]
     all_tools: bool,
+    /// Let tools read and write files in this folder too; may be repeated
+    #[arg(long, value_name = "DIR")]
+    #[serde(default)]
+    allow_dir: Vec<PathBuf>,
 }
 
 impl Command for Mcp {
@@ -24,6 +31,6 @@ impl Command for Mcp {
     type Output = ();
 
     async fn run(self, cx: &Context) -> Result<()> {
-        crate::mcp::serve(cx, self.all_tools).await
+        crate::mcp::serve(cx, self.all_tools, &self.allow_dir).await
     }
 }

@@ -1,6 +1,6 @@
 //! `diff snapshot`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
 use crate::contract::{Declaration, Op, op};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Changes {
@@ -58,13 +58,46 @@ impl Command for DiffSnapshot {
 
     async fn run(self, cx: &Context) -> Result<Changes> {
         let budget = super::text_budget(self.budget)? - NOTE_ROOM;
-        let saved = self.baseline.map(|path| crate::files::read_text(Some(&path))).transpose()?.map(snapshot_in);
+        let saved = self.baseline.as_deref().map(read_baseline).transpose()?;
         cx.call(&Compare { saved, budget }).await
     }
 }
 
-/// The file may have been saved with `--json`.
-fn snapshot_in(file: String) -> String {
-    let reply = serde_json::from_str::<Value>(&file).unwrap_or_default();
-    reply["data"]["snapshot"].as_str().map_or(file, str::to_owned)
+fn read_baseline(path: &Path) -> Result<String> {
+    snapshot_in(&crate::files::read_text(Some(path))?).ok_or_else(|| {
+        Error::file("compare with", path, "it does not start as a snapshot does, with a page's title and address")
+            .hint("Save one with `tabwire snapshot --full > FILE`.")
+    })
+}
+
+/// The file may have been saved with `--json`, and an editor may have changed the ends of its lines.
+fn snapshot_in(file: &str) -> Option<String> {
+    let reply = serde_json::from_str::<Value>(file).unwrap_or_default();
+    let text = reply["data"]["snapshot"].as_str().unwrap_or(file);
+    let lines: Vec<&str> = text.split(['\r', '\n']).map(str::trim_end).filter(|line| !line.is_empty()).collect();
+    let address = lines.first()?.rsplit(' ').next()?;
+    ["http://", "https://", "about:", "data:", "blob:"].iter().find(|scheme| address.starts_with(**scheme))?;
+    Some(lines.join("\n"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SAVED: &str = "Orders · https://shop.example/\n- list\n  - One";
+
+    #[test]
+    fn line_ends_do_not_count() {
+        for end in ["\n", "\r\n", "\r", "\r\r\n", " \t\n"] {
+            assert_eq!(snapshot_in(&(SAVED.replace('\n', end) + end)).unwrap(), SAVED, "{end:?}");
+        }
+        assert_eq!(snapshot_in(&format!("{:#}", serde_json::json!({ "data": { "snapshot": SAVED } }))).unwrap(), SAVED);
+    }
+
+    #[test]
+    fn another_kind_of_file_is_no_snapshot() {
+        for file in ["", "# Shopping\n- milk", "- milk", "a,b\n1,2", r#"{"success":false,"data":null}"#] {
+            assert_eq!(snapshot_in(file), None, "{file}");
+        }
+    }
 }

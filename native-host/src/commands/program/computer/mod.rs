@@ -87,6 +87,7 @@ impl Command for Computer {
         }
         let actions = actions::read(given)?;
         let mut screen = cx.call(&MeasureViewport {}).await?;
+        screen.scale = screen.scale.min(f64::from(crate::mcp::pictures::MAX_SIDE) / screen.width.max(screen.height));
         screen.scale = self.max_width.map_or(screen.scale, |width| screen.scale.min(f64::from(width) / screen.width));
         let plans = actions::plan(&actions, screen)?;
         let mut file = OutputFile::create_or_default(self.path.as_deref(), "screenshot", "png")?;

@@ -1,11 +1,6 @@
-// The errors that the extension reports. `native-host/src/error.rs` has the whole set of codes.
+// The errors that the extension reports.
 
-/**
- * @typedef {'ambiguous' | 'approval_required' | 'bad_usage' | 'browser_error' | 'cancelled' | 'covered' | 'detached'
- *   | 'dialog_open' | 'disabled' | 'file_error' | 'internal' | 'js_error' | 'navigation_failed' | 'no_tab'
- *   | 'not_actionable' | 'not_delivered' | 'not_found' | 'not_visible' | 'out_of_scope' | 'stale_ref' | 'tab_crashed'
- *   | 'timeout' | 'too_large' | 'unsupported' | 'user_in_control' | 'value_mismatch' | 'version_mismatch'} Code
- */
+/** @typedef {import('./generated/contract.js').Code} Code */
 
 export class Failure extends Error {
   /**

@@ -1,6 +1,7 @@
 // The course of every action: perform it, wait for what that started, read it back, and give an account.
 
 import { Failure } from '../failure.js';
+import { coreReady } from '../reading/core.js';
 import { tabLeaving } from '../tabs/events.js';
 import { keepPainting } from '../tabs/painting.js';
 import { accountOf, briefAccount } from './account.js';
@@ -37,7 +38,7 @@ async function runAction(call, params, perform) {
   call.allow(READY_MS);
   call.handlesDialogs = true;
   call.handlesLoss = true;
-  const performing = untilDrawn(call).then(() => perform(action, params));
+  const performing = Promise.all([untilDrawn(call), coreReady]).then(() => perform(action, params));
   try {
     const outcome = await action.uninterrupted(performing);
     const unsettled = await action.uninterrupted(settle(action));

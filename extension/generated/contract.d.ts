@@ -96,6 +96,35 @@ export interface Ops {
   waitForFunction: { params: { js: string }; result: Message; event: never };
 }
 
+/** What wasm-core can be asked about a page. A request has one of these fields. */
+export interface CoreRequests {
+  snapshot: { interactive?: boolean; urls?: boolean; compact?: boolean; scope?: Key | null; fold?: number | null; depth?: number | null; budget?: number | null; listRefs?: boolean };
+  complete: {};
+  search: { text: string; regex?: boolean; budget: number };
+  diff: { saved?: string | null; style: Style; scope?: Key | null; limit: number };
+  read: { scope?: Key | null; outline: boolean };
+  table: Key;
+  resolve: number;
+  describe: Array<Key>;
+  accessible: Key;
+  query: { scopes?: Array<Key> | null; step: MeaningStep };
+  controls: {};
+}
+
+export interface CoreAnswers {
+  snapshot: { snapshot: string; refs: Record<string, Ref>; folded: number } | null;
+  complete: null;
+  search: { matches: string; count: number; shown: number; refs: Record<string, Ref> };
+  diff: { lines: Array<string>; more: number; added: number; removed: number; partial: boolean };
+  read: string;
+  table: { headers: Array<string>; rows: Array<Array<string>> };
+  resolve: Described;
+  describe: Array<Described | null>;
+  accessible: { role: string; name: string };
+  query: Array<Key>;
+  controls: Array<Key>;
+}
+
 export type Access = "read" | "navigate" | "act" | "manage";
 export type Account = { done: string; changes?: Array<string> | null; moreChanges?: number | null; navigation?: Arrival | null; dialog?: Dialog | null; events?: Array<AccountEvent>; unsettled?: string | null; atEnd?: boolean | null; path?: string | null };
 export type AccountEvent = { kind: string; text: string; tabId?: string | null };
@@ -113,6 +142,7 @@ export type ConsoleMessage = { type: Level; source: string; text: string; count:
 export type Cookie = { name: string; value: string; domain: string; path?: string; expires?: number; httpOnly?: boolean; secure?: boolean; sameSite?: SameSite | null; partitionKey?: string | null; "_crHasCrossSiteAncestor"?: boolean | null };
 export type CookieList = { cookies: Array<Cookie> };
 export type Declaration = { name: string; value: string; important: boolean; status: "applied" | "overridden" | "invalid" | "partial"; lostTo?: string | null };
+export type Described = { doc: number; id: number; ref: string; role: string; name: string; label: string; secret: boolean };
 export type Device = { userAgent: string; platform: string };
 export type Dialog = { type: string; message: string; defaultPrompt?: string | null };
 export type DialogStatus = { hasDialog: boolean; type?: string; message?: string; defaultPrompt?: string | null };
@@ -122,15 +152,19 @@ export type Evaluated = { result?: any };
 export type Exchange = { requestId: string; method: string; url: string; resourceType: string; status?: number | null; mimeType?: string | null; failure?: string | null; bytes?: number | null; durationMs?: number | null; timestamp: number; initiator?: string | null; requestHeaders: Array<Header>; requestBody?: Body | null; responseHeaders: Array<Header>; responseBody?: Body | null };
 export type FileInfo = { name: string; size: number; type: string };
 export type FilmedFrame = { data: string; durationMs: number; of: number };
+export type FrameInfo = { doc?: number; owner?: Key | null; url?: string; title?: string; unread?: string | null; partial?: string | null };
 export type Header = { name: string; value: string };
 export type Hello = { protocol: number; extensionVersion: string; profileId: string; profileName: string; browser: string; sessions: Array<string> };
 export type ImageFormat = "png" | "jpeg";
 export type Item = { name: string; value: string };
+export type Key = { doc: number; id: number };
+export type KeyboardKey = { key: string; code: string; keyCode: number; text?: string; shifted?: string; needsShift?: boolean; location?: number };
 export type Level = "debug" | "log" | "info" | "warning" | "error";
 export type LoadedState = { cookies: number; origins: number; skipped: Array<string>; refused: Array<string> };
 export type LongTask = { durationMs: number; cause?: string | null };
 export type Markdown = { markdown: string };
 export type Matches = { matches: string; count: number; shown: number; refs: Record<string, Ref> };
+export type MeaningStep = { engine: "role"; role: string; name?: Pattern | null; states?: Array<[string, string]> } | { engine: "text"; pattern: Pattern } | { engine: "label"; pattern: Pattern } | { engine: "has-text"; pattern: Pattern };
 export type Measured = { url: string; lcp?: Metric | null; cls?: Metric | null; inp?: Metric | null; fcp?: Metric | null; ttfb?: Metric | null };
 export type Message = { message: string };
 export type Messages = { messages: Array<ConsoleMessage>; earlier?: number; dropped: number; flooded: boolean };
@@ -138,6 +172,7 @@ export type Metric = { value: number; elements: Array<NamedElement> };
 export type NamedElement = { ref: string; label: string };
 export type NewTab = Arrival;
 export type Origin = { origin: string; localStorage?: Array<Item> };
+export type Pattern = { text: string; exact: boolean; regex?: boolean };
 export type PdfPart = { data: string };
 export type Picture = { path?: string; width: number; height: number; scale: number; cutFrom?: number | null; annotations?: Array<Annotation> | null; data: string };
 export type Position = { latitude: number; longitude: number; accuracy: number };
@@ -159,7 +194,9 @@ export type Sessions = { sessions: Array<string> };
 export type Snapshotted = { snapshot: string; refs: Record<string, Ref>; folded: number };
 export type Stage = "load" | "domcontentloaded" | "networkidle";
 export type State = "visible" | "hidden" | "attached" | "detached";
+export type Step = { engine: "ref"; number: number } | { engine: "css"; source: string } | { engine: "xpath"; source: string } | { engine: "attribute"; name: string; pattern: Pattern } | { engine: "visible"; visible: boolean } | { engine: "nth"; index: number } | { engine: "has"; steps: Array<Step>; wanted: boolean } | MeaningStep;
 export type StorageState = { cookies: Array<Cookie>; origins?: Array<Origin> };
+export type Style = { interactive?: boolean; urls?: boolean; compact?: boolean };
 export type Styles = { element: NamedElement; rules: Array<Rule> };
 export type Summary = { requestId: string; method: string; url: string; resourceType: string; status?: number | null; mimeType?: string | null; failure?: string | null; bytes?: number | null; durationMs?: number | null; timestamp: number };
 export type TabInfo = { tabId: string; label?: string | null; title: string; url: string; active: boolean; lent: boolean };
@@ -170,3 +207,4 @@ export type TracePart = { events: string };
 export type UploadTicket = { ticket: string };
 export type Url = { url: string };
 export type Viewport = { width: number; height: number; scale: number; mobile: boolean };
+export type Watch = { doc: number; id: number; ownText: boolean; levelsUp: number; siblingsBefore: number };

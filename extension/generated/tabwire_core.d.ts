@@ -14,9 +14,6 @@ export class ParsedPage {
 export class Reader {
     free(): void;
     [Symbol.dispose](): void;
-    /**
-     * A failure is thrown as a plain `{code, message, hint}`.
-     */
     ask(page: ParsedPage, earlier: ParsedPage, request: string): string;
     forgetDocument(doc: number): void;
     isFold(number: number): boolean;
@@ -25,10 +22,22 @@ export class Reader {
     readonly nextRef: number;
 }
 
+export function badTarget(target: string, fault: string): any;
+
 /**
  * Outlines each box and writes its ref at the top left corner.
  */
 export function drawLabels(canvas: OffscreenCanvas, labels: string): void;
+
+export function keyForCharacter(character: string): string;
+
+export function keyNamed(name: string, is_mac: boolean): string;
+
+export function parseChord(chord: string, is_mac: boolean): string;
+
+export function parseTarget(target: string): string;
+
+export function refNumber(target: string): number | undefined;
 
 export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
 
@@ -36,7 +45,12 @@ export interface InitOutput {
     readonly memory: WebAssembly.Memory;
     readonly __wbg_parsedpage_free: (a: number, b: number) => void;
     readonly __wbg_reader_free: (a: number, b: number) => void;
+    readonly badTarget: (a: number, b: number, c: number, d: number) => any;
     readonly drawLabels: (a: any, b: number, c: number) => [number, number];
+    readonly keyForCharacter: (a: number, b: number) => [number, number];
+    readonly keyNamed: (a: number, b: number, c: number) => [number, number, number, number];
+    readonly parseChord: (a: number, b: number, c: number) => [number, number, number, number];
+    readonly parseTarget: (a: number, b: number) => [number, number, number, number];
     readonly parsedpage_new: (a: number, b: number, c: number, d: number) => [number, number, number];
     readonly reader_ask: (a: number, b: number, c: number, d: number, e: number) => [number, number, number, number];
     readonly reader_forgetDocument: (a: number, b: number) => void;
@@ -44,6 +58,7 @@ export interface InitOutput {
     readonly reader_new: (a: number) => number;
     readonly reader_nextRef: (a: number) => number;
     readonly reader_watch: (a: number, b: number) => [number, number];
+    readonly refNumber: (a: number, b: number) => [number, number];
     readonly __wbindgen_exn_store: (a: number) => void;
     readonly __externref_table_alloc: () => number;
     readonly __wbindgen_externrefs: WebAssembly.Table;

@@ -54,7 +54,6 @@ export class Reader {
         wasm.__wbg_reader_free(ptr, 0);
     }
     /**
-     * A failure is thrown as a plain `{code, message, hint}`.
      * @param {ParsedPage} page
      * @param {ParsedPage} earlier
      * @param {string} request
@@ -132,6 +131,27 @@ export class Reader {
 if (Symbol.dispose) Reader.prototype[Symbol.dispose] = Reader.prototype.free;
 
 /**
+ * @param {string} target
+ * @param {string} fault
+ * @returns {any}
+ */
+export function badTarget(target, fault) {
+    let ptr0, len0, ptr1, len1;
+    try {
+        ptr0 = passStringToWasm0(target, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        len0 = WASM_VECTOR_LEN;
+        ptr1 = passStringToWasm0(fault, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        len1 = WASM_VECTOR_LEN;
+    } catch (e) {
+        if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+        if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+        throw e;
+    }
+    const ret = wasm.badTarget(ptr0, len0, ptr1, len1);
+    return ret;
+}
+
+/**
  * Outlines each box and writes its ref at the top left corner.
  * @param {OffscreenCanvas} canvas
  * @param {string} labels
@@ -143,6 +163,115 @@ export function drawLabels(canvas, labels) {
     if (ret[1]) {
         throw takeFromExternrefTable0(ret[0]);
     }
+}
+
+/**
+ * @param {string} character
+ * @returns {string}
+ */
+export function keyForCharacter(character) {
+    let deferred2_0;
+    let deferred2_1;
+    try {
+        const ptr0 = passStringToWasm0(character, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.keyForCharacter(ptr0, len0);
+        deferred2_0 = ret[0];
+        deferred2_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+    } finally {
+        wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
+    }
+}
+
+/**
+ * @param {string} name
+ * @param {boolean} is_mac
+ * @returns {string}
+ */
+export function keyNamed(name, is_mac) {
+    let deferred4_0;
+    let deferred4_1;
+    try {
+        const val2 = +is_mac;
+        const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.keyNamed(ptr0, len0, val2);
+        var ptr3 = ret[0];
+        var len3 = ret[1];
+        if (ret[3]) {
+            ptr3 = 0; len3 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred4_0 = ptr3;
+        deferred4_1 = len3;
+        return getStringFromWasm0(ptr3, len3);
+    } finally {
+        wasm.__wbindgen_free(deferred4_0, deferred4_1, 1);
+    }
+}
+
+/**
+ * @param {string} chord
+ * @param {boolean} is_mac
+ * @returns {string}
+ */
+export function parseChord(chord, is_mac) {
+    let deferred4_0;
+    let deferred4_1;
+    try {
+        const val2 = +is_mac;
+        const ptr0 = passStringToWasm0(chord, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.parseChord(ptr0, len0, val2);
+        var ptr3 = ret[0];
+        var len3 = ret[1];
+        if (ret[3]) {
+            ptr3 = 0; len3 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred4_0 = ptr3;
+        deferred4_1 = len3;
+        return getStringFromWasm0(ptr3, len3);
+    } finally {
+        wasm.__wbindgen_free(deferred4_0, deferred4_1, 1);
+    }
+}
+
+/**
+ * @param {string} target
+ * @returns {string}
+ */
+export function parseTarget(target) {
+    let deferred3_0;
+    let deferred3_1;
+    try {
+        const ptr0 = passStringToWasm0(target, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.parseTarget(ptr0, len0);
+        var ptr2 = ret[0];
+        var len2 = ret[1];
+        if (ret[3]) {
+            ptr2 = 0; len2 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred3_0 = ptr2;
+        deferred3_1 = len2;
+        return getStringFromWasm0(ptr2, len2);
+    } finally {
+        wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
+    }
+}
+
+/**
+ * @param {string} target
+ * @returns {number | undefined}
+ */
+export function refNumber(target) {
+    const ptr0 = passStringToWasm0(target, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+    const len0 = WASM_VECTOR_LEN;
+    const ret = wasm.refNumber(ptr0, len0);
+    return ret[0] === 0 ? undefined : ret[1];
 }
 function __wbg_get_imports() {
     const import0 = {

@@ -1,6 +1,7 @@
 // What only a few elements have to tell: relations, modality, addresses and scrolling.
 
-import { attributeRecord, Flag, setOf } from './collector-records.js';
+import { Flag } from './collector-flags.js';
+import { attributeRecord, setOf } from './collector-records.js';
 import { idOf } from './elements.js';
 import { unshadowed } from './flat-tree.js';
 

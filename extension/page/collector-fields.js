@@ -1,6 +1,7 @@
 // What form fields hold and which states they are in, which their attributes do not tell.
 
-import { attributeRecord, Flag } from './collector-records.js';
+import { Flag } from './collector-flags.js';
+import { attributeRecord } from './collector-records.js';
 import { isSecret, MASK } from './secret-fields.js';
 
 const VALUE_LIMIT = 10_000;

@@ -2,8 +2,9 @@
 
 import { RARE_ATTRIBUTES, readRareAttribute, readRareTag, scrolls, urlOf } from './collector-facts.js';
 import { iconClues, readField } from './collector-fields.js';
+import { Flag } from './collector-flags.js';
 import { elementsWithGeneratedText, generatedText } from './collector-generated.js';
-import { attributeRecord, clean, Flag, Records } from './collector-records.js';
+import { attributeRecord, clean, Records } from './collector-records.js';
 import { Skim, withAncestors } from './collector-skim.js';
 import {
   ATTRIBUTES,

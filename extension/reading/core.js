@@ -74,14 +74,26 @@ export function ask(session, facts, request, earlier = facts) {
     const earlierPage = parse(earlier);
     return JSON.parse(reader.ask(parse(facts), earlierPage, json));
   } catch (error) {
-    if (error instanceof Error) {
-      // A trap leaves the reader borrowed for ever. Its successor knows no refs, so they all go stale.
-      if (error instanceof WebAssembly.RuntimeError) readers.delete(session);
-      throw error;
-    }
-    const { code, message, hint } = /** @type {Failure} */ (error);
-    throw new Failure(code, message, hint);
+    // A trap leaves the reader borrowed for ever. Its successor knows no refs, so they all go stale.
+    if (error instanceof WebAssembly.RuntimeError) readers.delete(session);
+    throw failureOfCore(error);
   } finally {
     if (readers.has(session)) reserveRefs(session, reader.nextRef - nextRef);
+  }
+}
+
+/** @param {unknown} thrown wasm-core throws a failure as a plain object. */
+export function failureOfCore(thrown) {
+  if (thrown instanceof Error) return thrown;
+  const { code, message, hint } = /** @type {Failure} */ (thrown);
+  return new Failure(code, message, hint);
+}
+
+/** @param {() => string} parser A call of one of wasm-core's parsers, which answer in JSON. */
+export function parsedByCore(parser) {
+  try {
+    return JSON.parse(parser());
+  } catch (error) {
+    throw failureOfCore(error);
   }
 }

@@ -123,6 +123,7 @@ function withFrame(found, frames, fingerprint) {
  * @returns {Promise<{keys: Key[], reading?: Reading, found?: Found[]}>}
  */
 async function matchTarget(call, target) {
+  await coreReady;
   const steps = parseTarget(target);
   try {
     return await matchSteps(call, steps);
@@ -143,7 +144,6 @@ async function matchSteps(call, steps, keys = null, reading = undefined) {
   for (const step of steps) {
     if (keys?.length === 0) break;
     if (step.engine === 'ref') {
-      await coreReady;
       await skimCompleted(call);
       const watch = JSON.parse(readerOf(call.session).watch(step.number)) ?? undefined;
       reading = await readPage(call, { watch, include: watch && [watch] });

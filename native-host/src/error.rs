@@ -3,65 +3,10 @@
 use std::fmt;
 use std::path::Path;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+pub use tabwire_core::Code;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
-
-/// A closed set that only ever grows. `extension/failure.js` has the codes that the extension raises.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Code {
-    Ambiguous,
-    ApprovalRequired,
-    BadUsage,
-    BrowserError,
-    Cancelled,
-    Covered,
-    Detached,
-    DialogOpen,
-    Disabled,
-    Disconnected,
-    FileError,
-    JsError,
-    NavigationFailed,
-    NoTab,
-    NotActionable,
-    NotConnected,
-    NotDelivered,
-    NotFound,
-    NotVisible,
-    OutOfScope,
-    SetupFailed,
-    StaleRef,
-    TabCrashed,
-    Timeout,
-    TooLarge,
-    Unsupported,
-    UserInControl,
-    ValueMismatch,
-    VersionMismatch,
-    /// Also stands in for a code from a newer extension.
-    #[serde(other)]
-    Internal,
-}
-
-impl Code {
-    pub fn exit_status(self) -> u8 {
-        match self {
-            Self::BadUsage => 2,
-            Self::NotConnected => 3,
-            Self::OutOfScope | Self::ApprovalRequired | Self::UserInControl => 4,
-            _ => 1,
-        }
-    }
-}
-
-impl fmt::Display for Code {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
 
 #[derive(Debug, Clone, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "camelCase")]
@@ -99,5 +44,11 @@ impl Error {
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
         self
+    }
+}
+
+impl From<tabwire_core::Failure> for Error {
+    fn from(failure: tabwire_core::Failure) -> Self {
+        Self { hint: failure.hint, ..Self::new(failure.code, failure.message) }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
@@ -15,7 +16,8 @@ use crate::text;
 const ORDERED_LIMIT: usize = 4000;
 const FOLD_MARK: &str = " folded: snapshot @e";
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
+#[schemars(inline)]
 pub struct Changes {
     pub lines: Vec<String>,
     /// Changed lines that did not fit.

@@ -1,11 +1,11 @@
 //! The only module that knows of JavaScript: bytes and JSON in, JSON and pixels out.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::{OffscreenCanvas, OffscreenCanvasRenderingContext2d};
 
 use crate::request::json;
-use crate::{Page, Refs, answer};
+use crate::{Failure, Page, Refs, answer, keys, target};
 
 #[wasm_bindgen]
 pub struct ParsedPage(Page);
@@ -48,12 +48,49 @@ impl Reader {
         json(&self.0.watch(number as u64))
     }
 
-    /// A failure is thrown as a plain `{code, message, hint}`.
     pub fn ask(&mut self, page: &ParsedPage, earlier: &ParsedPage, request: &str) -> Result<String, JsValue> {
         let request = serde_json::from_str(request).map_err(JsError::from)?;
-        answer(&page.0, Some(&earlier.0), &mut self.0, request)
-            .map_err(|failure| js_sys::JSON::parse(&json(&failure)).unwrap_or_else(|error| error))
+        answer(&page.0, Some(&earlier.0), &mut self.0, request).map_err(thrown)
     }
+}
+
+/// A failure is thrown as a plain `{code, message, hint}`.
+fn thrown(failure: Failure) -> JsValue {
+    js_sys::JSON::parse(&json(&failure)).unwrap_or_else(|error| error)
+}
+
+fn json_or_thrown(outcome: Result<impl Serialize, Failure>) -> Result<String, JsValue> {
+    outcome.map(|value| json(&value)).map_err(thrown)
+}
+
+#[wasm_bindgen(js_name = parseTarget)]
+pub fn parse_target(target: &str) -> Result<String, JsValue> {
+    json_or_thrown(target::parse(target))
+}
+
+#[wasm_bindgen(js_name = refNumber)]
+pub fn ref_number(target: &str) -> Option<f64> {
+    target::ref_number(target).map(|number| number as f64)
+}
+
+#[wasm_bindgen(js_name = badTarget)]
+pub fn bad_target(target: &str, fault: &str) -> JsValue {
+    thrown(target::bad_target(target, fault))
+}
+
+#[wasm_bindgen(js_name = parseChord)]
+pub fn parse_chord(chord: &str, is_mac: bool) -> Result<String, JsValue> {
+    json_or_thrown(keys::chord(chord, is_mac))
+}
+
+#[wasm_bindgen(js_name = keyNamed)]
+pub fn key_named(name: &str, is_mac: bool) -> Result<String, JsValue> {
+    json_or_thrown(keys::named(name, is_mac))
+}
+
+#[wasm_bindgen(js_name = keyForCharacter)]
+pub fn key_for_character(character: &str) -> String {
+    json(&keys::for_character(character))
 }
 
 #[derive(Deserialize)]

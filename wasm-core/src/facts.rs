@@ -18,6 +18,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::page::{Key, Node, Page, Totals, flag};
@@ -27,7 +28,7 @@ use crate::{owns, role};
 const SEPARATOR: char = '\u{7f}';
 const CLUES: &str = ".clues";
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct FrameInfo {
     pub doc: u32,

@@ -6,6 +6,7 @@ mod run;
 
 use std::collections::HashSet;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::line::{Line, LineKind};
@@ -13,7 +14,7 @@ use crate::page::{Page, flag};
 use crate::role::Kind;
 use run::Run;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Style {
     /// Only controls, with the headings and containers that place them.

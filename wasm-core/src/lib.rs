@@ -2,6 +2,8 @@
 //!
 //! [`Page`] parses what the collector saw. `layout` turns it into lines, `budget` chooses among
 //! them, and [`Refs`] numbers what is shown. [`answer`] serves each request of the extension.
+//!
+//! The client links this crate too, for what both sides must read alike: [`target`]s, [`keys`] and error [`Code`]s.
 
 mod budget;
 mod control;
@@ -9,7 +11,10 @@ mod diff;
 #[cfg(target_arch = "wasm32")]
 mod edge;
 mod facts;
+mod failure;
+pub mod flag;
 mod hint;
+pub mod keys;
 mod layout;
 mod line;
 mod markdown;
@@ -25,9 +30,12 @@ mod rows;
 mod search;
 mod snapshot;
 mod table;
+pub mod target;
 mod text;
 
 pub use facts::FrameInfo;
+pub use failure::{Code, Failure};
 pub use page::{Key, Page};
-pub use refs::Refs;
-pub use request::{Failure, Request, answer};
+pub use refs::{Refs, Watch};
+pub use request::{Answer, Request, answer};
+pub use snapshot::ListedRef;

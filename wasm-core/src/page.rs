@@ -4,51 +4,16 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::facts::FrameInfo;
+pub use crate::flag;
 use crate::role::Kind;
 use crate::text;
 
-/// Bits of [`Node::flags`]. Those below `TEXT` come from `page/collector-records.js`.
-pub mod flag {
-    pub const BLOCK: u32 = 1;
-    /// Inline, but a box of its own, so words do not run across its edges.
-    pub const INLINE_BOX: u32 = 1 << 1;
-    /// `visibility: hidden`, which a descendant can undo.
-    pub const INVISIBLE: u32 = 1 << 2;
-    /// Not laid out at all; collected only because something refers to it.
-    pub const UNRENDERED: u32 = 1 << 3;
-    pub const POINTER: u32 = 1 << 4;
-    pub const OFFSCREEN: u32 = 1 << 5;
-    pub const LISTENS: u32 = 1 << 6;
-    pub const SCROLLS: u32 = 1 << 7;
-    pub const MODAL: u32 = 1 << 8;
-    pub const EDITABLE: u32 = 1 << 9;
-    pub const DISABLED: u32 = 1 << 10;
-    pub const CHECKED: u32 = 1 << 11;
-    pub const MIXED: u32 = 1 << 12;
-    pub const SECRET: u32 = 1 << 13;
-    /// A block far below the screen, whose attributes and content are still to be read.
-    pub const UNREAD: u32 = 1 << 14;
-    /// On the screen, although its parent is not.
-    pub const FLOATS: u32 = 1 << 15;
-    pub const TEXT: u32 = 1 << 16;
-    /// Text whose line breaks count.
-    pub const PREFORMATTED: u32 = 1 << 17;
-    /// Text from `::before` or `::after`.
-    pub const GENERATED: u32 = 1 << 18;
-    pub const ARIA_HIDDEN: u32 = 1 << 19;
-    /// Inside a control other than a link.
-    pub const IN_CONTROL: u32 = 1 << 20;
-    /// Inside anything that takes a click.
-    pub const IN_TARGET: u32 = 1 << 21;
-    /// Takes clicks although its role does not say so.
-    pub const CLICKED: u32 = 1 << 22;
-}
-
 /// An element's identity: its document, and its number there.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Key {
     pub doc: u32,
     pub id: u32,

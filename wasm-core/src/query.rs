@@ -1,11 +1,12 @@
 //! The steps of a target that go by meaning: role, text and label.
 
 use regex_lite::{Regex, RegexBuilder};
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::control::heading_level;
+use crate::failure::{Code, Failure};
 use crate::page::{Page, flag};
-use crate::request::Failure;
 use crate::role::Kind;
 use crate::text;
 
@@ -13,7 +14,7 @@ use crate::text;
 const TEXT_LIMIT: usize = 100_000;
 
 /// Text to match whole and in its case, or as a part in any case; or a regular expression.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Pattern {
     text: String,
     exact: bool,
@@ -23,8 +24,9 @@ pub struct Pattern {
     compiled: Option<Regex>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "engine", rename_all = "kebab-case")]
+#[schemars(rename = "MeaningStep")]
 pub enum Step {
     Role {
         role: String,
@@ -44,12 +46,16 @@ pub enum Step {
 }
 
 impl Pattern {
+    pub(crate) fn new(text: String, exact: bool, regex: bool) -> Pattern {
+        Pattern { text, exact, regex, compiled: None }
+    }
+
     fn normalised(&self) -> Result<Pattern, Failure> {
         if self.regex {
             let built = RegexBuilder::new(&self.text).case_insensitive(!self.exact).size_limit(1 << 18).build();
             let unusable = |error| {
                 let message = format!("The target's regular expression cannot be used: {error}.");
-                Failure::new("bad_usage", message, "Write it without look-around and back-references.")
+                Failure::new(Code::BadUsage, message, "Write it without look-around and back-references.")
             };
             return Ok(Pattern { compiled: Some(built.map_err(unusable)?), ..self.clone() });
         }

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::control::push_role_and_name;
+use crate::failure::{Code, Failure};
 use crate::layout::Style;
 use crate::meaning::{Basis, Context};
 use crate::page::{Key, Page, flag};
-use crate::request::Failure;
 use crate::role::{CLICKABLE, Kind};
 use crate::text::{self, ESCAPE, quoted};
 
@@ -45,7 +46,8 @@ enum Entry {
     Fold(Fold),
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Described")]
 pub struct Found {
     #[serde(flatten)]
     pub key: Key,
@@ -58,7 +60,7 @@ pub struct Found {
 }
 
 /// What in the page gave a ref its meaning, for a last check as input arrives.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Watch {
     #[serde(flatten)]
@@ -266,14 +268,14 @@ impl Refs {
             Some(Entry::Element(meaning)) => meaning,
             Some(Entry::Fold(_)) => {
                 let message = format!("@e{number} stands for folded lines, not for an element.");
-                return Err(Failure::new("not_found", message, format!("Expand it with: snapshot @e{number}")));
+                return Err(Failure::new(Code::NotFound, message, format!("Expand it with: snapshot @e{number}")));
             }
             None if number >= self.next() || number == 0 => {
-                return Err(Failure::new("stale_ref", format!("@e{number} is not a ref of this session."), fresh));
+                return Err(Failure::new(Code::StaleRef, format!("@e{number} is not a ref of this session."), fresh));
             }
             None => {
                 return Err(Failure::new(
-                    "stale_ref",
+                    Code::StaleRef,
                     format!("@e{number} is from a page that is gone, or too old to be known."),
                     fresh,
                 ));
@@ -308,7 +310,7 @@ impl Refs {
                 None => fresh.to_owned(),
             },
         };
-        Err(Failure::new("stale_ref", format!("@e{number} was {was}, {now}."), hint))
+        Err(Failure::new(Code::StaleRef, format!("@e{number} was {was}, {now}."), hint))
     }
 }
 

@@ -3,15 +3,16 @@
 use std::fmt::Write;
 
 use regex_lite::RegexBuilder;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::budget::parents;
+use crate::failure::{Code, Failure};
 use crate::layout::{Style, lay_out};
 use crate::line::{Line, LineKind};
 use crate::page::Page;
 use crate::refs::{Fold, Refs};
-use crate::request::Failure;
 use crate::snapshot::{Printer, anchors, partial_note};
 use crate::text::{self, counted};
 
@@ -22,7 +23,8 @@ const NOTE_ROOM: usize = 80;
 /// The lines around a match that its ref expands to.
 const AROUND: (usize, usize) = (3, 20);
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[schemars(inline)]
 pub struct Options {
     text: String,
     #[serde(default)]
@@ -30,11 +32,13 @@ pub struct Options {
     budget: usize,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(inline)]
 pub struct Matches {
     matches: String,
     count: usize,
     shown: usize,
+    #[schemars(with = "std::collections::HashMap<String, crate::ListedRef>")]
     refs: Map<String, Value>,
 }
 
@@ -48,7 +52,7 @@ fn matcher(options: &Options) -> Result<Matcher, Failure> {
     let regex =
         RegexBuilder::new(&options.text).case_insensitive(true).size_limit(1 << 18).build().map_err(|error| {
             Failure::new(
-                "bad_usage",
+                Code::BadUsage,
                 format!("The pattern is not a regular expression: {error}."),
                 "Mend it, or leave out --regex.",
             )

@@ -4,20 +4,22 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::budget;
+use crate::failure::{Code, Failure};
 use crate::layout::{Style, lay_out};
 use crate::line::{Line, LineKind, push_indent};
 use crate::page::{Key, Page};
 use crate::refs::{Anchor, Fold, Refs};
-use crate::request::Failure;
 use crate::role::Kind;
 use crate::text::{self, ESCAPE, counted};
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
+#[schemars(inline)]
 pub struct Options {
     #[serde(flatten)]
     pub style: Style,
@@ -30,11 +32,22 @@ pub struct Options {
     pub list_refs: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(inline)]
 pub struct Snapshot {
     pub snapshot: String,
+    #[schemars(with = "std::collections::HashMap<String, ListedRef>")]
     pub refs: Map<String, Value>,
     pub folded: usize,
+}
+
+/// What a ref stands for.
+#[derive(JsonSchema)]
+#[schemars(rename = "Ref")]
+pub struct ListedRef {
+    /// `clickable` for an element without a role, `folded` for lines that were left out.
+    pub role: String,
+    pub name: String,
 }
 
 /// Text under way, with the refs that it shows.
@@ -110,7 +123,7 @@ pub fn anchors(page: &Page, lines: &[Line]) -> Vec<Anchor> {
 }
 
 pub fn scope_node(page: &Page, scope: Option<Key>) -> Result<usize, Failure> {
-    let gone = || Failure::new("stale_ref", "That part of the page is gone.", "Take a new snapshot.");
+    let gone = || Failure::new(Code::StaleRef, "That part of the page is gone.", "Take a new snapshot.");
     scope.map_or(Ok(0), |key| page.find(key).ok_or_else(gone))
 }
 
@@ -217,7 +230,11 @@ impl<'a> View<'a> {
         let exact = |anchor| self.anchors.iter().position(|&other| other == anchor).map(|index| index..index + 1);
         let lines_of = |anchor: Anchor| exact(anchor).or_else(|| Some(self.lines_in(page, page.find(anchor.0)?)));
         let first = lines_of(fold.first).ok_or_else(|| {
-            Failure::new("stale_ref", "The lines that this ref folded are gone from the page.", "Take a new snapshot.")
+            Failure::new(
+                Code::StaleRef,
+                "The lines that this ref folded are gone from the page.",
+                "Take a new snapshot.",
+            )
         })?;
         let last = lines_of(fold.last).filter(|last| last.end >= first.end);
         self.range = first.start..last.map_or(self.lines.len(), |last| last.end);

@@ -1,9 +1,10 @@
 //! A table as a rectangle of text, with spans filled in.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::failure::{Code, Failure};
 use crate::page::{Page, flag};
-use crate::request::Failure;
 use crate::role::Kind;
 use crate::text;
 
@@ -12,7 +13,8 @@ const BYTE_LIMIT: usize = 32 << 20;
 /// HTML's own limit on `colspan`.
 const SPAN_LIMIT: usize = 1000;
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
+#[schemars(inline)]
 pub struct Table {
     /// Empty when the table has no header row.
     pub headers: Vec<String>,
@@ -24,7 +26,11 @@ pub fn table_at(page: &Page, node: usize) -> Result<Table, Failure> {
     let is_table = |&node: &usize| page.kind(node) == Kind::Table || page.tag(node) == "table";
     let table = (node..page.end(node)).find(is_table).or_else(|| page.ancestors(node).find(is_table));
     let missing = || {
-        Failure::new("not_found", "There is no table at that target.", "Give the ref or selector of a table or grid.")
+        Failure::new(
+            Code::NotFound,
+            "There is no table at that target.",
+            "Give the ref or selector of a table or grid.",
+        )
     };
     read_table(page, table.ok_or_else(missing)?, &|cell| cell_text(page, cell))
 }
@@ -61,7 +67,7 @@ pub fn read_table(page: &Page, table: usize, text_of: &dyn Fn(usize) -> String) 
             bytes = (across * down).saturating_mul(text.len()).saturating_add(bytes);
             if width.saturating_mul(rows.len()) > CELL_LIMIT || bytes > BYTE_LIMIT {
                 let message = "The table has over 2,000,000 cells or 32 MiB of text once its spans are filled in.";
-                return Err(Failure::new("too_large", message, "Read it in parts with snapshot or eval."));
+                return Err(Failure::new(Code::TooLarge, message, "Read it in parts with snapshot or eval."));
             }
             for line in &mut grid[y..y + down] {
                 line.resize(line.len().max(x + across), None);

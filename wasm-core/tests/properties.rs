@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use tabwire_core::{FrameInfo, Page, Refs, answer};
+use tabwire_core::{Code, FrameInfo, Page, Refs, answer};
 
 const TAGS: &[&str] = &[
     "div", "div", "p", "span", "span", "a", "a", "button", "h2", "ul", "li", "nav", "table", "tr", "td", "td", "th",
@@ -103,7 +103,7 @@ fn parse(records: &[String]) -> Page {
     Page::parse(vec![FrameInfo { doc: 1, ..FrameInfo::default() }], &records.join("\u{7f}"))
 }
 
-fn try_ask(page: &Page, earlier: Option<&Page>, refs: &mut Refs, request: Value) -> Result<Value, &'static str> {
+fn try_ask(page: &Page, earlier: Option<&Page>, refs: &mut Refs, request: Value) -> Result<Value, Code> {
     let reply = answer(page, earlier, refs, serde_json::from_value(request).unwrap());
     reply.map(|json| serde_json::from_str(&json).unwrap()).map_err(|failure| failure.code)
 }
@@ -220,7 +220,7 @@ fn a_forgotten_document_has_only_stale_refs_and_their_numbers_stay_used() {
     refs.forget_document(2);
     assert!(try_ask(&page, None, &mut refs, json!({ "resolve": 1 })).is_ok());
     refs.forget_document(1);
-    assert_eq!(try_ask(&page, None, &mut refs, json!({ "resolve": 1 })), Err("stale_ref"));
+    assert_eq!(try_ask(&page, None, &mut refs, json!({ "resolve": 1 })), Err(Code::StaleRef));
     assert_eq!(shown_refs(&snapshot(&page, &mut refs, json!({}))), [2]);
 }
 
@@ -289,7 +289,7 @@ fn a_ref_into_a_run_of_siblings_is_stale_once_its_item_is_another() {
         let resolve = json!({ "resolve": shown_refs(&snapshot(&list_of(shape, &names), &mut refs, json!({})))[place] });
         assert!(try_ask(&list_of(shape, &names), None, &mut refs, resolve.clone()).is_ok());
         names[place] = 9;
-        assert_eq!(try_ask(&list_of(shape, &names), None, &mut refs, resolve), Err("stale_ref"), "{shape} {place}");
+        assert_eq!(try_ask(&list_of(shape, &names), None, &mut refs, resolve), Err(Code::StaleRef), "{shape} {place}");
     }
 }
 
@@ -341,7 +341,7 @@ fn a_ref_into_a_recycled_list_holds_exactly_while_its_row_does() {
                 let outcome = try_ask(&page, None, &mut refs, json!({ "resolve": number })).err();
                 assert_eq!(
                     outcome,
-                    (after.get(place) != Some(&before[place])).then_some("stale_ref"),
+                    (after.get(place) != Some(&before[place])).then_some(Code::StaleRef),
                     "{shape} {after:?}"
                 );
             }

@@ -7,10 +7,11 @@ use crate::Result;
 use crate::shell::{self, Run};
 
 /// Each file, and the format of `tabwire manual` that prints it.
-const FILES: [(&str, &str); 3] = [
+const FILES: [(&str, &str); 4] = [
     ("docs/commands.md", "markdown"),
     ("extension/generated/contract.js", "contract-constants"),
     ("extension/generated/contract.d.ts", "contract-types"),
+    ("extension/page/collector-flags.js", "collector-flags"),
 ];
 
 fn fresh(binary: &Path, format: &str) -> Result<String> {

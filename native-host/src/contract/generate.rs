@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};
+use tabwire_core::{Answer, FrameInfo, Request, Watch, flag, keys, target};
 
 use super::{Access, Declaration};
 use crate::error::Code;
@@ -36,10 +37,26 @@ pub fn constants() -> String {
     format!("{NOTICE}\nexport const PROTOCOL = {VERSION};\n\nexport const OPS = {{\n{ops}}};\n")
 }
 
+/// The collector runs in the page, where it can import only from its own folder.
+pub fn collector_flags() -> String {
+    let flags: String = flag::COLLECTED.iter().map(|(name, bit)| format!("  {name}: {bit},\n")).collect();
+    let about = "/** Bits of an element's record. `wasm-core/src/flag.rs` explains them. */";
+    format!("{NOTICE}\n{about}\nexport const Flag = {{\n{flags}}};\n")
+}
+
 pub fn types() -> String {
     let mut generator = SchemaGenerator::default();
     let ops: String = ops().into_values().map(|(op, _)| op_line(&op, &mut generator)).collect();
-    for name in [name::<Access>, name::<Code>, name::<Scope>] {
+    let (requests, answers) = (variants::<Request>(&mut generator), variants::<Answer>(&mut generator));
+    for name in [
+        name::<Access>,
+        name::<Code>,
+        name::<Scope>,
+        name::<FrameInfo>,
+        name::<Watch>,
+        name::<target::Step>,
+        name::<keys::Key>,
+    ] {
         name(&mut generator);
     }
     let named: BTreeMap<_, _> = generator.definitions().iter().collect();
@@ -54,6 +71,13 @@ export const OPS: Record<keyof Ops, {{ access: Access; commands: string[] }}>;
 export interface Ops {{
 {ops}}}
 
+/** What wasm-core can be asked about a page. A request has one of these fields. */
+export interface CoreRequests {{
+{requests}}}
+
+export interface CoreAnswers {{
+{answers}}}
+
 {named}"
     )
 }
@@ -61,6 +85,14 @@ export interface Ops {{
 /// Has the generator define a type under its name.
 fn name<T: JsonSchema>(generator: &mut SchemaGenerator) {
     generator.subschema_for::<T>();
+}
+
+/// An enum's variants as the fields of an interface.
+fn variants<T: JsonSchema>(generator: &mut SchemaGenerator) -> String {
+    let schema = T::json_schema(generator).to_value();
+    let variants = schema["oneOf"].as_array().into_iter().flatten();
+    let fields = variants.filter_map(|variant| variant["properties"].as_object()).flatten();
+    fields.map(|(name, content)| format!("  {name}: {};\n", type_of(content))).collect()
 }
 
 fn op_line(op: &Declaration, generator: &mut SchemaGenerator) -> String {

@@ -213,6 +213,7 @@ fn host_object<'js>(ctx: &Ctx<'js>, host: &Rc<Host>, tab: Option<String>) -> rqu
     object.set("askAndWait", Function::new(ctx.clone(), ask_and_wait))?;
     object.set("commandNames", Function::new(ctx.clone(), catalog::names))?;
     object.set("parametersOf", Function::new(ctx.clone(), |name: String| catalog::parameters_json(&name)))?;
+    object.set("selectorSteps", Function::new(ctx.clone(), selector_steps))?;
     object.set("help", Function::new(ctx.clone(), |topic: String| catalog::help(&topic)))?;
     object.set("tab", tab)?;
     object.set("maxMemoryMiB", MAX_MEMORY >> 20)?;
@@ -304,4 +305,9 @@ fn event_loop(ctx: &Ctx, host: &Host, source: &str, replies: &mpsc::Receiver<(u3
             None => drive(ctx, "fireTimer", ())?,
         }
     }
+}
+
+/// As JSON: `{"Ok": steps}` or `{"Err": failure}`.
+fn selector_steps(selector: String) -> String {
+    serde_json::json!(tabwire_core::target::from_playwright(&selector)).to_string()
 }

@@ -21,7 +21,7 @@ pub struct Matches {
     count: u64,
     /// How many of them fit the budget.
     shown: u64,
-    #[schemars(with = "HashMap<String, super::snapshot::Ref>")]
+    #[schemars(with = "HashMap<String, tabwire_core::ListedRef>")]
     refs: Map<String, Value>,
 }
 

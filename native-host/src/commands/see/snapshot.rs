@@ -11,20 +11,11 @@ use crate::context::Context;
 use crate::contract::{Declaration, Op, op};
 use crate::error::{Error, Result};
 
-/// What a ref stands for.
-#[derive(JsonSchema)]
-#[expect(dead_code, reason = "it only describes the JSON")]
-pub struct Ref {
-    /// `clickable` for an element without a role, `folded` for lines that were left out.
-    role: String,
-    name: String,
-}
-
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Snapshotted {
     snapshot: String,
     /// Each ref that the text shows.
-    #[schemars(with = "HashMap<String, Ref>")]
+    #[schemars(with = "HashMap<String, tabwire_core::ListedRef>")]
     refs: Map<String, Value>,
     /// How many lines, or unread blocks of them, were folded to keep within the budget or depth.
     folded: u64,

@@ -55,6 +55,7 @@ enum Format {
     Markdown,
     ContractConstants,
     ContractTypes,
+    CollectorFlags,
 }
 
 /// Print the reference of every command.
@@ -76,6 +77,7 @@ impl Command for Manual {
             Format::Markdown => markdown(),
             Format::ContractConstants => crate::contract::generate::constants(),
             Format::ContractTypes => crate::contract::generate::types(),
+            Format::CollectorFlags => crate::contract::generate::collector_flags(),
         };
         Ok(Document { text })
     }

@@ -7,6 +7,7 @@ declare const __host: {
   askAndWait(request: string): string;
   commandNames(): string[];
   parametersOf(command: string): string;
+  selectorSteps(selector: string): string;
   help(topic: string): string;
   /** The value of `--tab`. */
   tab?: string;

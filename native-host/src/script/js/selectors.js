@@ -1,11 +1,10 @@
 // Playwright's ways to find elements, as the steps of a target.
 
-import { badUsage, unsupported } from './errors.js';
+import { host } from './bridge.js';
+import { badUsage, CommandError } from './errors.js';
 import { accepted } from './options.js';
 
 const ROLE_STATES = ['checked', 'disabled', 'expanded', 'level', 'pressed', 'selected'];
-/** Playwright's own pseudo-classes, at the end of a piece of CSS. */
-const LAST_PSEUDO_CLASS = /:(?:visible|has-text\(("(?:[^"\\]|\\.)*"|'[^']*')\))$/;
 
 /**
  * @param {unknown} text
@@ -24,15 +23,9 @@ function pattern(text, exact) {
 export function selectorSteps(selector) {
   if (typeof selector === 'object' && selector) return [String(selector)];
   if (typeof selector !== 'string') throw badUsage(`A selector is a string, not ${typeof selector}.`);
-  if (/^("[^"]*"|'[^']*')$/.test(selector)) return [`text=${selector}`];
-  const [, source, flags] = /^text=\/(.+)\/(i?)$/.exec(selector) ?? [];
-  if (source) return [`text=${pattern(new RegExp(source, flags))}`];
-  const pseudo = LAST_PSEUDO_CLASS.exec(selector);
-  if (!pseudo) return [selector];
-  const css = selector.slice(0, pseudo.index).replace(/(^|\s)$/, '$1*');
-  // A filter would apply to every member of a list, and the pseudo-class only to the last.
-  if (css.replace(/\([^)]*\)|\[[^\]]*\]/g, '').includes(',')) throw unsupported(`${pseudo[0]} in a list of selectors`);
-  return [...selectorSteps(css), pseudo[1] ? `has-text=${pseudo[1]}i` : 'visible=true'];
+  const { Ok: steps, Err: failure } = JSON.parse(host.selectorSteps(selector.toWellFormed()));
+  if (failure) throw new CommandError(failure);
+  return steps;
 }
 
 /** @param {Filter} [filter] */

@@ -22,6 +22,7 @@ usage: cargo xtask CHORE
   test [NAME…]                       lints, type checks and every test; or the named steps and browser test files
   wasm [--check]                     rebuild extension/generated, or fail if it is stale
   docs [--check]                     write docs/commands.md and the extension's contract, or fail if they are stale
+  golden                             write anew what wasm-core's golden tests expect
   dist [--debug]                     make the release archive and the store's zip in target/dist
   bench [PAGES]                      measure a release build
   fuzz [SECONDS]                     fuzz the frame and page decoders
@@ -41,6 +42,7 @@ fn main() -> ExitCode {
         ["wasm", "--check"] => wasm::check(wasm::glue_from_source()),
         ["docs"] => product::build(product::Profile::Debug).and_then(|binary| docs::update(&binary)),
         ["docs", "--check"] => product::build(product::Profile::Debug).and_then(|binary| docs::check(&binary)),
+        ["golden"] => wasm::update_goldens(),
         ["dist"] => dist::make(product::Profile::Release),
         ["dist", "--debug"] => dist::make(product::Profile::Debug),
         ["fuzz"] => fuzz::run("300"),

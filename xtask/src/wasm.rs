@@ -61,6 +61,10 @@ pub fn check(glue: Command) -> Result {
     Ok(())
 }
 
+pub fn update_goldens() -> Result {
+    shell::cargo().args(["test", "--package", "tabwire-core", "--test", "golden"]).env("UPDATE_EXPECT", "1").run()
+}
+
 /// Lints the code that is compiled only for WASM, which a native build never sees.
 pub fn lint() -> Result {
     cargo(&Toolchain::for_targets(&[TARGET])?, "clippy")?.args(["--", "-Dwarnings"]).run()

@@ -1,5 +1,6 @@
 //! The command line: argv in, text or JSON and an exit status out.
 
+mod foreign;
 mod help;
 mod parse;
 mod print;

@@ -3,7 +3,7 @@
 use clap::error::ErrorKind;
 use clap::{Args, FromArgMatches};
 
-use super::help;
+use super::{foreign, help};
 use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::pipeline::Invocation;
@@ -43,7 +43,7 @@ pub fn parse(words: &[String]) -> Result<Parsed> {
                 Ok(Parsed::Help(help::overview()))
             }
             Some(family) if has(["--help", "-h"]) => Ok(Parsed::Help(family)),
-            _ => Err(unknown_command(&leading, words)),
+            _ => Err(foreign::advice(&leading).unwrap_or_else(|| unknown_command(&leading, words))),
         };
     };
     let rest = words.iter().enumerate().filter(|(place, _)| !places[..count].contains(place));

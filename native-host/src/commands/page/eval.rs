@@ -41,6 +41,11 @@ pub struct Eval {
     #[serde(default)]
     #[schemars(skip)]
     stdin: bool,
+    /// The JavaScript is in base64
+    #[arg(long, short)]
+    #[serde(default)]
+    #[schemars(skip)]
+    base64: bool,
 }
 
 op!(struct Evaluate { js: String, target: Option<String>, all: bool } = "eval", Act -> Evaluated);
@@ -59,6 +64,14 @@ impl Command for Eval {
                     .hint("Give it as an argument or, on the command line, with --stdin."));
             }
         };
+        let js = if self.base64 { from_base64(&js)? } else { js };
         cx.call(&Evaluate { js, target: self.target, all: self.all }).await
     }
+}
+
+/// `base64` wraps its output in lines.
+fn from_base64(text: &str) -> Result<String> {
+    let bytes = crate::files::decode_base64(&text.split_whitespace().collect::<String>()).ok();
+    let js = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
+    js.ok_or_else(|| Error::usage("With --base64, the JavaScript must be UTF-8 in base64."))
 }

@@ -39,16 +39,16 @@ pub struct Wait {
     #[arg(long)]
     state: Option<State>,
     /// Text that the page must show
-    #[arg(long)]
+    #[arg(long, short)]
     text: Option<String>,
     /// A part of the URL, or a glob for all of it: ** matches anything, * anything but a slash
-    #[arg(long, value_name = "GLOB")]
+    #[arg(long, short, value_name = "GLOB")]
     url: Option<String>,
     /// JavaScript that must give something truthy
-    #[arg(long = "fn", value_name = "JS")]
+    #[arg(long = "fn", short = 'f', value_name = "JS")]
     r#fn: Option<String>,
     /// A stage of loading
-    #[arg(long, value_name = "STATE")]
+    #[arg(long, short, value_name = "STATE")]
     load: Option<Stage>,
 }
 

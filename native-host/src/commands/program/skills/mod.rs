@@ -10,7 +10,9 @@ use crate::context::Context;
 use crate::error::{Code, Error, Result};
 use crate::files::OutputFile;
 
-const CORE: &str = include_str!("core.md");
+/// Every agent reads `core`, so what few of them need goes in a topic that it names.
+const GUIDES: &[(&str, &str)] =
+    &[("core", include_str!("core.md")), ("scripts", include_str!("scripts.md")), ("debug", include_str!("debug.md"))];
 const POINTER: &str = include_str!("SKILL.md");
 /// In every version of the pointer, so that a file with it may be replaced.
 const MARK: &str = "<!-- Written by `tabwire skills install`";
@@ -31,7 +33,7 @@ impl Output for Guide {
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Get {
-    /// The guide's name [default: core]
+    /// A topic that the core guide names [default: core]
     name: Option<String>,
 }
 
@@ -40,12 +42,12 @@ impl Command for Get {
     type Output = Guide;
 
     async fn run(self, _: &Context) -> Result<Guide> {
-        match self.name.as_deref() {
-            None | Some("core") => Ok(Guide { content: CORE }),
-            Some(name) => {
-                Err(Error::usage(format!("There is no guide {name:?}.")).hint("Run `tabwire skills get core`."))
-            }
-        }
+        let name = self.name.as_deref().unwrap_or("core");
+        let (_, content) = GUIDES.iter().find(|(known, _)| *known == name).ok_or_else(|| {
+            let names: Vec<&str> = GUIDES.iter().map(|(name, _)| *name).collect();
+            Error::usage(format!("There is no guide {name:?}.")).hint(format!("There are {}.", names.join(", ")))
+        })?;
+        Ok(Guide { content })
     }
 }
 
@@ -98,4 +100,16 @@ fn agents_folders() -> Result<Vec<PathBuf>> {
     let claude = std::env::var_os("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
     let claude = claude.map_or_else(|| home.join(".claude"), PathBuf::from);
     Ok(vec![claude.join("skills"), home.join(".agents").join("skills")])
+}
+
+#[test]
+fn the_core_guide_names_every_topic_and_all_examples_parse() {
+    for (name, content) in GUIDES {
+        assert!(*name == "core" || GUIDES[0].1.contains(&format!("`skills get {name}`")), "{name}");
+        for example in content.lines().filter_map(|line| line.strip_prefix("tabwire ")) {
+            let words =
+                shlex::split(example).unwrap().into_iter().take_while(|word| !word.starts_with(['<', '>', '|']));
+            assert!(crate::cli::parse(&words.collect::<Vec<_>>()).is_ok(), "{name}: {example}");
+        }
+    }
 }

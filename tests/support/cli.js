@@ -21,7 +21,7 @@ export class Cli {
 
   /** The same, with more variables, another folder, or text on stdin. */
   with({ env, cwd = this.cwd, input }) {
-    return new Cli({ ...this.env, ...env }, { cwd, input });
+    return new Cli({ ...this.env, ...env }, { cwd, input, program: this.program });
   }
 
   session(name) {

@@ -21,6 +21,8 @@ pub enum Error {
     DamagedRecord { path: PathBuf, cause: String },
     #[error("{} was written by a newer tabwire", .0.display())]
     NewerRecord(PathBuf),
+    #[error("{} was left as it is, because it cannot be read: {cause}", path.display())]
+    UnreadableSettings { path: PathBuf, cause: String },
     #[error("cannot {verb} {}: {source}", path.display())]
     Io { verb: &'static str, path: PathBuf, source: io::Error },
 }
@@ -41,6 +43,7 @@ impl Error {
             Self::NotUnicode(_) => "Choose a folder with another name.".into(),
             Self::DamagedRecord { .. } => "Delete that file and run `tabwire install` again.".into(),
             Self::NewerRecord(_) => "Use the newer tabwire.".into(),
+            Self::UnreadableSettings { .. } => "Mend that file and run `tabwire install` again.".into(),
             Self::Io { .. } => "Check that the folder is yours and that the disk has room.".into(),
         }
     }

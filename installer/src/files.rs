@@ -3,13 +3,21 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use tempfile::NamedTempFile;
 
 use crate::{Error, Home};
+
+const IN_USE_WAIT: Duration = Duration::from_secs(2);
+const RETRY_EVERY: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Data,
     Program,
+    /// Another program's, which may hold secrets. It keeps its mode, and a new one is for its owner alone.
+    Settings,
 }
 
 pub fn holds(path: &Path, bytes: &[u8]) -> bool {
@@ -33,24 +41,47 @@ pub fn replace(path: &Path, bytes: &[u8], kind: Kind) -> Result<(), Error> {
     let write = || -> io::Result<()> {
         let folder = path.parent().ok_or(ErrorKind::InvalidInput)?;
         fs::create_dir_all(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        let mut draft = NamedTempFile::new_in(folder)?;
         draft.write_all(bytes)?;
-        #[cfg(unix)]
-        draft.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(match kind {
-            Kind::Data => 0o644,
-            Kind::Program => 0o755,
-        }))?;
+        let permissions = match kind {
+            Kind::Settings => fs::metadata(path).ok().map(|file| file.permissions()),
+            #[cfg(unix)]
+            _ => Some(std::os::unix::fs::PermissionsExt::from_mode(if kind == Kind::Program { 0o755 } else { 0o644 })),
+            #[cfg(not(unix))]
+            _ => None,
+        };
+        if let Some(permissions) = permissions {
+            if permissions.readonly() {
+                return Err(ErrorKind::PermissionDenied.into());
+            }
+            draft.as_file().set_permissions(permissions)?;
+        }
         if cfg!(windows) && kind == Kind::Program {
             step_aside(path)?;
         }
-        Ok(draft.into_temp_path().persist(path)?)
+        persist(draft, path)
     };
     write().map_err(Error::io("write", path))
 }
 
+/// Gives a draft its name. Windows refuses while another process has either file open, as a virus scanner briefly does.
+pub fn persist(draft: NamedTempFile, path: &Path) -> io::Result<()> {
+    let (mut draft, started) = (draft.into_temp_path(), Instant::now());
+    loop {
+        match draft.persist(path) {
+            Err(refused) if cfg!(windows) && started.elapsed() < IN_USE_WAIT => draft = refused.path,
+            done => return Ok(done?),
+        }
+        std::thread::sleep(RETRY_EVERY);
+    }
+}
+
 /// Windows lets a running program be renamed, but not replaced or deleted.
 fn step_aside(program: &Path) -> io::Result<()> {
-    sweep_old_copies(program);
+    for copy in old_copies(program) {
+        // One that still runs stays until next time.
+        fs::remove_file(copy).ok();
+    }
     if program.exists() {
         let mut names = (0..).map(|number| program.with_extension(format!("{number}.old")));
         fs::rename(program, names.find(|name| !name.exists()).unwrap_or_default())?;
@@ -58,15 +89,12 @@ fn step_aside(program: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Removes the copies that stepped aside, except those that still run.
-pub fn sweep_old_copies(program: &Path) {
+/// The copies that stepped aside.
+pub fn old_copies(program: &Path) -> Vec<PathBuf> {
     let siblings = program.parent().and_then(|folder| fs::read_dir(folder).ok());
-    for sibling in siblings.into_iter().flatten().flatten() {
-        let name = sibling.file_name().to_string_lossy().into_owned();
-        if name.starts_with("tabwire.") && name.ends_with(".old") {
-            fs::remove_file(sibling.path()).ok();
-        }
-    }
+    let is_old = |name: &str| name.starts_with("tabwire.") && name.ends_with(".old");
+    let copies = siblings.into_iter().flatten().flatten().filter(|file| is_old(&file.file_name().to_string_lossy()));
+    copies.map(|file| file.path()).collect()
 }
 
 /// Removes a file, and then the folders that this leaves empty, up to and including `top`.

@@ -11,12 +11,16 @@ impl Home {
         Self(root.into())
     }
 
+    pub fn of_user(user_home: &Path) -> Self {
+        Self(user_home.join(".tabwire"))
+    }
+
     /// `TABWIRE_HOME`, or `.tabwire` in the user's home folder.
     pub fn from_env() -> io::Result<Self> {
         match env::var_os("TABWIRE_HOME").filter(|root| !root.is_empty()) {
             Some(root) => std::path::absolute(root).map(Self),
             None => env::home_dir()
-                .map(|user_home| Self(user_home.join(".tabwire")))
+                .map(|user_home| Self::of_user(&user_home))
                 .ok_or_else(|| io::Error::other("no home folder is known; set TABWIRE_HOME")),
         }
     }
@@ -40,6 +44,11 @@ impl Home {
 
     pub fn extension(&self) -> PathBuf {
         self.0.join("extension")
+    }
+
+    /// The page that shows how to load the extension.
+    pub fn steps_page(&self) -> PathBuf {
+        self.0.join("load-the-extension.html")
     }
 
     /// Where running hosts announce themselves.

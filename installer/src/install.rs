@@ -46,6 +46,8 @@ pub struct Report {
     pub changes: Vec<Change>,
     /// The browsers and data folders that can now start the host.
     pub registered: Vec<String>,
+    /// The data folders of those.
+    pub data_dirs: Vec<PathBuf>,
     /// Browsers that were passed over because they cannot.
     pub confined: Vec<String>,
     /// A browser that has the extension loaded must reload it.
@@ -137,6 +139,7 @@ fn apply(home: &Home, registrations: &[Registration], payload: Payload, dry_run:
     Ok(Report {
         changes: writer.changes,
         registered: registrations.iter().map(Registration::name).collect(),
+        data_dirs: registrations.iter().map(|registration| registration.data_dir.clone()).collect(),
         confined: Vec::new(),
         extension_updated: extension_change == Some(Action::Update),
     })

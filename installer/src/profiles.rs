@@ -14,6 +14,10 @@ pub enum ExtensionState {
     Enabled,
 }
 
+pub fn has_extension(data_dir: &Path) -> bool {
+    extension_state(data_dir) == ExtensionState::Enabled
+}
+
 /// The best state among the profiles of one data folder.
 pub fn extension_state(data_dir: &Path) -> ExtensionState {
     let profiles = fs::read_dir(data_dir).into_iter().flatten().flatten();

@@ -14,13 +14,21 @@ const FORMAT: u64 = 1;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Record {
-    format: u64,
+    pub format: u64,
     pub version: String,
     pub registrations: Vec<Registration>,
     /// Relative to the extension's folder.
     pub extension_files: BTreeSet<String>,
     /// Folders that did not exist until a host manifest needed them.
     pub created_folders: BTreeSet<PathBuf>,
+    /// A link to the extension's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shortcut: Option<PathBuf>,
+}
+
+/// The data folders of all browsers that the host is registered with.
+pub fn data_dirs(home: &Home) -> Result<Vec<PathBuf>, Error> {
+    Ok(Record::load(home)?.unwrap_or_default().registrations.into_iter().map(|entry| entry.data_dir).collect())
 }
 
 impl Default for Record {
@@ -31,6 +39,7 @@ impl Default for Record {
             registrations: Vec::new(),
             extension_files: BTreeSet::new(),
             created_folders: BTreeSet::new(),
+            shortcut: None,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::record::Record;
-use crate::{Action, Change, Error, Home, files, plan, registry};
+use crate::{Action, Change, Error, Home, files, plan, registry, shortcut};
 
 #[derive(Debug, Clone, Default)]
 pub struct Removal {
@@ -12,6 +12,8 @@ pub struct Removal {
     pub changes: Vec<Change>,
     /// What stays: the user's own data, and manifests that another installation took over.
     pub kept: Vec<PathBuf>,
+    /// Programs that Windows does not delete while they run. The next `uninstall` does.
+    pub running: Vec<PathBuf>,
 }
 
 impl Removal {
@@ -62,11 +64,15 @@ pub fn uninstall(home: &Home, dry_run: bool) -> Result<Removal, Error> {
     for name in &record.extension_files {
         remove(&extension.join(name), &extension)?;
     }
-    if binary.exists() {
-        match remove(&binary, home.root()) {
-            Ok(()) => removal.note(binary.display().to_string()),
-            // Windows does not delete a program while it runs.
-            Err(_) if cfg!(windows) => removal.kept.push(binary.clone()),
+    let shortcut = record.shortcut.filter(|link| shortcut::leads_to_extension(link, home));
+    for file in shortcut.into_iter().chain(Some(home.steps_page()).filter(|page| page.exists())) {
+        remove(&file, &file)?;
+        removal.note(file.display().to_string());
+    }
+    for program in files::old_copies(&binary).into_iter().chain(binary.exists().then_some(binary)) {
+        match remove(&program, home.root()) {
+            Ok(()) => removal.note(program.display().to_string()),
+            Err(_) if cfg!(windows) => removal.running.push(program),
             Err(error) => return Err(error),
         }
     }
@@ -74,10 +80,13 @@ pub fn uninstall(home: &Home, dry_run: bool) -> Result<Removal, Error> {
         return Ok(removal);
     }
 
-    files::sweep_old_copies(&binary);
     // In reverse order a folder comes before its parent; one that holds anything stays.
     for folder in record.created_folders.iter().rev().chain([&home.run()]) {
         fs::remove_dir(folder).ok();
+    }
+    if !removal.running.is_empty() {
+        Record::default().save(home)?;
+        return Ok(removal);
     }
     remove(&Record::path(home), home.root())?;
     drop(lock);

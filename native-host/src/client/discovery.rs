@@ -1,11 +1,12 @@
 //! Finds the host that a session belongs with.
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use tabwire_installer::Home;
 
+use super::sandbox;
 use crate::error::{Code, Error, Result};
 use crate::options::Options;
 use crate::protocol::{self, Announcement};
@@ -14,16 +15,43 @@ use crate::transport::{self, Reader, Writer};
 /// How long a command waits for a host whose browser still runs.
 const RETURN_WAIT: Duration = Duration::from_millis(2500);
 const RETRY_EVERY: Duration = Duration::from_millis(20);
+const READ_RETRIES: u32 = 5;
 
 /// Every announcement with its file, whether or not its host still runs.
 pub fn announcements(home: &Home) -> Vec<(PathBuf, Announcement)> {
     let files = std::fs::read_dir(home.run()).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut found: Vec<(PathBuf, Announcement)> = files
         .filter(|file| file.extension().is_some_and(|extension| extension == "json"))
-        .filter_map(|file| Some((file.clone(), serde_json::from_slice(&std::fs::read(file).ok()?).ok()?)))
+        .filter_map(|file| Some((file.clone(), serde_json::from_slice(&read_steadily(&file).ok()?).ok()?)))
         .collect();
     found.sort_by(|a, b| a.0.cmp(&b.0));
     found
+}
+
+/// Windows opens no file at the moment when it is replaced.
+fn read_steadily(file: &Path) -> std::io::Result<Vec<u8>> {
+    let mut tries_left = if cfg!(windows) { READ_RETRIES } else { 0 };
+    loop {
+        match std::fs::read(file) {
+            Err(_) if tries_left > 0 => tries_left -= 1,
+            read => return read,
+        }
+        std::thread::sleep(RETRY_EVERY);
+    }
+}
+
+/// The error of a process that is kept from the hosts, and so cannot tell whether any runs.
+pub async fn refusal(home: &Home) -> Option<Error> {
+    let is_denial = |cause: &std::io::Error| cause.kind() == ErrorKind::PermissionDenied;
+    if let Some(cause) = std::fs::read_dir(home.run()).err().filter(is_denial) {
+        return Some(denied(&home.run(), &cause));
+    }
+    for (_, host) in announcements(home) {
+        if let Some(cause) = transport::connect(&host.socket).await.err().filter(is_denial) {
+            return Some(denied(&host.socket, &cause));
+        }
+    }
+    None
 }
 
 /// The hosts that answer now.
@@ -51,7 +79,7 @@ pub async fn open_host(options: &Options) -> Result<(Reader, Writer)> {
             match transport::connect(&host.socket).await {
                 Ok(stream) => live.push((host, stream)),
                 Err(cause) if cause.kind() == ErrorKind::PermissionDenied => {
-                    return Err(denied(&host, &cause));
+                    return Err(denied(&host.socket, &cause));
                 }
                 Err(_) if transport::is_running(host.browser_pid) => returning.push(host),
                 Err(_) => {}
@@ -95,12 +123,15 @@ fn check_protocol(host: &Announcement) -> Result<()> {
     Err(Error::new(Code::VersionMismatch, format!("Extension {theirs} cannot work with tabwire {ours}.")).hint(remedy))
 }
 
-fn denied(host: &Announcement, cause: &std::io::Error) -> Error {
-    Error::new(Code::NotConnected, format!("This process may not use {}: {cause}.", host.socket.display()))
-        .hint("If it runs in a sandbox, allow that socket, or reach the browser through TABWIRE_VIA.")
+fn denied(place: &Path, cause: &std::io::Error) -> Error {
+    Error::new(Code::NotConnected, format!("This process may not use {}: {cause}.", place.display()))
+        .hint(sandbox::remedy(place))
 }
 
 async fn not_connected(home: &Home, profile: Option<&str>, browser_runs: bool) -> Error {
+    if let Some(refusal) = refusal(home).await {
+        return refusal;
+    }
     let error = |message: &str| Error::new(Code::NotConnected, message);
     let others = connected_hosts(home).await;
     match profile {

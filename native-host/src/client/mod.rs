@@ -2,6 +2,7 @@
 
 mod connection;
 mod discovery;
+pub mod sandbox;
 pub mod via;
 
 use std::collections::HashMap;
@@ -22,7 +23,14 @@ pub async fn profiles(options: &Options) -> Result<Vec<Hello>> {
 }
 
 pub async fn local_profiles() -> Result<Vec<Hello>> {
-    Ok(connected_hosts(&crate::files::home()?).await.into_iter().map(|host| host.hello).collect())
+    let home = crate::files::home()?;
+    let hosts = connected_hosts(&home).await;
+    if hosts.is_empty()
+        && let Some(refusal) = discovery::refusal(&home).await
+    {
+        return Err(refusal);
+    }
+    Ok(hosts.into_iter().map(|host| host.hello).collect())
 }
 
 /// The connections of one process: made on first use, and again after a host's death.

@@ -58,8 +58,10 @@ impl OutputFile {
         let mut whole = tempfile::Builder::new().prefix(".tabwire").tempfile_in(folder)?;
         self.draft.rewind()?;
         io::copy(&mut self.draft, whole.as_file_mut())?;
-        let may_replace = confinement::may_replace(&self.path);
-        if may_replace { whole.persist(&self.path) } else { whole.persist_noclobber(&self.path) }?;
+        if confinement::may_replace(&self.path) {
+            return tabwire_installer::persist(whole, &self.path);
+        }
+        whole.persist_noclobber(&self.path)?;
         Ok(())
     }
 }

@@ -62,12 +62,13 @@ async fn serve() -> Result<(), Box<dyn std::error::Error>> {
         }
         if let Some(hello) = received.hello {
             profile.clone_from(&hello.profile_name);
-            if presence.is_none() {
-                presence = Some(Presence::start(&home, &hello, clients.clone())?);
+            if let Some(presence) = &mut presence {
+                presence.announce(hello);
+            } else {
+                presence = Some(Presence::start(&home, hello, clients.clone())?);
                 let ready = serde_json::json!({ "ready": { "hostVersion": env!("CARGO_PKG_VERSION") } });
                 to_chrome.send(ready.to_string()).await?;
             }
-            presence.as_ref().map_or(Ok(()), |presence| presence.announce(hello))?;
         }
     }
     Ok(())

@@ -10,13 +10,13 @@ use tabwire_installer::{Home, System};
 
 use super::bundle::Bundle;
 use super::install::Change;
-use crate::cli::{self, Parsed};
-use crate::client::announcements;
+use super::run_words;
+use crate::client::{announcements, sandbox};
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
 use crate::protocol::{self, Announcement};
-use crate::{files, pipeline, transport};
+use crate::{files, transport};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const ROUND_TRIP: &str = "round trip";
@@ -141,7 +141,7 @@ async fn examine_browsers(home: &Home, cx: &Context, patience: Duration) -> Vec<
                 Err(cause) if cause.kind() == ErrorKind::PermissionDenied => faults.push(Check::broken(
                     "socket",
                     format!("this process may not use {}: {cause}", host.socket.display()),
-                    "If it runs in a sandbox, allow that socket there. Otherwise run it as the browser's user.",
+                    sandbox::remedy(&host.socket),
                 )),
                 Err(_) if transport::is_running(host.browser_pid) => {
                     awaited = true;
@@ -191,11 +191,7 @@ fn versions(host: &Announcement) -> Check {
 async fn round_trip(host: &Announcement, cx: &Context) -> Check {
     let session = format!("doctor-{}", std::process::id());
     let run = async |command: &[&str]| {
-        let words = command.iter().copied().chain(["--session", &session, "--profile", &host.hello.profile_id]);
-        let Parsed::Run(invocation) = cli::parse(&words.map(String::from).collect::<Vec<_>>())? else {
-            return Err(Error::internal("a command was taken for a call for help"));
-        };
-        pipeline::execute(invocation, &cx.link).await.output.failure.map_or(Ok(()), Err)
+        run_words(&[command, &["--session", &session, "--profile", &host.hello.profile_id]].concat(), cx).await
     };
     let mut outcome = run(&["open", "about:blank"]).await;
     if outcome.is_ok() {

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tabwire_installer::{self as installer, InstallOptions};
+use tabwire_installer::{self as installer, InstallOptions, System};
 
 use super::bundle::Bundle;
+use super::first_run;
 use crate::client::announcements;
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
@@ -70,10 +71,13 @@ pub struct Installed {
     extension: PathBuf,
     /// Whether a browser that has the extension must reload it.
     reload_extension: bool,
+    /// All that is left to say to a person who was guided.
+    #[serde(skip)]
+    last_words: Option<String>,
 }
 
-impl Output for Installed {
-    fn text(&self) -> String {
+impl Installed {
+    fn summary(&self) -> String {
         let mut text = Change::lines(&self.changes, self.dry_run);
         if self.changes.is_empty() {
             text += "everything is up to date\n";
@@ -84,21 +88,33 @@ impl Output for Installed {
         if self.dry_run {
             return text;
         }
-        text += &format!("\nThe host is registered for {}.\n", self.registered.join(", "));
+        text += &format!("\nThe host is registered for {}.", self.registered.join(", "));
         if self.reload_extension {
-            text += "The extension changed. If it is loaded, press its reload button at chrome://extensions.\n";
+            text += "\nThe extension changed. If it is loaded, press its reload button at chrome://extensions.";
         }
-        text + &format!(
-            "To load the extension, once for each profile: open chrome://extensions, switch on Developer mode,\n\
-             press \"Load unpacked\" and choose\n\n  {}\n\n({TYPE_A_PATH} in the file dialog lets you paste that.) Then check with `tabwire status`.",
-            self.extension.display()
-        )
+        text
+    }
+}
+
+impl Output for Installed {
+    fn text(&self) -> String {
+        match &self.last_words {
+            Some(words) => words.clone(),
+            None if self.dry_run => self.summary(),
+            None => format!(
+                "{}\nTo load the extension, once for each profile: open chrome://extensions, switch on Developer mode,\n\
+                 press \"Load unpacked\" and choose\n\n  {}\n\n({TYPE_A_PATH} in the file dialog lets you paste that.) Then check with `tabwire status`.",
+                self.summary(),
+                self.extension.display()
+            ),
+        }
     }
 }
 
 /// Install or upgrade the host and the extension, and register the host with your browsers.
 ///
 /// With no flag it registers with every browser that it finds. It needs no root, and is safe to repeat.
+/// On a terminal it guides you through loading the extension, and offers to set up the agents that it finds.
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Install {
@@ -114,25 +130,34 @@ pub struct Install {
     #[arg(long)]
     #[serde(default)]
     dry_run: bool,
+    /// Open nothing, ask nothing and do not wait, even on a terminal
+    #[arg(long)]
+    #[serde(default)]
+    no_prompt: bool,
 }
 
 impl Command for Install {
     const SPEC: Spec = Spec::new("install", Effect::Terminal).paths(&["userDataDir"]);
     type Output = Installed;
 
-    async fn run(self, _: &Context) -> Result<Installed> {
+    async fn run(self, cx: &Context) -> Result<Installed> {
         let (home, bundle) = (files::home()?, Bundle::load()?);
         let options =
             InstallOptions { user_data_dirs: self.user_data_dir, browsers: self.browser, dry_run: self.dry_run };
         let report = installer::install(&home, &options, &bundle.binary, &bundle.extension)?;
-        Ok(Installed {
+        let mut installed = Installed {
             dry_run: self.dry_run,
-            changes: Change::all(report.changes),
-            registered: report.registered,
-            skipped: report.confined,
+            changes: Change::all(report.changes.clone()),
+            registered: report.registered.clone(),
+            skipped: report.confined.clone(),
             extension: home.extension(),
             reload_extension: report.extension_updated,
-        })
+            last_words: None,
+        };
+        if !self.dry_run && !self.no_prompt && first_run::is_attended(cx) {
+            installed.last_words = Some(first_run::guide(&home, &options, &report, &installed.summary(), cx).await?);
+        }
+        Ok(installed)
     }
 }
 
@@ -143,13 +168,19 @@ pub struct Uninstalled {
     changes: Vec<Change>,
     /// Your own data, and manifests that another installation took over.
     kept: Vec<PathBuf>,
+    /// Programs that Windows does not delete while they run. The next `uninstall` does.
+    running: Vec<PathBuf>,
 }
 
 impl Output for Uninstalled {
     fn text(&self) -> String {
         let mut text = Change::lines(&self.changes, self.dry_run);
         text.extend(self.kept.iter().map(|path| format!("kept {}\n", path.display())));
+        text.extend(self.running.iter().map(|path| format!("still running: {}\n", path.display())));
         match (self.changes.is_empty(), self.dry_run) {
+            _ if !self.running.is_empty() => {
+                text + "\nRemove tabwire at chrome://extensions and close the agents that use it. Then run this again."
+            }
             (true, _) => text + "nothing is installed",
             (false, true) => text,
             (false, false) => text + "\nRemove tabwire at chrome://extensions too. That also ends a running host.",
@@ -179,8 +210,9 @@ impl Command for Uninstall {
                 let _ = std::fs::remove_file(host.socket);
             }
         }
-        let removal = installer::uninstall(&home, self.dry_run)?;
-        Ok(Uninstalled { dry_run: self.dry_run, changes: Change::all(removal.changes), kept: removal.kept })
+        let installer::Removal { mut changes, kept, running } = installer::uninstall(&home, self.dry_run)?;
+        changes.extend(installer::agents::remove_servers(&System::current()?, &home, self.dry_run)?);
+        Ok(Uninstalled { dry_run: self.dry_run, changes: Change::all(changes), kept, running })
     }
 }
 

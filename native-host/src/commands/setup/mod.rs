@@ -3,11 +3,15 @@
 mod bundle;
 mod demo;
 mod doctor;
+mod first_run;
 mod install;
 mod launch;
 mod manual;
 
-use crate::error::{Code, Error};
+use crate::cli::{self, Parsed};
+use crate::context::Context;
+use crate::error::{Code, Error, Result};
+use crate::pipeline;
 use crate::registry::{Entry, entry};
 
 pub fn entries() -> Vec<Entry> {
@@ -22,6 +26,14 @@ pub fn entries() -> Vec<Entry> {
         entry::<manual::Completions>(),
         entry::<manual::Manual>(),
     ]
+}
+
+/// Runs another command, and drops its output.
+async fn run_words(words: &[&str], cx: &Context) -> Result<()> {
+    let Parsed::Run(invocation) = cli::parse(&words.iter().map(|&word| word.to_owned()).collect::<Vec<_>>())? else {
+        return Err(Error::internal("a command was taken for a call for help"));
+    };
+    pipeline::execute(invocation, &cx.link).await.output.failure.map_or(Ok(()), Err)
 }
 
 impl From<tabwire_installer::Error> for Error {

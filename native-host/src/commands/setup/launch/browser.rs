@@ -42,6 +42,8 @@ impl Browser {
             .args(if headless { &["--headless", "--window-size=1280,900"][..] } else { &[] })
             // Chromium does not start as root with its sandbox.
             .args(process::is_root().then_some("--no-sandbox"))
+            // There an elevated Chrome, and Edge, would start themselves again, and without the pipe.
+            .args(if cfg!(windows) { &["--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"][..] } else { &[] })
             .args(flags)
             .arg("about:blank");
         let mut browser = Self::spawn(command, &profile.log()).map_err(|cause| {

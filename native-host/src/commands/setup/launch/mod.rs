@@ -14,6 +14,7 @@ use tabwire_installer::{Home, System};
 
 pub use browser::Browser;
 pub use keeper::KeepBrowser;
+pub use process::spawn_detached;
 pub use profile::Profile;
 
 use crate::client::connected_hosts;

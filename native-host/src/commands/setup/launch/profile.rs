@@ -47,11 +47,15 @@ impl Profile {
         format!("{:08x}", hasher.finish() as u32)
     }
 
+    pub fn is_ours(&self) -> bool {
+        self.0.join(OWN_FOLDER).is_dir()
+    }
+
     /// Makes the folder ours. No site is asked about in a launched profile, so it must not be one that has sign-ins already.
     pub fn claim(&self) -> Result<()> {
         let failed = |cause| Error::file("create", &self.0, cause);
         let is_used = fs::read_dir(&self.0).is_ok_and(|mut entries| entries.next().is_some());
-        if is_used && !self.0.join(OWN_FOLDER).is_dir() {
+        if is_used && !self.is_ours() {
             return Err(Error::new(Code::OutOfScope, format!("{} is not empty, and `launch` did not make it.", self.0.display()))
                 .hint("Choose a new folder. To work in an existing profile, run `tabwire install` and load the extension there."));
         }

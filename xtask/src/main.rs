@@ -4,12 +4,15 @@ mod dist;
 mod docs;
 mod fuzz;
 mod needs;
+mod npm;
+mod platform;
 mod portability;
 mod product;
 mod shell;
 mod test;
 mod toolchain;
 mod wasm;
+mod windows;
 
 use std::{env, process::ExitCode};
 
@@ -20,10 +23,11 @@ usage: cargo xtask CHORE
 
   demo [--headless]                  fill in a form in a real browser, step by step
   test [NAME…]                       lints, type checks and every test; or the named steps and browser test files
+  test windows                       run the Windows build under Wine; no other test run includes it
   wasm [--check]                     rebuild extension/generated, or fail if it is stale
   docs [--check]                     write docs/commands.md and the extension's contract, or fail if they are stale
   golden                             write anew what wasm-core's golden tests expect
-  dist [--debug]                     make the release archive and the store's zip in target/dist
+  dist [--debug] [PLATFORM…|all]     make archives, npm packages and the store's zip in target/dist
   bench [PAGES]                      measure a release build
   fuzz [SECONDS]                     fuzz the frame and page decoders
   soak [SESSIONS] [COMMANDS] [SEED]  drive a release build while killing its parts at random";
@@ -37,14 +41,14 @@ fn main() -> ExitCode {
             Ok(())
         }
         ["demo", flags @ ..] => product::demo(flags),
+        ["test", "windows"] => windows::test(),
         ["test", names @ ..] => test::run(names),
         ["wasm"] => wasm::update(),
         ["wasm", "--check"] => wasm::check(wasm::glue_from_source()),
         ["docs"] => product::build(product::Profile::Debug).and_then(|binary| docs::update(&binary)),
         ["docs", "--check"] => product::build(product::Profile::Debug).and_then(|binary| docs::check(&binary)),
         ["golden"] => wasm::update_goldens(),
-        ["dist"] => dist::make(product::Profile::Release),
-        ["dist", "--debug"] => dist::make(product::Profile::Debug),
+        ["dist", arguments @ ..] => dist::make(arguments),
         ["fuzz"] => fuzz::run("300"),
         ["fuzz", seconds] => fuzz::run(seconds),
         [script @ ("bench" | "soak"), arguments @ ..] => product::measure(script, arguments),

@@ -20,6 +20,15 @@ pub const ANY_BROWSER: Package =
 pub const FONT: Package =
     Package { name: "fonts-dejavu-core", present: || !cfg!(target_os = "linux") || has_font(":") };
 pub const ZIP: Package = Package { name: "zip", present: || shell::on_path("zip") };
+pub const NPM: Package = Package { name: "npm", present: || shell::command("npm").arg("--version").works() };
+pub const MINGW_GCC: &str = "x86_64-w64-mingw32-gcc";
+pub const MINGW: Package = Package { name: "gcc-mingw-w64-x86-64-win32", present: || shell::on_path(MINGW_GCC) };
+pub const WINE: &[Package] = &[
+    Package { name: "wine", present: || shell::on_path("wine") },
+    Package { name: "wine64", present: || shell::on_path("wine") },
+];
+pub const PYTHON_VENV: Package =
+    Package { name: "python3-venv", present: || shell::command("python3").args(["-c", "import ensurepip"]).works() };
 pub const FOR_BROWSER_TESTS: &[Package] = &[
     Package { name: "chromium", present: || shell::on_path("chromium") },
     Package { name: "xvfb", present: || shell::on_path("Xvfb") },
@@ -64,7 +73,7 @@ fn apt_get() -> Result<Command> {
 
 pub fn node_modules() -> Result {
     if !shell::on_path("node") {
-        packages(&[Package { name: "nodejs", present: || false }, Package { name: "npm", present: || false }])?;
+        packages(&[Package { name: "nodejs", present: || false }, NPM])?;
     }
     let version = shell::command("node").arg("--version").read()?;
     let major = version.trim_start_matches('v').split('.').next().and_then(|major| major.parse::<u32>().ok());

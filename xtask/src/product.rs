@@ -15,9 +15,14 @@ pub enum Profile {
     Release,
 }
 
+impl Profile {
+    pub fn folder(self) -> &'static str {
+        if self == Self::Release { "release" } else { "debug" }
+    }
+}
+
 pub fn path(profile: Profile, name: &str) -> PathBuf {
-    let folder = if profile == Profile::Release { "release" } else { "debug" };
-    shell::target().join(folder).join(format!("{name}{EXE_SUFFIX}"))
+    shell::target().join(profile.folder()).join(format!("{name}{EXE_SUFFIX}"))
 }
 
 pub fn build(profile: Profile) -> Result<PathBuf> {

@@ -21,6 +21,10 @@ pub fn target() -> PathBuf {
 }
 
 pub fn command(program: impl AsRef<OsStr>) -> Command {
+    let mut program = program.as_ref().to_owned();
+    if cfg!(windows) && (program == "npm" || program == "npx") {
+        program.push(".cmd");
+    }
     let mut command = Command::new(program);
     command.current_dir(root());
     // `cargo run` describes this crate in the environment. Build scripts that
@@ -119,4 +123,10 @@ pub fn empty_folder(folder: &Path) -> Result {
         fs::remove_dir_all(folder)?;
     }
     Ok(fs::create_dir_all(folder)?)
+}
+
+pub fn copy(from: &Path, to: &Path) -> Result {
+    fs::create_dir_all(to.parent().unwrap_or(to))?;
+    fs::copy(from, to).map_err(|error| format!("cannot copy {}: {error}", from.display()))?;
+    Ok(())
 }

@@ -9,9 +9,10 @@ use std::time::Instant;
 use crate::product::{self, Profile};
 use crate::shell::{self, Run};
 use crate::toolchain::Toolchain;
-use crate::{Result, docs, needs, portability, wasm};
+use crate::{Result, dist, docs, needs, portability, wasm};
 
-const STEPS: [&str; 9] = ["rustfmt", "biome", "tsc", "clippy", "docs", "wasm", "portability", "unit", "browser"];
+const STEPS: [&str; 10] =
+    ["rustfmt", "biome", "tsc", "clippy", "docs", "wasm", "portability", "unit", "dist", "browser"];
 
 struct Selection {
     steps: Vec<&'static str>,
@@ -45,7 +46,7 @@ pub fn run(names: &[&str]) -> Result {
     let selection = Selection::parse(names)?;
     let started = Instant::now();
     let build = || {
-        if selection.has_any(&["clippy", "docs", "wasm", "unit", "browser"]) {
+        if selection.has_any(&["clippy", "docs", "wasm", "unit", "dist", "browser"]) {
             timed("build", || linting_cargo("build").arg("--all-targets").run())
         } else {
             Ok(())
@@ -87,7 +88,7 @@ fn timed(step: &str, work: impl FnOnce() -> Result) -> Result {
 }
 
 fn install_tools(selection: &Selection) -> Result {
-    if selection.has_any(&["biome", "tsc", "browser"]) {
+    if selection.has_any(&["biome", "tsc", "dist", "browser"]) {
         needs::node_modules()?;
     }
     let mut targets = Vec::new();
@@ -124,12 +125,15 @@ fn run_step(step: &str, selection: &Selection) -> Result {
     match step {
         "rustfmt" => shell::cargo().args(["fmt", "--all", "--check"]).run(),
         "biome" => npx(&["biome", "ci"]),
-        "tsc" => ["extension", "native-host/src/script/js"].iter().try_for_each(|project| npx(&["tsc", "-p", project])),
+        "tsc" => ["extension", "native-host/src/script/js", "npm"]
+            .iter()
+            .try_for_each(|project| npx(&["tsc", "-p", project])),
         "wasm" => wasm::check(shell::command(product::path(Profile::Debug, "xtask-glue"))).and_then(|()| wasm::lint()),
         "clippy" => deny_warnings(),
         "docs" => docs::check(&binary),
         "portability" => portability::check(),
         "unit" => linting_cargo("test").arg("--no-fail-fast").run(),
+        "dist" => dist::test(&binary),
         "browser" => browser_tests(&selection.browser_files, &binary),
         _ => Err(format!("{step} is not a step").into()),
     }

@@ -20,34 +20,66 @@ impl Toolchain {
     pub const ON_PATH: Self = Self { prefix: None };
 
     pub fn for_targets(targets: &[&str]) -> Result<Self> {
-        let conda = shell::target().join("conda-rust");
+        if let Some(ready) = Self::installed(|toolchain| toolchain.has(targets))? {
+            return Ok(ready);
+        }
+        shell::confirm_install(&format!("Rust's standard library for {}", targets.join(", ")))?;
+        let libraries = targets.iter().map(|target| format!("rust-std-{target}"));
+        Self::from_rustup(targets).map_or_else(|| Self::from_conda(targets, libraries), Ok)
+    }
+
+    /// A compiler for a target that conda-forge may have no standard library for, and whether it has that library.
+    /// If not, it has the library's source.
+    pub fn for_linking(target: &str) -> Result<(Self, bool)> {
+        if let Some(ready) = Self::installed(|toolchain| toolchain.has(&[target]))? {
+            return Ok((ready, true));
+        }
+        // rustup's compiler may have the source too, but can simply fetch the library.
+        let has_source = |toolchain: &Self| {
+            toolchain.prefix.as_ref().is_some_and(|prefix| prefix.join("lib/rustlib/src/rust/library").is_dir())
+        };
+        if let Some(ready) = Self::installed(has_source)? {
+            return Ok((ready, false));
+        }
+        shell::confirm_install(&format!("Rust's standard library for {target}"))?;
+        match Self::from_rustup(&[target]) {
+            Some(toolchain) => Ok((toolchain, true)),
+            None => Ok((Self::from_conda(&[target], ["rust-src".to_owned()])?, false)),
+        }
+    }
+
+    fn installed(is_wanted: impl Fn(&Self) -> bool) -> Result<Option<Self>> {
         let chosen = env::var_os(PREFIX_VARIABLE).filter(|prefix| !prefix.is_empty());
         let chosen = chosen.map(std::path::absolute).transpose()?;
         if let Some(prefix) = chosen.as_ref().filter(|prefix| !prefix.join("bin").is_dir()) {
             return Err(format!("{PREFIX_VARIABLE} names {}, which has no bin folder", prefix.display()).into());
         }
-        let prefixes = chosen.map(Some).into_iter().chain([None, Some(conda.clone())]);
-        let mut candidates = prefixes.map(|prefix| Self { prefix });
-        if let Some(ready) = candidates.find(|toolchain| toolchain.has(targets)) {
-            return Ok(ready);
-        }
+        let prefixes = chosen.map(Some).into_iter().chain([None, Some(Self::conda_prefix())]);
+        Ok(prefixes.map(|prefix| Self { prefix }).find(is_wanted))
+    }
 
-        let names = targets.join(", ");
-        shell::confirm_install(&format!("Rust's standard library for {names}"))?;
+    fn from_rustup(targets: &[&str]) -> Option<Self> {
         let mut rustup = shell::command("rustup");
         rustup.args(["target", "add"]).args(targets).env("RUSTUP_MAX_RETRIES", "0");
-        if rustup.works() && Self::ON_PATH.has(targets) {
-            return Ok(Self::ON_PATH);
-        }
+        (rustup.works() && Self::ON_PATH.has(targets)).then_some(Self::ON_PATH)
+    }
+
+    fn conda_prefix() -> PathBuf {
+        shell::target().join("conda-rust")
+    }
+
+    fn from_conda(targets: &[&str], packages: impl IntoIterator<Item = String>) -> Result<Self> {
         if !shell::on_path("micromamba") {
+            let names = targets.join(", ");
             return Err(format!("rustup could not add {names}; add them by hand, or install micromamba").into());
         }
+        let conda = Self::conda_prefix();
         let verb = if conda.join("conda-meta").is_dir() { "install" } else { "create" };
         shell::command("micromamba")
             .args([verb, "--yes", "--quiet", "--override-channels", "-c", "conda-forge", "-p"])
             .arg(&conda)
             .arg(format!("rust={CONDA_RUST}"))
-            .args(targets.iter().map(|target| format!("rust-std-{target}={CONDA_RUST}")))
+            .args(packages.into_iter().map(|package| format!("{package}={CONDA_RUST}")))
             .run()?;
         Ok(Self { prefix: Some(conda) })
     }
@@ -78,7 +110,12 @@ impl Toolchain {
 
     /// A cargo that builds under `target/cross`, so that two compilers never evict each other's work.
     pub fn cargo(&self) -> Command {
-        let mut cargo = shell::command(self.program("cargo"));
+        self.in_place_of_cargo(self.program("cargo"))
+    }
+
+    /// The same for a program that goes on to run cargo.
+    pub fn in_place_of_cargo(&self, program: PathBuf) -> Command {
+        let mut cargo = shell::command(program);
         cargo.env("RUSTC", self.program("rustc")).env("CARGO_TARGET_DIR", Self::output(""));
         if let Some(prefix) = &self.prefix {
             // Otherwise cargo looks for `cargo-clippy` in its home, and finds rustup's.

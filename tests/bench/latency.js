@@ -11,6 +11,7 @@ const CASES = [
   ['`snapshot`', [['snapshot']]],
   ['`screenshot`', [['screenshot', './small.png']]],
   ['`click` with its account, against `click` and `snapshot`', [['click', '#add']], [['click', '#add'], ['snapshot']]],
+  ['`fill`, likewise', [['fill', 'input', 'tea']], [['fill', 'input', 'tea'], ['snapshot']]],
 ];
 
 export async function latency({ browser, ours, peer, samples }) {

@@ -1,32 +1,10 @@
 // Snapshots of real pages, and of made pages that grow.
 
-import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { coverage } from '../support/coverage.js';
 import { workerMegabytes } from '../support/memory.js';
 import { geometricMean, header, kilobytes, median, ms, percent, row, times } from './figures.js';
-
-const RUST_DOCS = ['std/collections/struct.HashMap.html', 'std/vec/struct.Vec.html'];
-/** Lets a fresh page finish its first layout and its scripts, for both tools alike. */
-const SETTLE_MS = 700;
-
-function realPages({ browser: { site }, pages }) {
-  const docs = join(execFileSync('rustc', ['--print', 'sysroot'], { encoding: 'utf8' }).trim(), 'share/doc/rust/html');
-  const found = [];
-  if (pages) {
-    const base = site.folder('/pages/', pages);
-    found.push(
-      ...readdirSync(pages)
-        .filter((name) => name.endsWith('.html'))
-        .map((name) => [name, base + name]),
-    );
-  }
-  if (existsSync(docs)) found.push(...RUST_DOCS.map((path) => [path, site.folder('/docs/', docs) + path]));
-  else console.log('The Rust documentation is not installed (rustup component add rust-docs).\n');
-  return found;
-}
+import { madePage, realPages, SETTLE_MS } from './pages.js';
 
 async function onFreshPage(tool, url, ...command) {
   await tool.run('open', 'about:blank');
@@ -36,8 +14,8 @@ async function onFreshPage(tool, url, ...command) {
 }
 
 export async function snapshots(bench) {
-  const { browser, ours, peer, samples, only = '' } = bench;
-  const pages = realPages(bench).filter(([name]) => name.includes(only));
+  const { browser, ours, peer, samples } = bench;
+  const pages = realPages(bench);
   header('Page', 'agent-browser', '`--full`', 'Default', 'Its bytes', '`--full` bytes', 'Words kept', 'Controls kept');
   const ratios = { full: [], budget: [], bytes: [] };
   for (const [name, url] of pages) {
@@ -64,18 +42,26 @@ export async function snapshots(bench) {
   console.log(`the default snapshot is ${times(budget)} as fast.`);
 }
 
-/** Worker memory includes the WASM's, which never shrinks, so sizes go from small to large in a fresh worker. */
+/** Sizes go from small to large in a fresh worker, so that no page's memory counts for a smaller one. */
 export async function growth({ browser, ours, samples }) {
   await browser.quit();
   await browser.launch();
+  await ours.run('open', browser.site.page('<button>Small</button>'));
+  await ours.run('snapshot');
+  const idle = await workerMegabytes(browser);
+  await ours.run('tab', 'new');
   header('Elements', '`snapshot --full`', 'Printed', "The worker's memory");
   for (const elements of [10_000, 100_000]) {
-    const item = (_, n) =>
-      `<li><h3>Item ${n}</h3><p>About <a href="#${n}">part ${n}</a></p><button>Add ${n}</button></li>`;
-    const url = browser.site.page(`<ul>${Array.from({ length: elements / 5 }, item).join('')}</ul>`);
+    const url = madePage(browser.site, elements);
     const runs = [];
     for (let sample = 0; sample < samples; sample++) runs.push(await onFreshPage(ours, url, 'snapshot', '--full'));
     const memory = await workerMegabytes(browser);
     row(elements, ms(median(runs.map((run) => run.ms))), kilobytes(runs[0].bytes), `${memory.toFixed(1)} MB`);
   }
+  await ours.run('tab', 'close');
+  await sleep(60_000);
+  const after = await workerMegabytes(browser);
+  console.log(
+    `\nThe worker had ${idle.toFixed(1)} MB before, and ${after.toFixed(1)} MB a minute after the tab closed.`,
+  );
 }

@@ -1,13 +1,15 @@
-// The service worker. Modules register their listeners as they load, as Chrome requires of a worker that it wakes.
+// The service worker. Chrome wakes it only for listeners that are added as it starts, so nothing here waits.
 
+import { startBrowser } from './browser/start.js';
+import { startFeatures } from './features/start.js';
+import { loadSettings } from './gate/settings.js';
+import { startGate } from './gate/start.js';
 import { receive } from './link/dispatch.js';
 import { stayConnected } from './link/port.js';
-import './recovery/crash.js';
-import './recovery/worker.js';
-import './gate/index.js';
-import './sessions/lending.js';
-import './tabs/dialogs.js';
-import './tabs/drift.js';
-import './ui/worker/index.js';
+import { startUi } from './ui/worker/index.js';
 
+startBrowser(loadSettings());
+startGate();
+startFeatures();
+startUi();
 stayConnected(receive);

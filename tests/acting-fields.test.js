@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
-import { compare } from '../extension/acting/read-back.js';
+import { compare } from '../extension/features/acting/read-back.js';
 import { sharedBrowser } from './support/browser.js';
 import { Controls } from './support/controls.js';
 import { stoppedBy } from './support/obstacle.js';

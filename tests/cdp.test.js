@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import test from 'node:test';
-import { matchesGlob, matchesWildcard } from '../extension/glob.js';
+import { matchesGlob, matchesWildcard } from '../extension/base/glob.js';
 import { sharedBrowser } from './support/browser.js';
 import { CdpClient } from './support/cdp.js';
 import { Controls } from './support/controls.js';

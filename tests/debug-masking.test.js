@@ -2,8 +2,8 @@
 
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { CappedList } from '../extension/debug/capped-list.js';
-import { MASK, maskNamedFields, valueMasker } from '../extension/debug/masking.js';
+import { CappedList } from '../extension/features/debug/capped-list.js';
+import { MASK, maskNamedFields, valueMasker } from '../extension/policy/secrets.js';
 
 /** The Park-Miller generator, giving whole numbers below a bound. */
 function seeded(seed) {

@@ -1,47 +1,133 @@
-// The gate: whether a call may run, and on which pages.
+// The steps that every request takes: pause, limits, tab, lock, attachment, dialog and the site that the tab shows.
 
-import { Failure } from '../failure.js';
+import { Failure } from '../base/failure.js';
+import { attach, detach } from '../browser/attach.js';
+import { chooseTab } from '../browser/ownership.js';
+import { loadUnattached, Unattachable } from '../browser/recovery/unattached.js';
+import { findSession, openSession, restored } from '../browser/sessions.js';
+import { OPS } from '../generated/contract.js';
 import { auditPlace } from './audit.js';
-import { enroll, markOnPage } from './calls.js';
-import { dropHeldNavigation, joinHeldNavigation } from './held.js';
-import { hostOf, siteOf } from './hosts.js';
-import { requireUser } from './launched.js';
-import { narrow, requestsAreBlocked } from './limits.js';
+import { admittedCalls, enroll } from './calls.js';
+import { dialogFailure } from './dialogs.js';
+import { addressOf, isFrameOpen } from './frames.js';
+import { refusalOf } from './grants.js';
+import { handleOf, rawOf } from './handles.js';
+import { dropHeldNavigation, joinHeldNavigation } from './held-requests.js';
+import { narrow } from './limits.js';
+import { expectPopups, leaveToDebugger, leaveToRules } from './network-rules.js';
 import { isStopped, pauseFailure } from './pause.js';
-import { askForGrant, denial, waitForUser, wishOf } from './questions.js';
-import { addressOf, hasGrant, isFrameOpen, refusalOf } from './sites.js';
+import { admitUrl, askForGrant, unanswered, wishOf } from './questions.js';
+import { learnSecrets } from './replies.js';
+import { sentAgain } from './stopped-requests.js';
 
-export { isPaused, pauseChanged } from './pause.js';
-export { isFrameOpen, isUrlOpen } from './sites.js';
-
-/** @import { Call } from '../link/call.js' */
-/** @import { Op } from '../link/pipeline.js' */
+/** @import { Move } from '../browser/recovery/unattached.js' */
+/** @import { Access } from '../generated/contract.js' */
+/** @import { Call } from './calls.js' */
+/** @import { TabHandle } from './handles.js' */
 
 /**
- * Checks for a pause and for the session's own limits, before any tab is chosen.
- * @param {Call} call
- * @param {Op} op
+ * How an op enters its tab.
+ * @typedef {object} Entry
+ * @property {boolean} [shares] It runs beside other commands on its tab, without the tab's lock.
+ * @property {boolean} [leavesPage] It works whatever the tab shows now: a crash, or a site that is not approved.
+ */
+
+/**
+ * @typedef {object} Needs
+ * @property {'none' | 'session' | 'tab'} needs With `none`, `call.session` is set only if the session exists.
+ * @property {boolean} [knowsFields] It masks secret fields by itself or reads none, so they need not be looked up first.
+ */
+
+/** @type {WeakSet<Call>} */
+const knowingFields = new WeakSet();
+
+/**
+ * @param {Call} call Its op must be one of the contract's.
+ * @param {Entry & Needs} op
  */
 export async function admitCall(call, op) {
-  const { session } = call;
-  enroll(call, op);
+  const { access } = OPS[/** @type {keyof typeof OPS} */ (call.op)];
+  await restored;
+  const { session: name, readOnly, allowedDomains } = call.scope;
+  const session = op.needs === 'session' || readOnly || allowedDomains ? openSession(name) : findSession(name);
+  if (session) call.session = session;
+  if (op.knowsFields) knowingFields.add(call);
+  enroll(call, access);
   if (session) await narrow(session, call.scope);
-  if (op.access === 'manage') return;
-  if (isStopped(call)) throw pauseFailure(session);
-  if (session?.readOnly && op.access === 'act') {
-    throw new Failure('out_of_scope', 'This session is read-only.', 'It can navigate and read until it closes.');
-  }
+  admitAccess(call, access);
+  if (op.needs === 'tab' && !call.resume) await enterTab(call, chosenTab(call), op);
 }
 
 /**
- * Clears the way into the call's tab. Chrome answers no command there while a navigation is held.
  * @param {Call} call
- * @param {boolean | undefined} leavesPage
+ * @param {Access} access
  */
-export async function admitTab(call, leavesPage) {
-  await requestsAreBlocked(call.session);
-  if (leavesPage) dropHeldNavigation(call.tab);
+export function admitAccess(call, access) {
+  if (access === 'manage') return;
+  if (isStopped(call)) throw pauseFailure(call.session);
+  if (access !== 'act' || !call.session) return;
+  if (call.session.readOnly) {
+    throw new Failure('out_of_scope', 'This session is read-only.', 'It can navigate and read until it closes.');
+  }
+  expectPopups(call);
+}
+
+/**
+ * The tab that the call names, or else its session's current one.
+ * @param {Call} call
+ */
+export function chosenTab({ session, scope }, name = scope.tab) {
+  return handleOf(chooseTab(session, name));
+}
+
+/**
+ * Makes `handle` the call's tab, ready for commands. An op that makes or picks its own tab calls this itself.
+ * @param {Call} call
+ * @param {TabHandle} handle
+ * @param {Entry} entry
+ */
+export async function enterTab(call, handle, { shares, leavesPage }) {
+  const tab = rawOf(handle);
+  call.tab = handle;
+  if (!shares) await tab.lock(call);
+  call.defer(
+    tab.interrupted.on((failure) => {
+      if (call.handlesLoss && (failure.code === 'no_tab' || failure.code === 'detached')) return;
+      if (failure.code !== 'dialog_open' || !(call.handlesDialogs || call.scope.duringDialog)) call.abort(failure);
+    }),
+  );
+  if (tab.released) throw new Failure('no_tab', `Tab ${tab.id} is no longer this session's.`);
+  // Chrome answers no command in a tab while its navigation is held.
+  if (leavesPage) dropHeldNavigation(tab);
   else await joinHeldNavigation(call);
+  await call.race(attach(tab));
+  await call.race(leaveToDebugger(tab));
+  if (!leavesPage && tab.crashed) throw tab.crashed;
+  if (tab.dialog && !call.scope.duringDialog) throw dialogFailure(tab.dialog);
+  if (!leavesPage) await admitPage(call);
+  if (!knowingFields.has(call) && !call.scope.duringDialog) await call.race(learnSecrets(handle));
+}
+
+/**
+ * Enters a tab in order to leave its page. Where CDP cannot move the tab, the tabs API does.
+ * @param {Call} call
+ * @param {TabHandle} handle
+ * @param {Move} move
+ * @returns {Promise<boolean>} Whether the tab has moved.
+ */
+export async function enterToLeave(call, handle, move) {
+  const tab = rawOf(handle);
+  try {
+    await enterTab(call, handle, { leavesPage: true });
+    if (!tab.crashed) return false;
+  } catch (error) {
+    if (!(error instanceof Unattachable)) throw error;
+  }
+  await detach(tab);
+  await leaveToRules(tab);
+  await call.race(loadUnattached(tab, move));
+  await call.race(attach(tab));
+  return true;
 }
 
 /**
@@ -49,38 +135,23 @@ export async function admitTab(call, leavesPage) {
  * @param {Call} call
  */
 export async function admitPage(call) {
+  const tab = rawOf(call.tab);
   // The page may move on while the user thinks.
-  do await admitUrl(call, addressOf(call.tab.mainFrame));
-  while (!isFrameOpen(call.tab.mainFrame));
-  markOnPage(call);
+  do {
+    await admitUrl(call, addressOf(tab.mainFrame));
+    await call.race(sentAgain(tab));
+  } while (!isFrameOpen(tab.mainFrame));
+  call.isOnPage = true;
 }
 
-/**
- * Resolves when the session may use this address. It may ask the user and wait.
- * @param {Call} call
- * @param {string} url
- */
-export function admitUrl(call, url) {
-  return requireGrant(call, 'site', url);
-}
-
-/**
- * Resolves when the user has granted this power on the site of `url`.
- * @param {Call} call
- * @param {import('./settings.js').Power} power
- * @param {string} url
- */
-export async function requireGrant(call, power, url) {
-  const { session } = call;
-  call.signal.throwIfAborted();
-  auditPlace(call, url);
-  if (hasGrant(session, power, url)) return;
-  const refusal = refusalOf(session, url);
-  if (refusal) throw refusal;
-  if (!hostOf(url)) throw new Failure('out_of_scope', 'The tab shows no site.', 'Open one first.');
-  // Sites need no answer in a launched profile.
-  if (power !== 'site') await requireUser(wishOf({ kind: power, subject: siteOf(url) ?? '' }));
-  const question = askForGrant(session, power, url);
-  const outcome = await waitForUser(call, wishOf(question), question.outcome);
-  if (!hasGrant(session, power, url)) throw refusalOf(session, url) ?? denial(question, outcome);
+/** A page can arrive with no request to hold, as from a cache, and the user can close a site at any time. */
+export function endCallsOnClosedPages() {
+  for (const call of admittedCalls) {
+    const frame = call.tab && rawOf(call.tab).mainFrame;
+    // A navigation checks where it ends.
+    if (!call.isOnPage || call.streams || call.access === 'navigate' || !frame || isFrameOpen(frame)) continue;
+    const url = addressOf(frame);
+    auditPlace(call, url);
+    call.abort(refusalOf(call.session, url) ?? unanswered(wishOf(askForGrant(call.session, 'site', url))));
+  }
 }

@@ -1,30 +1,25 @@
 // Entries for the audit log, which the host writes. They are built from names and origins alone, never from
 // arguments, messages or page text, so no secret can slip in.
 
-import { link, linkChanged, post } from '../link/port.js';
-import { hostOf, originOf } from './hosts.js';
+import { Emitter } from '../base/emitter.js';
+import { hostOf, originOf } from '../policy/hosts.js';
 
-/** @import { Failure } from '../failure.js' */
-/** @import { Call } from '../link/call.js' */
+/** @import { Failure } from '../base/failure.js' */
+/** @import { Call } from './calls.js' */
 
-const MAX_UNSENT = 500;
+/**
+ * The link hands each to the host.
+ * @type {Emitter<[entry: object]>}
+ */
+export const audited = new Emitter();
 
 /** @type {WeakMap<Call, string>} */
 const places = new WeakMap();
-/** @type {object[]} */
-const unsent = [];
 
 /** @param {object} entry */
 function write(entry) {
-  if (unsent.length < MAX_UNSENT) unsent.push({ time: new Date().toISOString(), ...entry });
-  flush();
+  audited.emit({ time: new Date().toISOString(), ...entry });
 }
-
-function flush() {
-  if (link.connected) for (const audit of unsent.splice(0)) post({ audit });
-}
-
-linkChanged.on(flush);
 
 /**
  * Notes the last address that the gate judged for a call.
@@ -45,14 +40,14 @@ function plain(name) {
  * @param {Failure | undefined} failure
  */
 export function auditCall(call, failure) {
-  const { session, command, summary } = call.scope;
-  const target = command === 'cdp' ? /^[A-Z][A-Za-z]+\.[a-z][A-Za-z]+(?= |$)/ : /^@e\d+(?= |$)/;
+  const { method, target, from } = call.params;
+  const ref = /^@?(e\d+)$/.exec(plain(target ?? from) ?? '')?.[1];
   write({
     actor: 'agent',
-    session: plain(session),
-    action: plain(command) || plain(call.op),
+    session: plain(call.scope.session),
+    action: call.command,
     op: plain(call.op),
-    target: target.exec(plain(summary) ?? '')?.[0],
+    target: ref ? `@${ref}` : /^[A-Z][A-Za-z]+\.[a-z][A-Za-z]+$/.exec(plain(method) ?? '')?.[0],
     tab: call.tab?.id,
     origin: places.get(call) || undefined,
     outcome: failure?.code ?? 'ok',

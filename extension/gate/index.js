@@ -1,14 +1,76 @@
-// The parts of the gate that act on events rather than on calls.
+// All that a feature may use of the gate and the browser. Every tab and frame here is a handle.
 
-import { callEnded } from '../link/dispatch.js';
-import { ops } from '../ops/index.js';
-import { restartIdleWait } from '../sessions/idle.js';
-import { auditCall } from './audit.js';
-import './navigation.js';
-import './stop.js';
-import './takeover.js';
+import { told } from './events.js';
 
-callEnded.on((call, failure) => {
-  if (call.session) restartIdleWait(call.session);
-  if (failure || ops[call.op]?.access !== 'manage') auditCall(call, failure);
-});
+export { PRIORITY } from '../browser/interception.js';
+export { noEntry, pdfFailure } from '../browser/recovery/unattached.js';
+export { allSessions, findSession, reserveRefs, restored, saveSessions, sessionEnded } from '../browser/sessions.js';
+export { admitAccess, admitPage, chosenTab, enterTab, enterToLeave } from './admit.js';
+export { Call, callEnded, callsOn, enroll } from './calls.js';
+export { admitCommand, LEAVES_PAGE, sendAdmitted } from './cdp/commands.js';
+export { isOwnCookie, otherSite } from './cdp/cookies.js';
+export { watchEvents } from './cdp/events.js';
+export { Interception } from './cdp/interception.js';
+export { clientContexts, targetFrames } from './cdp/scope.js';
+export { guardScripts, isInert } from './cdp/scripts.js';
+export {
+  askForCredentials,
+  changeCookie,
+  hasCredentials,
+  mayReadAnswer,
+  readCookies,
+  stillOpen,
+} from './credentials.js';
+export { dialogFailure } from './dialogs.js';
+export { onScreened as onCdp } from './events.js';
+export { accessChanged, isUrlOpen } from './grants.js';
+export { askForTab, handOff } from './handoff.js';
+export { needsDebugger } from './idle.js';
+export { askBeforeInput, inputSending, sendInput } from './input.js';
+export { focusedPlace, pageGeometry, pageHit, placeAt } from './input-target.js';
+export { launchedProfile } from './launched.js';
+export { expectPopups } from './network-rules.js';
+export { nodeOfId, ownerOf } from './nodes.js';
+export { callInPage, pageModule } from './page-module.js';
+export { secretElements, takePicture } from './pictures.js';
+export { introduce } from './popups.js';
+export { ANSWER_WAIT_MS, admitUrl } from './questions.js';
+export { holdsSecret } from './replies.js';
+export { interceptOpen as intercept } from './requests.js';
+export {
+  attachHandle as attach,
+  awaitsUser,
+  closeHandle as closeTab,
+  closeSessions,
+  createHandle as createTab,
+  describeTab,
+  gatherOf as gather,
+  handlesOf as tabsOf,
+  noteOffline,
+  signalFrames,
+  tellOf as tell,
+} from './tabs.js';
+
+export const targetAttached = told.targetAttached;
+export const tabDetached = told.tabDetached;
+export const tabJoined = told.tabJoined;
+export const tabLeaving = told.tabLeaving;
+export const popupJoined = told.popupJoined;
+export const documentArrived = told.documentArrived;
+export const floodCut = told.floodCut;
+export const networkRestarted = told.networkRestarted;
+
+/** @typedef {import('./handles.js').TabHandle} Tab */
+/** @typedef {import('./handles.js').FrameHandle} Frame */
+/** @typedef {import('./handles.js').ClosedFrame} ClosedFrame */
+/** @typedef {import('../browser/sessions.js').Session} Session */
+/** @typedef {import('../browser/tab.js').Context} Context */
+/** @typedef {import('../browser/tab.js').Dialog} Dialog */
+/** @typedef {import('../browser/tab.js').Done} Done */
+/** @typedef {import('../browser/page-events.js').PageEvent} PageEvent */
+/** @typedef {import('./cdp/scope.js').Command} Command */
+/** @typedef {import('./admit.js').Entry & import('./admit.js').Needs & {payload?: import('./replies.js').Payload}} OpTerms */
+/**
+ * @template Module
+ * @typedef {import('./page-module.js').PageModule<Module>} PageModule
+ */

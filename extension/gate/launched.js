@@ -1,4 +1,4 @@
-import { Failure } from '../failure.js';
+import { Failure } from '../base/failure.js';
 
 /** @typedef {{format: 1, id: string, name: string}} Marker */
 

@@ -1,13 +1,11 @@
 // Whether the user has taken control. `stop.js` carries a pause out.
 
-import { Emitter } from '../emitter.js';
-import { Failure } from '../failure.js';
-import { allSessions, saveSessions } from '../sessions/store.js';
+import { Emitter } from '../base/emitter.js';
+import { Failure } from '../base/failure.js';
+import { allSessions, saveSessions } from '../browser/sessions.js';
 import { saveSettings, settings } from './settings.js';
 
-/** @import { Session } from '../sessions/store.js' */
-
-/** @typedef {{cause: 'button' | 'input' | 'handoff', reason?: string}} Pause `reason` is the agent's, for a handoff. */
+/** @import { Pause, Session } from '../browser/sessions.js' */
 
 /**
  * A session was paused or resumed; ask `isPaused` which.
@@ -25,7 +23,7 @@ export function isPaused(session) {
 
 /**
  * Whether a pause stops this call. A `handoff` lives through its own.
- * @param {import('../link/call.js').Call} call
+ * @param {{op: string, session: Session}} call
  */
 export function isStopped({ op, session }) {
   const awaitsDone = op === 'handoff' && session?.pause?.cause === 'handoff' && !settings.pauseAll;

@@ -1,14 +1,16 @@
 // What agents have asked the user for, and the wait for an answer.
 
-import { Emitter } from '../emitter.js';
-import { Failure } from '../failure.js';
-import { sessionEnded } from '../sessions/store.js';
-import { siteOf } from './hosts.js';
-import { accessChanged, hasGrant, refusalOf } from './sites.js';
+import { Emitter } from '../base/emitter.js';
+import { Failure } from '../base/failure.js';
+import { sessionEnded } from '../browser/sessions.js';
+import { hostOf, siteOf } from '../policy/hosts.js';
+import { auditPlace } from './audit.js';
+import { accessChanged, hasGrant, refusalOf } from './grants.js';
+import { requireUser } from './launched.js';
 
-/** @import { Call } from '../link/call.js' */
-/** @import { Session } from '../sessions/store.js' */
-/** @import { Power } from './settings.js' */
+/** @import { Session } from '../browser/sessions.js' */
+/** @import { Power } from '../policy/sites.js' */
+/** @import { Call } from './calls.js' */
 
 export const ANSWER_WAIT_MS = 2 * 60_000;
 /** A question outlasts its command, so that a late answer serves the agent's next try. */
@@ -120,10 +122,42 @@ export async function waitForUser(call, wish, answer, waitMs = ANSWER_WAIT_MS) {
   }
 }
 
-accessChanged.on(() => {
-  for (const question of questions) if (question.isMoot()) question.close('settled');
-});
+/**
+ * Resolves when the user has granted this power on the site of `url`. It may ask them and wait.
+ * @param {Call} call
+ * @param {Power} power
+ * @param {string} url
+ */
+export async function requireGrant(call, power, url) {
+  const { session } = call;
+  call.signal.throwIfAborted();
+  auditPlace(call, url);
+  if (hasGrant(session, power, url)) return;
+  const refusal = refusalOf(session, url);
+  if (refusal) throw refusal;
+  if (!hostOf(url)) throw new Failure('out_of_scope', 'The tab shows no site.', 'Open one first.');
+  // Sites need no answer in a launched profile.
+  if (power !== 'site') await requireUser(wishOf({ kind: power, subject: siteOf(url) ?? '' }));
+  const question = askForGrant(session, power, url);
+  const outcome = await waitForUser(call, wishOf(question), question.outcome);
+  if (!hasGrant(session, power, url)) throw refusalOf(session, url) ?? denial(question, outcome);
+}
 
-sessionEnded.on((session) => {
-  for (const question of questions) if (question.session === session) question.close('withdrawn');
-});
+/**
+ * Resolves when the session may use this address.
+ * @param {Call} call
+ * @param {string} url
+ */
+export function admitUrl(call, url) {
+  return requireGrant(call, 'site', url);
+}
+
+export function closeMootQuestions() {
+  accessChanged.on(() => {
+    for (const question of questions) if (question.isMoot()) question.close('settled');
+  });
+
+  sessionEnded.on((session) => {
+    for (const question of questions) if (question.session === session) question.close('withdrawn');
+  });
+}

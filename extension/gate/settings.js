@@ -1,22 +1,18 @@
 // The user's lasting choices. They are in IndexedDB, because content scripts may write to `chrome.storage.local`.
 
-import { Emitter } from '../emitter.js';
-import { newerFormat } from '../failure.js';
+import { Emitter } from '../base/emitter.js';
+import { newerFormat } from '../base/failure.js';
 import { isLaunchedProfile } from './launched.js';
+
+/** @import { Choices } from '../policy/sites.js' */
 
 const VERSION = 1;
 const STORE = 'settings';
 
-/** @typedef {'site' | 'credentials' | 'clipboard'} Power What the user can grant on a site. */
-
 /**
- * @typedef {object} Settings
- * @property {number} version
- * @property {boolean} anySite Whether every site that is not blocked may be used without asking.
- * @property {Record<Power, string[]>} always Sites and `*.` patterns.
- * @property {string[]} blocked Sites, each with its subdomains.
- * @property {number} idleSeconds After which the debugger leaves a session's tabs.
- * @property {'button' | 'bar'} [pauseAll] How the user paused every session, present and future.
+ * After `idleSeconds` the debugger leaves a session's tabs. `pauseAll` is how the user paused every session, present
+ * and future.
+ * @typedef {Choices & {version: number, idleSeconds: number, pauseAll?: 'button' | 'bar'}} Settings
  */
 
 /** @type {Settings} */
@@ -62,10 +58,9 @@ async function load() {
   if (stored?.version === VERSION) Object.assign(settings, stored);
 }
 
-export const settingsLoaded = Promise.all([
-  load().catch(console.error),
-  isLaunchedProfile().then((answer) => (launched = answer)),
-]);
+export async function loadSettings() {
+  [launched] = await Promise.all([isLaunchedProfile(), load().catch(console.error)]);
+}
 
 /** Call this after a change. It holds at once, and is on disk when the promise resolves. */
 export async function saveSettings() {

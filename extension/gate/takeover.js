@@ -1,15 +1,16 @@
 // Pauses a session when the user clicks or types in one of its tabs. Our own input is `isTrusted` too, so only an
 // event that matches nothing we sent is theirs. They can reach only a tab in front, so no other is watched.
 
-import { ignore } from '../failure.js';
-import { restored } from '../sessions/store.js';
-import { tabJoined } from '../tabs/events.js';
-import { inputSending } from '../tabs/input.js';
-import { ownedTab } from '../tabs/ownership.js';
+import { ignore } from '../base/failure.js';
+import { tabJoined } from '../browser/events.js';
+import { ownedTab } from '../browser/ownership.js';
+import { restored } from '../browser/sessions.js';
 import { auditUser } from './audit.js';
+import { rawOf } from './handles.js';
+import { inputSending } from './input.js';
 import { isPaused, setPause } from './pause.js';
 
-/** @import { Tab } from '../tabs/tab.js' */
+/** @import { Tab } from '../browser/tab.js' */
 
 /** Chrome may confirm input a moment before the page has it. */
 const SLACK_MS = 1000;
@@ -36,18 +37,6 @@ function eventCausedBy(method, { type, key }) {
   if (type === 'keyDown' || type === 'rawKeyDown') return { type: 'keydown', key };
   if (type === 'touchStart' || method.startsWith('Input.synthesize')) return {};
 }
-
-inputSending.on((tab, method, params, handled) => {
-  const event = eventCausedBy(method, params ?? {});
-  if (!event) return;
-  const now = Date.now();
-  const all = sentTo.get(tab) ?? [];
-  while (all.length >= MAX_REMEMBERED || all[0]?.until < now - MEMORY_MS) all.shift();
-  const sent = { ...event, from: now - SLACK_MS, until: Number.POSITIVE_INFINITY };
-  all.push(sent);
-  sentTo.set(tab, all);
-  handled.then(() => (sent.until = Date.now() + SLACK_MS));
-});
 
 /**
  * @param {Tab} tab
@@ -97,23 +86,40 @@ async function watch(tabId, frameId) {
   await chrome.scripting.executeScript({ target, injectImmediately: true, func: reportInput }).catch(ignore);
 }
 
-tabJoined.on((tab) => {
-  if (!tab.record.lent) watchedFrom.set(tab, Date.now() + POPUP_GRACE_MS);
-  watch(tab.chromeId);
-});
-chrome.tabs.onActivated.addListener(({ tabId }) => watch(tabId));
-chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => watch(tabId, frameId));
-
-// Any page's process could forge this message, but all that it can do is pause the session of its own tab.
-chrome.runtime.onMessage.addListener(({ input }, sender, respond) => {
-  if (!input) return;
-  restored.then(() => {
-    const tab = ownedTab(sender.tab?.id);
-    respond(Boolean(tab));
-    if (!tab || isOurs(tab, input) || !sender.tab?.active || isPaused(tab.session)) return;
-    if (input.type === 'keydown' && input.at < (watchedFrom.get(tab) ?? 0)) return;
-    auditUser('take over', { session: tab.session.name, tab: tab.id });
-    setPause(tab.session, { cause: 'input' });
+export function noticeTakeovers() {
+  inputSending.on((handle, method, params, handled) => {
+    const tab = rawOf(handle);
+    const event = eventCausedBy(method, params ?? {});
+    if (!event) return;
+    const now = Date.now();
+    const all = sentTo.get(tab) ?? [];
+    while (all.length >= MAX_REMEMBERED || all[0]?.until < now - MEMORY_MS) all.shift();
+    const sent = { ...event, from: now - SLACK_MS, until: Number.POSITIVE_INFINITY };
+    all.push(sent);
+    sentTo.set(tab, all);
+    handled.then(() => (sent.until = Date.now() + SLACK_MS));
   });
-  return true;
-});
+
+  tabJoined.on((tab) => {
+    if (!tab.record.lent) watchedFrom.set(tab, Date.now() + POPUP_GRACE_MS);
+    watch(tab.chromeId);
+  });
+
+  chrome.tabs.onActivated.addListener(({ tabId }) => watch(tabId));
+
+  chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => watch(tabId, frameId));
+
+  // Any page's process could forge this message, but all that it can do is pause the session of its own tab.
+  chrome.runtime.onMessage.addListener(({ input }, sender, respond) => {
+    if (!input) return;
+    restored.then(() => {
+      const tab = ownedTab(sender.tab?.id);
+      respond(Boolean(tab));
+      if (!tab || isOurs(tab, input) || !sender.tab?.active || isPaused(tab.session)) return;
+      if (input.type === 'keydown' && input.at < (watchedFrom.get(tab) ?? 0)) return;
+      auditUser('take over', { session: tab.session.name, tab: tab.id });
+      setPause(tab.session, { cause: 'input' });
+    });
+    return true;
+  });
+}

@@ -1,27 +1,26 @@
 // Turns the host's messages into calls, and their outcomes into replies.
 
-import { Emitter } from '../emitter.js';
-import { asFailure, Failure } from '../failure.js';
+import { asFailure, Failure } from '../base/failure.js';
+import { takeNotes } from '../browser/notes.js';
+import { admitCall } from '../gate/admit.js';
+import { Call, callEnded } from '../gate/calls.js';
 import { isPaused } from '../gate/pause.js';
-import { takeNotes } from '../sessions/notes.js';
-import { Call } from './call.js';
-import { runPipeline } from './pipeline.js';
+import { maskReply } from '../gate/replies.js';
+import { ops } from '../ops/index.js';
 import { post } from './port.js';
+
+/** @import { Scope } from '../generated/contract.js' */
+/** @import { Op } from '../ops/index.js' */
+/** @import { FromHost } from './port.js' */
 
 const MAX_CALLS_PER_CLIENT = 1000;
 const MAX_ATTEMPTS = 4;
+const DEFAULT_TIMEOUT_MS = 30_000;
 
 /** @type {Map<number, Map<number, Call>>} */
 const callsByClient = new Map();
 
-/** @type {Emitter<[call: Call, failure: Failure | undefined]>} */
-export const callEnded = new Emitter();
-
-export function runningCalls() {
-  return [...callsByClient.values()].flatMap((calls) => [...calls.values()]);
-}
-
-/** @param {import('./port.js').FromHost} received */
+/** @param {FromHost} received */
 export function receive({ client, message, closed }) {
   const cancelled = () => new Failure('cancelled', 'The command was cancelled.');
   if (closed) {
@@ -45,15 +44,23 @@ export function receive({ client, message, closed }) {
 
 /**
  * @param {number} client
- * @param {{id: number, op: string, params: any, scope: import('./call.js').Scope}} request
+ * @param {{id: number, op: string, params: any, scope: Scope}} request
  */
 async function answer(client, { id, op, params, scope }) {
   const calls = callsByClient.get(client) ?? new Map();
   callsByClient.set(client, calls);
-  /** @param {object} reply */
+  /** @type {Op<any> | undefined} */
+  const known = Object.hasOwn(ops, op) ? ops[/** @type {keyof typeof ops} */ (op)] : undefined;
+  /** @type {Call | undefined} */
+  let call;
+  /** @param {Parameters<typeof maskReply>[1]} reply */
   const send = (reply) => {
     // The next host numbers its clients anew, and must not get answers meant for the last one's.
-    if (callsByClient.get(client) === calls) post({ client, message: { id: id ?? 0, ...reply } });
+    if (callsByClient.get(client) !== calls) return;
+    post({
+      client,
+      message: { id: id ?? 0, ...(call?.session ? maskReply(call.session, reply, known?.payload) : reply) },
+    });
   };
   if (!Number.isInteger(id) || calls.has(id) || typeof op !== 'string' || typeof scope?.session !== 'string') {
     return send({ error: { code: 'bad_usage', message: 'A request needs a new id, an op and a scope.' } });
@@ -61,14 +68,18 @@ async function answer(client, { id, op, params, scope }) {
   if (calls.size >= MAX_CALLS_PER_CLIENT) {
     return send({ error: { code: 'too_large', message: `More than ${MAX_CALLS_PER_CLIENT} commands run at once.` } });
   }
-  let call = new Call(op, scope, send);
+  if (!known) {
+    const hint = 'Run `tabwire install`, then reload the extension in chrome://extensions.';
+    return send({ error: { code: 'version_mismatch', message: 'The extension is older than this command.', hint } });
+  }
+  call = new Call(op, params ?? {}, scope, send);
   /** @type {Failure | undefined} */
   let failure;
   let result;
   for (let attempt = 1; ; attempt++) {
     calls.set(id, call);
     try {
-      result = await call.race(runPipeline(call, params ?? {}));
+      result = await call.race(run(call, known));
       break;
     } catch (error) {
       const cause = asFailure(error);
@@ -77,10 +88,7 @@ async function answer(client, { id, op, params, scope }) {
         break;
       }
     }
-    const { resume, remainingMs, tab } = call;
-    call.end();
-    const timeout = scope.timeout && Math.max(1, Math.round(remainingMs));
-    call = Object.assign(new Call(op, { ...scope, timeout, tab: tab?.id ?? scope.tab }, send), { resume });
+    call = startOver(call, send);
   }
   const isListening = call.session && !isPaused(call.session) && failure?.code !== 'cancelled';
   const notes = isListening ? takeNotes(call.session) : [];
@@ -96,6 +104,28 @@ async function answer(client, { id, op, params, scope }) {
   calls.delete(id);
   call.end();
   callEnded.emit(call, failure);
+}
+
+/**
+ * @param {Call} call
+ * @param {Op<any>} op
+ */
+async function run(call, op) {
+  call.allow(op.timeoutMs ?? DEFAULT_TIMEOUT_MS);
+  await admitCall(call, op);
+  return call.resume ? call.resume(call) : op.run(call, call.params);
+}
+
+/**
+ * @param {Call} last
+ * @param {ConstructorParameters<typeof Call>[3]} send
+ * @returns {Call}
+ */
+function startOver(last, send) {
+  const { op, params, scope, resume, remainingMs, tab } = last;
+  last.end();
+  const timeout = scope.timeout && Math.max(1, Math.round(remainingMs));
+  return Object.assign(new Call(op, params, { ...scope, timeout, tab: tab?.id ?? scope.tab }, send), { resume });
 }
 
 /**

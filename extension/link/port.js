@@ -1,10 +1,12 @@
 // The native-messaging port: it joins chunks, and comes back by itself.
 
-import { Emitter } from '../emitter.js';
-import { sessionsChanged } from '../sessions/store.js';
-import { hello, profileChanged } from './profile.js';
+import { Emitter } from '../base/emitter.js';
+import { sessionsChanged } from '../browser/sessions.js';
+import { hello, profileChanged } from '../features/session/profile.js';
+import { audited } from '../gate/audit.js';
 
 const HOST_NAME = 'org.tabwire.host';
+const MAX_UNSENT = 500;
 const FIRST_RETRY_MS = 50;
 /** Past this pause between tries, the alarm takes over. */
 const LAST_RETRY_MS = 10_000;
@@ -20,6 +22,8 @@ export const linkChanged = new Emitter();
 let port;
 let retryMs = FIRST_RETRY_MS;
 let lastHello = '';
+/** @type {object[]} Entries of the audit log that wait for the host. */
+const unsent = [];
 /** @type {(received: FromHost) => void} */
 let deliver;
 
@@ -32,6 +36,8 @@ export function stayConnected(receive) {
   chrome.runtime.onStartup.addListener(connect);
   sessionsChanged.on(greet);
   profileChanged.on(greet);
+  audited.on((entry) => unsent.length < MAX_UNSENT && unsent.push(entry) && sendAudit());
+  linkChanged.on(sendAudit);
   connect();
 }
 
@@ -41,6 +47,10 @@ export function stayConnected(receive) {
  */
 export function post(message) {
   port?.postMessage(message);
+}
+
+function sendAudit() {
+  if (link.connected) for (const audit of unsent.splice(0)) post({ audit });
 }
 
 async function greet() {

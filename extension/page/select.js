@@ -5,7 +5,10 @@ import { elementById, idOf } from './elements.js';
 import { unwatch } from './fingerprint.js';
 import { rootsWithin, unshadowed } from './flat-tree.js';
 
-/** @import { MarkupStep } from '../reading/target.js' */
+/**
+ * @typedef {Extract<import('../generated/contract.js').Step, {engine: 'css' | 'xpath' | 'attribute' | 'visible'}>
+ *   | {engine: 'on-screen', wholePage: boolean}} MarkupStep
+ */
 
 /**
  * @param {MarkupStep} step

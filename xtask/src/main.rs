@@ -2,6 +2,7 @@
 
 mod dist;
 mod docs;
+mod floors;
 mod fuzz;
 mod needs;
 mod npm;

@@ -9,10 +9,10 @@ use std::time::Instant;
 use crate::product::{self, Profile};
 use crate::shell::{self, Run};
 use crate::toolchain::Toolchain;
-use crate::{Result, dist, docs, needs, portability, wasm};
+use crate::{Result, dist, docs, floors, needs, portability, wasm};
 
-const STEPS: [&str; 10] =
-    ["rustfmt", "biome", "tsc", "clippy", "docs", "wasm", "portability", "unit", "dist", "browser"];
+const STEPS: [&str; 11] =
+    ["rustfmt", "biome", "tsc", "floors", "clippy", "docs", "wasm", "portability", "unit", "dist", "browser"];
 
 struct Selection {
     steps: Vec<&'static str>,
@@ -129,6 +129,7 @@ fn run_step(step: &str, selection: &Selection) -> Result {
             .iter()
             .try_for_each(|project| npx(&["tsc", "-p", project])),
         "wasm" => wasm::check(shell::command(product::path(Profile::Debug, "xtask-glue"))).and_then(|()| wasm::lint()),
+        "floors" => floors::check(),
         "clippy" => deny_warnings(),
         "docs" => docs::check(&binary),
         "portability" => portability::check(),
@@ -139,18 +140,12 @@ fn run_step(step: &str, selection: &Selection) -> Result {
     }
 }
 
-/// A real browser and window manager can lose a race on a busy machine, so a file that fails gets one more run.
-/// The summary names it: a test that fails now and then may well have found a real fault.
 fn browser_tests(files: &[String], binary: &Path) -> Result {
     let fails = |file: &&str| {
         let mut node = shell::command("node");
         node.args(["--test", "--test-timeout=300000", "--test-reporter=spec", file]).env("TABWIRE_BIN", binary);
         node.run().is_err()
     };
-    let failed_once: Vec<&str> = files.iter().map(String::as_str).filter(fails).collect();
-    let (failed_twice, flaky): (Vec<&str>, Vec<&str>) = failed_once.into_iter().partition(fails);
-    for file in flaky {
-        println!("== FLAKY: {file} failed, then passed; its failure is printed above");
-    }
-    if failed_twice.is_empty() { Ok(()) } else { Err(format!("{} failed twice", failed_twice.join(", ")).into()) }
+    let failed: Vec<&str> = files.iter().map(String::as_str).filter(fails).collect();
+    if failed.is_empty() { Ok(()) } else { Err(format!("{} failed", failed.join(", ")).into()) }
 }

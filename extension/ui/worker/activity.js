@@ -1,17 +1,17 @@
 // What each session did last, and a picture of its tab. Both are for the user's eyes, and stay in memory.
 
-import { fromBase64, toBase64 } from '../../base64.js';
-import { Emitter } from '../../emitter.js';
-import { ignore } from '../../failure.js';
-import { admittedCalls } from '../../gate/calls.js';
-import { callEnded } from '../../link/dispatch.js';
-import { ops } from '../../ops/index.js';
-import { tabsOf } from '../../tabs/ownership.js';
-import { holdPainting, takeScreenshot } from '../../tabs/painting.js';
-import { clip } from '../../text.js';
+import { fromBase64, toBase64 } from '../../base/base64.js';
+import { Emitter } from '../../base/emitter.js';
+import { ignore } from '../../base/failure.js';
+import { clip } from '../../base/text.js';
+import { tabsOf } from '../../browser/ownership.js';
+import { holdPainting, untilPainted } from '../../features/pictures/painting.js';
+import { callEnded, callsOn } from '../../gate/calls.js';
+import { handleOf } from '../../gate/handles.js';
 
-/** @import { Session } from '../../sessions/store.js' */
-/** @import { Tab } from '../../tabs/tab.js' */
+/** @import { Session } from '../../browser/sessions.js' */
+/** @import { Tab } from '../../browser/tab.js' */
+/** @import { Call } from '../../gate/calls.js' */
 
 const MAX_ACTIONS = 5;
 const THUMBNAIL_WIDTH = 240;
@@ -35,21 +35,26 @@ export function actionsOf(session) {
   return actions.get(session) ?? [];
 }
 
-callEnded.on(({ op, session, scope }, failure) => {
-  if (!session || ops[op]?.access === 'manage') return;
-  const [command, summary] = [clip(String(scope.command ?? op), 40), clip(String(scope.summary ?? ''), 120)];
-  const action = { id: ++lastId, time: Date.now(), command, summary, problem: failure?.code };
-  actions.set(session, [action, ...actionsOf(session)].slice(0, MAX_ACTIONS));
-  activityChanged.emit();
-});
+/**
+ * What a call was aimed at, from what the op really got. Typed text and scripts are left out.
+ * @param {Call} call
+ */
+function summaryOf({ params: { target, from, to, url, method, key } }) {
+  // A single character may be a part of a password.
+  const named = [target, from, to, url, method, typeof key === 'string' && key.length > 1 && key];
+  return clip(named.filter((each) => typeof each === 'string').join(' '), 120);
+}
 
 /** @param {Tab} tab */
 async function capture(tab) {
-  const { started, release } = holdPainting(tab);
+  const { started, release } = holdPainting(handleOf(tab));
   setTimeout(release, CAPTURE_WAIT_MS);
   await started;
   // A clip or scale would resize the page under the agent's hands.
-  const { data } = await takeScreenshot(tab, { format: 'jpeg', quality: 70, optimizeForSpeed: true });
+  const { data } = await untilPainted(
+    handleOf(tab),
+    tab.send('Page.captureScreenshot', { format: 'jpeg', quality: 70, optimizeForSpeed: true }),
+  );
   const bytes = fromBase64(data);
   const small = await createImageBitmap(new Blob([bytes]), { resizeWidth: THUMBNAIL_WIDTH, resizeQuality: 'high' });
   const canvas = new OffscreenCanvas(small.width, Math.min(small.height, THUMBNAIL_WIDTH));
@@ -68,7 +73,7 @@ export function thumbnailOf(session) {
   if (!tab) return undefined;
   const last = thumbnails.get(tab);
   const afterAction = actionsOf(session)[0]?.id;
-  const isBusy = admittedCalls().some(({ call, streams }) => call.tab === tab && !streams);
+  const isBusy = callsOn(handleOf(tab)).length > 0;
   if (tab.attachment && !tab.dialog && !isBusy && last?.afterAction !== afterAction) {
     const next = { ...last, afterAction };
     thumbnails.set(tab, next);
@@ -78,4 +83,14 @@ export function thumbnailOf(session) {
     }, ignore);
   }
   return last?.picture;
+}
+
+export function followActivity() {
+  callEnded.on((call, failure) => {
+    const { session, command } = call;
+    if (!session || call.access === 'manage') return;
+    const action = { id: ++lastId, time: Date.now(), command, summary: summaryOf(call), problem: failure?.code };
+    actions.set(session, [action, ...actionsOf(session)].slice(0, MAX_ACTIONS));
+    activityChanged.emit();
+  });
 }

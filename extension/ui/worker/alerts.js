@@ -1,12 +1,12 @@
 // The badge and notifications. Neither takes the user's focus.
 
-import { ignore } from '../../failure.js';
+import { ignore } from '../../base/failure.js';
+import { count } from '../../base/text.js';
+import { allSessions, restored, sessionsChanged } from '../../browser/sessions.js';
 import { isPaused } from '../../gate/pause.js';
 import { questions, questionsChanged } from '../../gate/questions.js';
 import { settings, settingsChanged } from '../../gate/settings.js';
 import { link, linkChanged } from '../../link/port.js';
-import { allSessions, restored, sessionsChanged } from '../../sessions/store.js';
-import { count } from '../../text.js';
 import { WISHES } from '../wording.js';
 import { choices } from './choices.js';
 
@@ -59,12 +59,6 @@ function update() {
   chrome.action.setTitle({ title: `tabwire: ${title}` });
 }
 
-Promise.all([chrome.notifications.getAll(), restored]).then(([shown]) => {
-  notified = new Set(Object.keys(shown));
-  for (const changed of [linkChanged, questionsChanged, sessionsChanged, settingsChanged]) changed.on(update);
-  update();
-});
-
 /**
  * @param {string} id
  * @param {number} [button]
@@ -83,5 +77,14 @@ async function onClicked(id, button) {
   }
 }
 
-chrome.notifications.onClicked.addListener(onClicked);
-chrome.notifications.onButtonClicked.addListener(onClicked);
+export function showAlerts() {
+  Promise.all([chrome.notifications.getAll(), restored]).then(([shown]) => {
+    notified = new Set(Object.keys(shown));
+    for (const changed of [linkChanged, questionsChanged, sessionsChanged, settingsChanged]) changed.on(update);
+    update();
+  });
+
+  chrome.notifications.onClicked.addListener(onClicked);
+
+  chrome.notifications.onButtonClicked.addListener(onClicked);
+}

@@ -1,20 +1,20 @@
 // What the user can choose in the extension's own controls. Nothing else may call these: they widen access.
 
-import { Failure } from '../../failure.js';
+import { Failure } from '../../base/failure.js';
+import { quote } from '../../base/text.js';
+import { endSession, ownedTab } from '../../browser/ownership.js';
+import { findSession, openSession } from '../../browser/sessions.js';
+import { renameProfile } from '../../features/session/profile.js';
 import { auditUser } from '../../gate/audit.js';
-import { hostOf, parsePattern, siteOfHost } from '../../gate/hosts.js';
+import { setSessionGrant } from '../../gate/grants.js';
+import { lendTab, takeBack } from '../../gate/lending.js';
 import { setPause, setPauseAll } from '../../gate/pause.js';
 import { questions } from '../../gate/questions.js';
 import { saveSettings, settings } from '../../gate/settings.js';
-import { setSessionGrant } from '../../gate/sites.js';
 import { connect } from '../../link/port.js';
-import { renameProfile } from '../../link/profile.js';
-import { lendTab, takeBack } from '../../sessions/lending.js';
-import { findSession, openSession } from '../../sessions/store.js';
-import { endSession, ownedTab } from '../../tabs/ownership.js';
-import { quote } from '../../text.js';
+import { hostOf, parsePattern, siteOfHost } from '../../policy/hosts.js';
 
-/** @import { Power } from '../../gate/settings.js' */
+/** @import { Power } from '../../policy/sites.js' */
 
 const MAX_SITES = 5000;
 const MAX_IDLE_SECONDS = 86_400;

@@ -1,15 +1,15 @@
 // The worker's side of the user's controls: it keeps the open pages up to date and takes their choices.
 
-import { ignore } from '../../failure.js';
+import { ignore } from '../../base/failure.js';
+import { restored, sessionsChanged } from '../../browser/sessions.js';
+import { profileChanged } from '../../features/session/profile.js';
 import { questionsChanged } from '../../gate/questions.js';
 import { settingsChanged } from '../../gate/settings.js';
 import { linkChanged } from '../../link/port.js';
-import { profileChanged } from '../../link/profile.js';
-import { restored, sessionsChanged } from '../../sessions/store.js';
-import { activityChanged } from './activity.js';
-import './alerts.js';
+import { activityChanged, followActivity } from './activity.js';
+import { showAlerts } from './alerts.js';
 import { choices } from './choices.js';
-import './menus.js';
+import { offerMenus } from './menus.js';
 import { currentState } from './state.js';
 
 const REFRESH_MS = 100;
@@ -40,44 +40,55 @@ function refresh() {
   }, REFRESH_MS);
 }
 
-for (const changed of [
-  activityChanged,
-  linkChanged,
-  profileChanged,
-  questionsChanged,
-  sessionsChanged,
-  settingsChanged,
-]) {
-  changed.on(refresh);
-}
-chrome.tabs.onUpdated.addListener(refresh);
-chrome.tabs.onActivated.addListener(refresh);
-chrome.tabs.onRemoved.addListener(refresh);
+export function startUi() {
+  followActivity();
 
-chrome.runtime.onConnect.addListener((port) => {
-  if (port.name !== 'ui') return;
-  if (!isOurPage(port.sender)) return port.disconnect();
-  pages.add(port);
-  port.onDisconnect.addListener(() => pages.delete(port));
-  publish();
-});
+  showAlerts();
 
-chrome.runtime.onMessage.addListener(({ choice, ...details }, sender, respond) => {
-  if (!isOurPage(sender) || !Object.hasOwn(choices, choice)) return;
-  restored
-    .then(() => choices[/** @type {keyof typeof choices} */ (choice)](details))
-    .then(
-      () => respond({}),
-      (error) => respond({ problem: error.message }),
-    );
-  return true;
-});
+  offerMenus();
 
-// An extension that a command line or a policy loads must not open a tab over the user's work.
-chrome.runtime.onInstalled.addListener(async ({ reason }) => {
-  if (reason !== 'install') return;
-  const [front] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
-  if (/^\w+:\/\/extensions\b|^https:\/\/chromewebstore\.google\.com\//.test(front?.url ?? '')) {
-    chrome.tabs.create({ url: 'ui/welcome.html' }).catch(ignore);
+  for (const changed of [
+    activityChanged,
+    linkChanged,
+    profileChanged,
+    questionsChanged,
+    sessionsChanged,
+    settingsChanged,
+  ]) {
+    changed.on(refresh);
   }
-});
+
+  chrome.tabs.onUpdated.addListener(refresh);
+
+  chrome.tabs.onActivated.addListener(refresh);
+
+  chrome.tabs.onRemoved.addListener(refresh);
+
+  chrome.runtime.onConnect.addListener((port) => {
+    if (port.name !== 'ui') return;
+    if (!isOurPage(port.sender)) return port.disconnect();
+    pages.add(port);
+    port.onDisconnect.addListener(() => pages.delete(port));
+    publish();
+  });
+
+  chrome.runtime.onMessage.addListener(({ choice, ...details }, sender, respond) => {
+    if (!isOurPage(sender) || !Object.hasOwn(choices, choice)) return;
+    restored
+      .then(() => choices[/** @type {keyof typeof choices} */ (choice)](details))
+      .then(
+        () => respond({}),
+        (error) => respond({ problem: error.message }),
+      );
+    return true;
+  });
+
+  // An extension that a command line or a policy loads must not open a tab over the user's work.
+  chrome.runtime.onInstalled.addListener(async ({ reason }) => {
+    if (reason !== 'install') return;
+    const [front] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
+    if (/^\w+:\/\/extensions\b|^https:\/\/chromewebstore\.google\.com\//.test(front?.url ?? '')) {
+      chrome.tabs.create({ url: 'ui/welcome.html' }).catch(ignore);
+    }
+  });
+}

@@ -1,8 +1,8 @@
 // The context menu and the keyboard shortcuts.
 
-import { ignore } from '../../failure.js';
-import { allSessions, restored, sessionsChanged } from '../../sessions/store.js';
-import { ownedTab } from '../../tabs/ownership.js';
+import { ignore } from '../../base/failure.js';
+import { ownedTab } from '../../browser/ownership.js';
+import { allSessions, restored, sessionsChanged } from '../../browser/sessions.js';
 import { actionsOf } from './activity.js';
 import { choices } from './choices.js';
 
@@ -26,22 +26,25 @@ function updateMenu() {
   rebuilt = rebuilt.then(rebuild).catch(ignore);
 }
 
-restored.then(updateMenu);
-sessionsChanged.on(updateMenu);
+export function offerMenus() {
+  restored.then(updateMenu);
 
-chrome.contextMenus.onClicked.addListener(async ({ menuItemId }, tab) => {
-  await restored;
-  await choices.lend({ session: String(menuItemId).slice(LEND.length), chromeId: tab?.id ?? -1 }).catch((error) => {
-    const iconUrl = chrome.runtime.getURL('ui/icons/128.png');
-    chrome.notifications.create({ type: 'basic', iconUrl, title: 'The tab was not lent', message: error.message });
+  sessionsChanged.on(updateMenu);
+
+  chrome.contextMenus.onClicked.addListener(async ({ menuItemId }, tab) => {
+    await restored;
+    await choices.lend({ session: String(menuItemId).slice(LEND.length), chromeId: tab?.id ?? -1 }).catch((error) => {
+      const iconUrl = chrome.runtime.getURL('ui/icons/128.png');
+      chrome.notifications.create({ type: 'basic', iconUrl, title: 'The tab was not lent', message: error.message });
+    });
   });
-});
 
-// A shortcut only ever pauses: pressing it twice in a hurry must not resume.
-chrome.commands.onCommand.addListener(async (command, tab) => {
-  await restored;
-  if (command === 'pause-all') return choices.pauseAll();
-  const lastToAct = allSessions().sort((a, b) => (actionsOf(b)[0]?.id ?? 0) - (actionsOf(a)[0]?.id ?? 0))[0];
-  const session = ownedTab(tab?.id)?.session ?? lastToAct;
-  if (session) choices.pause({ session: session.name });
-});
+  // A shortcut only ever pauses: pressing it twice in a hurry must not resume.
+  chrome.commands.onCommand.addListener(async (command, tab) => {
+    await restored;
+    if (command === 'pause-all') return choices.pauseAll();
+    const lastToAct = allSessions().sort((a, b) => (actionsOf(b)[0]?.id ?? 0) - (actionsOf(a)[0]?.id ?? 0))[0];
+    const session = ownedTab(tab?.id)?.session ?? lastToAct;
+    if (session) choices.pause({ session: session.name });
+  });
+}

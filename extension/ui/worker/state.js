@@ -1,16 +1,16 @@
 // All that the extension's pages show, as plain data.
 
-import { ignore } from '../../failure.js';
-import { siteOf } from '../../gate/hosts.js';
+import { ignore } from '../../base/failure.js';
+import { clip } from '../../base/text.js';
+import { colorOf } from '../../browser/group.js';
+import { ownedTab } from '../../browser/ownership.js';
+import { allSessions } from '../../browser/sessions.js';
+import { hello } from '../../features/session/profile.js';
 import { isPaused } from '../../gate/pause.js';
 import { questions } from '../../gate/questions.js';
 import { launched, settings } from '../../gate/settings.js';
 import { link } from '../../link/port.js';
-import { hello } from '../../link/profile.js';
-import { allSessions } from '../../sessions/store.js';
-import { colorOf } from '../../tabs/group.js';
-import { ownedTab } from '../../tabs/ownership.js';
-import { clip } from '../../text.js';
+import { siteOf } from '../../policy/hosts.js';
 import { actionsOf, thumbnailOf } from './activity.js';
 
 /** @typedef {Awaited<ReturnType<typeof currentState>>} State */

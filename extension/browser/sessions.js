@@ -1,0 +1,116 @@
+// Sessions and their tabs. They live in `chrome.storage.session`, so they outlast the worker but not the browser.
+// Chrome empties that storage when the extension is updated, so no other version ever reads them.
+
+import { Emitter } from '../base/emitter.js';
+import { Failure } from '../base/failure.js';
+
+/** @import { Terms } from '../policy/sites.js' */
+
+const MAX_SESSIONS = 64;
+
+/**
+ * @typedef {object} TabRecord
+ * @property {string} id As the agent knows it: t1, t2, …
+ * @property {number} chromeId
+ * @property {boolean} lent Whether it is the user's.
+ * @property {string} [label]
+ * @property {string} [lentSite] The site that was granted by lending it, and goes when the loan ends.
+ * @property {boolean} [unpainted] Whether it has not been in front since Chrome discarded it.
+ * @property {boolean} [isOffline] Whether it pretends to have no network.
+ * @property {boolean} [grouped] Whether the session's group shows it.
+ * @property {number} [usersUntil] When the user last lent or resumed it. What it logged before is theirs.
+ * @property {Record<string, unknown>} [kept] What features keep with it.
+ */
+
+/**
+ * Plain data. Call `saveSessions` after a change.
+ * @typedef {object} Session
+ * @property {string} name
+ * @property {TabRecord[]} tabs
+ * @property {string} [current] The id of the tab that commands go to.
+ * @property {number} nextTab
+ * @property {number} nextRef
+ * @property {string[]} notes
+ * @property {number} [groupId]
+ * @property {string} [endpointId] Names the socket of `get cdp-url`.
+ * @property {boolean} [readOnly]
+ * @property {string[]} [allowedDomains]
+ * @property {Terms['grants']} [grants]
+ * @property {Pause} [pause] Why the user has control.
+ */
+
+/** @typedef {{cause: 'button' | 'input' | 'handoff', reason?: string}} Pause `reason` is the agent's, for a handoff. */
+
+/** @type {Map<string, Session>} */
+const sessions = new Map();
+/** @type {Emitter<[]>} */
+export const sessionsChanged = new Emitter();
+/** @type {Emitter<[Session]>} */
+export const sessionEnded = new Emitter();
+
+/** @type {PromiseWithResolvers<void>} */
+const restoring = Promise.withResolvers();
+/** A listener that may have woken the worker awaits this first. */
+export const restored = restoring.promise;
+
+/** @param {Promise<unknown>} ready What else must have loaded before any session is used. */
+export async function restoreSessions(ready) {
+  const [stored] = await Promise.all([chrome.storage.session.get('sessions'), ready]);
+  for (const session of /** @type {Session[]} */ (stored.sessions ?? [])) sessions.set(session.name, session);
+  restoring.resolve();
+}
+
+let savePending = false;
+
+export function saveSessions() {
+  if (savePending) return;
+  savePending = true;
+  queueMicrotask(() => {
+    savePending = false;
+    chrome.storage.session.set({ sessions: allSessions() });
+    sessionsChanged.emit();
+  });
+}
+
+export function allSessions() {
+  return [...sessions.values()];
+}
+
+/** @param {string} name */
+export function findSession(name) {
+  return sessions.get(name);
+}
+
+/** @param {string} name */
+export function openSession(name) {
+  let session = sessions.get(name);
+  if (!session) {
+    if (sessions.size >= MAX_SESSIONS) {
+      throw new Failure('too_large', `The browser already has ${MAX_SESSIONS} sessions.`, 'Close some of them.');
+    }
+    session = { name, tabs: [], nextTab: 1, nextRef: 1, notes: [] };
+    sessions.set(name, session);
+    saveSessions();
+  }
+  return session;
+}
+
+/** @param {Session} session */
+export function forgetSession(session) {
+  sessions.delete(session.name);
+  sessionEnded.emit(session);
+  saveSessions();
+}
+
+/**
+ * Takes `count` ref numbers that the session will never give out again.
+ * @param {Session} session
+ * @param {number} count
+ * @returns {number} The first of them.
+ */
+export function reserveRefs(session, count) {
+  const first = session.nextRef;
+  session.nextRef += count;
+  if (count > 0) saveSessions();
+  return first;
+}

@@ -1,0 +1,168 @@
+// One running action: the frames that it watches, whether its input has begun, and what may cut it short.
+
+import { Failure, ignore } from '../../base/failure.js';
+import { dialogFailure, gather } from '../../gate/index.js';
+import { remember } from '../reading/changes.js';
+import { Effects } from './effects.js';
+import { hookPage } from './page-hooks.js';
+import { pageEffects } from './page-modules.js';
+import { within } from './waits.js';
+
+/** @import { Call, Dialog, Frame } from '../../gate/index.js' */
+
+/**
+ * What an action returns once its input has arrived.
+ * @typedef {object} Outcome
+ * @property {string} done What the account says was done.
+ * @property {object} [extras] More fields for the account.
+ * @property {() => Promise<string | undefined>} [verify] Reads the result back once the page has settled, unless it has
+ *   gone elsewhere. It throws where the result is wrong, and may give a better `done`.
+ * @property {boolean} [omitsChanges] The account leaves out the lines that changed.
+ * @property {boolean} [hasSavedDownload] Chrome tells of a download even when we took it first, and may do so late.
+ */
+
+const AFTER_INPUT_MS = 30_000;
+/** Kept back from every wait, so that a timeout which the agent chose still leaves time for the account. */
+const RESERVE_MS = 250;
+
+/**
+ * The page as it was before the action that raised a dialog.
+ * @type {WeakMap<Dialog, Action['before']>}
+ */
+export const stateAtDialog = new WeakMap();
+
+/**
+ * Whether the error says that the tab closed, or that Chrome let go of it.
+ * @param {unknown} error
+ * @returns {error is Failure}
+ */
+export function isLoss(error) {
+  return error instanceof Failure && ['detached', 'no_tab', 'browser_error'].includes(error.code);
+}
+
+export class Action {
+  /** Whether timers that no event handler set are waited for too. */
+  followsAnyTimer = false;
+  /**
+   * The frames that are being watched, each with its hooks.
+   * @type {Map<Frame, ReturnType<typeof hookPage>>}
+   */
+  watched = new Map();
+  /** @type {Awaited<ReturnType<typeof remember>> | undefined} */
+  before;
+  /** @type {Effects | undefined} */
+  effects;
+  /**
+   * The dialog or the loss of the tab after which the page answers no more.
+   * @type {Failure | undefined}
+   */
+  interruption;
+  /** @type {PromiseWithResolvers<undefined>} */
+  #interrupted = Promise.withResolvers();
+  #readyMs = 0;
+
+  /**
+   * @param {Call} call
+   * @param {boolean} quiet
+   */
+  constructor(call, quiet) {
+    this.call = call;
+    this.tab = call.tab;
+    this.quiet = quiet;
+    this.events = gather(call.tab);
+    call.defer(this.events.stop);
+    call.defer(call.tab.interrupted.on((failure) => this.#interrupt(failure)));
+  }
+
+  /** @param {Failure} failure */
+  #interrupt(failure) {
+    if (this.tab.dialog) stateAtDialog.set(this.tab.dialog, this.before);
+    this.interruption ??= failure;
+    this.#interrupted.resolve(undefined);
+  }
+
+  /**
+   * The result of `work`. Throws the interruption, should that come first.
+   * @template T
+   * @param {Promise<T>} work
+   * @returns {Promise<T>}
+   */
+  async uninterrupted(work) {
+    const result = await this.call.race(Promise.race([work, this.#interrupted.promise]));
+    if (this.interruption) throw this.interruption;
+    return /** @type {T} */ (result);
+  }
+
+  /**
+   * Waits until the page has handled input that was sent, or has answered it with a dialog or by closing.
+   * @param {Promise<unknown>} sent
+   */
+  async handled(sent) {
+    const noted = sent.catch((error) => (isLoss(error) ? this.#interrupt(error) : Promise.reject(error)));
+    await this.call.race(Promise.race([noted, this.#interrupted.promise]));
+  }
+
+  /**
+   * Notes how the page is, and starts to follow a frame that is about to get input.
+   * @param {Frame} frame
+   * @param {number} [id]
+   */
+  async watch(frame, id) {
+    const starts = [];
+    if (!this.watched.has(frame)) {
+      const hooks = hookPage(frame, this.followsAnyTimer);
+      this.watched.set(frame, hooks);
+      this.call.defer(() => {
+        hooks.then(({ remove }) => remove());
+        if (this.tab.attachment) pageEffects(frame).end().catch(ignore);
+      });
+      starts.push(hooks, pageEffects(frame).begin(id));
+    }
+    if (!this.quiet && !this.effects) starts.push(remember(this.call).then((state) => (this.before = state)));
+    await this.call.race(Promise.all(starts));
+  }
+
+  /** Called just before each piece of input goes out. */
+  beginInput() {
+    if (this.tab.dialog) throw dialogFailure(this.tab.dialog);
+    if (this.interruption) throw this.interruption;
+    if (!this.call.inputSent) this.#readyMs = this.call.remainingMs;
+    this.call.beginInput();
+    this.follow();
+  }
+
+  /** From here on, what happens in the tab counts as the action's doing. */
+  follow() {
+    this.call.obstacle = undefined;
+    this.call.waitingFor = 'the page to handle the input';
+    this.call.allow(AFTER_INPUT_MS);
+    this.effects ??= new Effects(this.call);
+    return this.effects;
+  }
+
+  /** The guard cancelled the input, so the action is back to getting ready. */
+  takeBackInput() {
+    this.call.inputSent = false;
+    this.call.allow(Math.max(1, this.#readyMs));
+  }
+
+  /**
+   * As much of `ms` as the deadline leaves.
+   * @param {number} ms
+   */
+  spare(ms) {
+    return Math.max(0, Math.min(ms, this.call.remainingMs - RESERVE_MS));
+  }
+
+  /**
+   * The answer of a call into the page, or undefined where the action is interrupted or the tab sets off for another
+   * page: Chrome holds such calls back until the server has answered.
+   * @template T
+   * @param {Promise<T>} work
+   * @returns {Promise<T | undefined>}
+   */
+  unlessLeaving(work, ms = AFTER_INPUT_MS) {
+    const leaving = this.effects ? [this.effects.leaving.then(() => undefined)] : [];
+    return within(this.call, this.spare(ms), Promise.race([work, this.#interrupted.promise, ...leaving]));
+  }
+}

@@ -1,0 +1,119 @@
+// Two things that only the page's own world shows: the timers that its handlers set, and `window.open`. Both are
+// wrapped for the length of an action. A page can tamper with this, so each wait has a cap and each address passes the gate.
+
+import { ignore } from '../../base/failure.js';
+
+/** @import { Frame } from '../../gate/index.js' */
+
+/** Covers the usual debounce, and leaves out the timers that hide a toast or end a session. */
+export const MAX_TIMER_MS = 500;
+
+/**
+ * Runs in the page.
+ * @param {number} maxMs
+ * @param {boolean} anyTimer Whether timers count that were set outside an event, as an observer's are.
+ */
+function install(maxMs, anyTimer) {
+  const native = { setTimeout, clearTimeout, open };
+  const pending = new Set();
+  /** @type {string[]} */
+  const opened = [];
+  let [depth, live, waited] = [0, true, false];
+  let wake = () => {};
+  /** @param {unknown} id */
+  const finish = (id) => pending.delete(id) && pending.size === 0 && wake();
+  /** @type {Record<string, (...values: any[]) => unknown>} */
+  const wrappers = {
+    setTimeout(callback, delay, ...rest) {
+      const level = depth + 1;
+      // A timer that sets itself again for ever is followed for two rounds only.
+      const follows = level <= 2 && (anyTimer || depth > 0 || (window.event && window.event.type !== 'message'));
+      if (!follows || typeof callback !== 'function' || delay > maxMs)
+        return native.setTimeout.call(window, callback, delay, ...rest);
+      const run = () => {
+        depth = level;
+        try {
+          callback.apply(window, rest);
+        } finally {
+          depth = 0;
+          finish(id);
+        }
+      };
+      const id = native.setTimeout.call(window, run, delay);
+      pending.add(id);
+      return id;
+    },
+    clearTimeout(id) {
+      finish(id);
+      return native.clearTimeout.call(window, id);
+    },
+    open(...values) {
+      const [address, target, features] = values;
+      const url = URL.parse(String(address ?? ''), document.baseURI);
+      // The page gets null from such a call anyway, so it cannot tell who opens the tab.
+      const isDetached =
+        /\bno(opener|referrer)\b(?!\s*=)/i.test(String(features)) && !/^_(self|top|parent)$/i.test(target);
+      if (!isDetached || !address || !url?.protocol.startsWith('http') || origin === 'null')
+        return Reflect.apply(native.open, window, values);
+      opened.push(url.href);
+      return null;
+    },
+  };
+  const global = /** @type {Record<string, any>} */ (window);
+  const restorers = Object.entries(native).map(([name, original]) => {
+    const wrapped = new Proxy(original, {
+      apply: (_, self, values) => (live ? wrappers[name](...values) : Reflect.apply(original, self, values)),
+    });
+    global[name] = wrapped;
+    return () => global[name] === wrapped && Object.assign(global, { [name]: original });
+  });
+  const remove = () => {
+    live = false;
+    for (const restore of restorers) restore();
+    wake();
+  };
+  native.setTimeout.call(window, remove, 15_000);
+  return {
+    remove,
+    takeOpened: () => opened.splice(0),
+    async timersDone() {
+      waited = pending.size > 0;
+      while (live && pending.size > 0) await new Promise((resolve) => (wake = () => resolve(undefined)));
+      return waited;
+    },
+  };
+}
+
+/**
+ * @param {Frame} frame
+ * @param {boolean} anyTimer
+ */
+export async function hookPage(frame, anyTimer) {
+  const uniqueContextId = frame.pageWorld?.description.uniqueId;
+  const expression = `(${install})(${MAX_TIMER_MS}, ${anyTimer})`;
+  const answer =
+    uniqueContextId &&
+    (await frame.send('Runtime.evaluate', { expression, uniqueContextId, silent: true }).catch(ignore));
+  const objectId = answer && !answer.exceptionDetails ? answer.result.objectId : undefined;
+  /** @param {keyof ReturnType<typeof install>} name */
+  const invoke = async (name) => {
+    if (!objectId) return undefined;
+    const functionDeclaration = `function () { return this.${name}(); }`;
+    const request = { objectId, functionDeclaration, awaitPromise: true, returnByValue: true, silent: true };
+    return (await frame.send('Runtime.callFunctionOn', request).catch(ignore))?.result.value;
+  };
+  return {
+    /** @returns {Promise<boolean>} Whether there were any to wait for. */
+    timersDone: async () => (await invoke('timersDone')) === true,
+    async takeOpened() {
+      const urls = await invoke('takeOpened');
+      return Array.isArray(urls)
+        ? urls.filter((url) => typeof url === 'string' && /^https?:/.test(url)).slice(0, 5)
+        : [];
+    },
+    remove() {
+      invoke('remove');
+      if (objectId) frame.send('Runtime.releaseObject', { objectId }).catch(ignore);
+    },
+  };
+}

@@ -1,0 +1,100 @@
+// Waits for what an action started, and for nothing else.
+
+import { awaitsUser, popupJoined } from '../../gate/index.js';
+import { openLinks } from './links.js';
+import { MAX_TIMER_MS } from './page-hooks.js';
+import { pageEffects } from './page-modules.js';
+import { REQUEST_WAIT_MS } from './traffic.js';
+import { within } from './waits.js';
+
+/** @import { Action } from './action.js' */
+/** @import { Effects } from './effects.js' */
+
+const CALM_WAIT_MS = 1000;
+const SERVER_WAIT_MS = 15_000;
+const FRAME_LOAD_WAIT_MS = 2000;
+/** A navigation that was asked for and has not begun by now was cancelled. */
+const START_WAIT_MS = 300;
+const POPUP_WAIT_MS = 1000;
+/** A timer starts a request, whose answer starts another: so many links of such a chain are followed. */
+const MAX_ROUNDS = 4;
+
+/**
+ * @param {Action} action
+ * @returns {Promise<string | undefined>} What was still under way at the cap.
+ */
+export async function settle(action) {
+  const { call, tab, effects } = action;
+  if (!effects) return undefined;
+  call.waitingFor = 'the page to settle';
+  const requestsDue = performance.now() + REQUEST_WAIT_MS;
+  let isCalm = true;
+  let followsTimers = true;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    if (!effects.hasLeft) isCalm = await calm(action);
+    /** @type {[boolean, unknown]} */
+    const [hadTimers] = effects.hasLeft
+      ? [false, undefined]
+      : await Promise.all([followsTimers && timers(action), openLinks(action)]);
+    followsTimers &&= !hadTimers;
+    const wasNavigating = effects.navigating.size > 0;
+    const late = await navigations(action, effects);
+    if (late) return late;
+    const wasBusy = effects.traffic.isBusy();
+    await tab.until(call, () => !effects.traffic.isBusy(), action.spare(requestsDue - performance.now()));
+    if (!isCalm || effects.traffic.isBusy() || !(hadTimers || wasBusy || wasNavigating)) break;
+  }
+  await popups(action, effects);
+  return effects.traffic.leaveBehind() ?? (isCalm ? undefined : 'the page is still changing');
+}
+
+/** @param {Action} action */
+async function calm(action) {
+  const frames = [...action.watched.keys()];
+  const calmed = frames.map((frame) =>
+    pageEffects(frame)
+      .calm(CALM_WAIT_MS)
+      .catch(() => true),
+  );
+  const all = await action.unlessLeaving(Promise.all(calmed), CALM_WAIT_MS * 2);
+  return all ? all.every(Boolean) : !!action.effects?.navigating.size || !!action.effects?.hasLeft;
+}
+
+/** @param {Action} action */
+async function timers(action) {
+  const waits = [...action.watched.values()].map(async (hooks) => (await hooks).timersDone());
+  return (await action.unlessLeaving(Promise.all(waits), MAX_TIMER_MS * 2))?.some(Boolean) ?? true;
+}
+
+/**
+ * @param {Action} action
+ * @param {Effects} effects
+ */
+async function navigations(action, { navigating }) {
+  const { call, tab } = action;
+  const loading = () => [...navigating].filter((id) => tab.frame(id)?.loading);
+  await tab.until(call, () => loading().length === navigating.size, action.spare(START_WAIT_MS));
+  const main = tab.mainFrame;
+  if (navigating.has(main.id)) {
+    const hasArrived = () => !main.loading || (action.effects?.hasLeft && main.parsed);
+    // The gate may hold the request for as long as the user takes to answer.
+    while (!(await tab.until(call, hasArrived, action.spare(SERVER_WAIT_MS) || (awaitsUser(tab) ? undefined : 0)))) {
+      if (!awaitsUser(tab)) return 'the next page is still on its way';
+    }
+    navigating.delete(main.id);
+  }
+  const isDone = await tab.until(call, () => loading().length === 0, action.spare(FRAME_LOAD_WAIT_MS));
+  navigating.clear();
+  return isDone ? undefined : 'a frame is still loading';
+}
+
+/**
+ * Chrome tells of a new tab a little after the page asked for it.
+ * @param {Action} action
+ * @param {Effects} effects
+ */
+async function popups(action, effects) {
+  if (effects.windows === 0 || action.events.list.some((each) => each instanceof Promise)) return;
+  const joined = new Promise((resolve) => action.call.defer(popupJoined.on(resolve)));
+  await within(action.call, action.spare(POPUP_WAIT_MS), joined);
+}

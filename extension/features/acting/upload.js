@@ -1,0 +1,141 @@
+// Gives files to a file input, to the chooser that a button opens, or to a drop zone.
+
+import { Failure, ignore } from '../../base/failure.js';
+import { count, quote } from '../../base/text.js';
+import { callInPage } from '../../gate/index.js';
+import { clickOn } from './click.js';
+import { findPoint } from './click-point.js';
+import { pageFields, pageTransfer } from './page-modules.js';
+import { settle } from './settle.js';
+import { NotYet, notYet, whenReady } from './when-ready.js';
+
+/** @import { Call, Frame } from '../../gate/index.js' */
+/** @import { Point } from '../pictures/geometry.js' */
+/** @import { Found } from '../reading/locate.js' */
+/** @import { Action, Outcome } from './action.js' */
+
+/** @typedef {{name: string, type: string, size: number}} Source */
+/** @typedef {{frame: Frame, label: string, multiple: boolean, dropAt?: Point}} Receiver */
+
+const CHOOSER_WAIT_MS = 1000;
+
+/**
+ * The uploads that wait for their bytes, by a ticket that only their own client has.
+ * @type {Map<string, (index: number, data: string) => Promise<void>>}
+ */
+const waiting = new Map();
+
+/**
+ * @param {Call} _call
+ * @param {{ticket: string, index: number, data: string}} part
+ */
+export function takePart(_call, { ticket, index, data }) {
+  const take = waiting.get(ticket);
+  if (!take) throw new Failure('cancelled', 'The upload has ended.');
+  return take(index, data);
+}
+
+/**
+ * @param {Action} action
+ * @param {Found} found
+ * @param {Source[]} files
+ * @returns {Promise<Receiver>}
+ */
+async function receiverFor(action, found, files) {
+  const { call, tab } = action;
+  const { frame, label } = found;
+  const inputId = await pageFields(frame).controlOf(found.id, 'file');
+  if (inputId !== null) {
+    const input = await pageTransfer(frame).receiveInto(inputId);
+    if (!input || input.disabled) throw notYet(found, { problem: input ? 'disabled' : 'gone' });
+    return { frame, label, multiple: input.multiple };
+  }
+  await clickOn(action, found);
+  const effects = action.follow();
+  await settle(action);
+  if (!effects.chooser && !effects.hasLeft && !['button', 'link'].includes(found.role)) {
+    const { local } = await findPoint(call, found, { mustBeEnabled: true }).catch((error) => {
+      throw error instanceof NotYet ? error.failure : error;
+    });
+    if (await pageTransfer(frame).dragFiles(files, local, 'dragleave'))
+      return { frame, label, multiple: true, dropAt: local };
+  }
+  await tab.until(call, () => effects.chooser, action.spare(CHOOSER_WAIT_MS));
+  const { frame: asker, event } = effects.chooser ?? {};
+  effects.chooser = undefined;
+  if (!asker || !event) {
+    const hint = 'If that opened a menu, upload to its entry. A hidden input works too: input[type=file].';
+    throw new Failure(
+      'not_actionable',
+      `The ${label} was clicked, but opened no file chooser and takes no drop.`,
+      hint,
+    );
+  }
+  if (!event.backendNodeId) {
+    throw new Failure(
+      'unsupported',
+      'The page asks for access to the disk itself, not for an upload.',
+      'Ask the user with `handoff`.',
+    );
+  }
+  const executionContextId = (await asker.ourWorld()).description.id;
+  const { object } = await asker.send('DOM.resolveNode', { backendNodeId: event.backendNodeId, executionContextId });
+  await callInPage(asker, 'file-transfer', 'receiveInto', [{ objectId: object.objectId }]);
+  asker.send('Runtime.releaseObject', { objectId: object.objectId ?? '' }).catch(ignore);
+  return { frame: asker, label, multiple: event.mode === 'selectMultiple' };
+}
+
+/**
+ * Asks the client for the bytes, and hands each part on to the page as it comes.
+ * @param {Action} action
+ * @param {Frame} frame
+ * @param {Source[]} files
+ */
+async function fetchParts({ call }, frame, files) {
+  const { documentId } = frame;
+  const ticket = crypto.randomUUID();
+  const { promise: complete, resolve } = Promise.withResolvers();
+  let missing = files.reduce((sum, { size }) => sum + size, 0);
+  if (missing === 0) return;
+  const expectMore = () => {
+    call.allow(30_000);
+    call.waitingFor = 'the files to reach the page';
+  };
+  waiting.set(ticket, async (index, data) => {
+    if (frame.documentId !== documentId)
+      throw new Failure('detached', 'The page navigated during the upload.', 'Take a snapshot.');
+    await pageTransfer(frame).addPart(index, data);
+    missing -= (data.length / 4) * 3 - (data.slice(-2).split('=').length - 1);
+    expectMore();
+    if (missing <= 0) resolve(undefined);
+  });
+  call.defer(() => waiting.delete(ticket));
+  expectMore();
+  call.emit({ ticket });
+  await call.race(complete);
+}
+
+/**
+ * @param {Action} action
+ * @param {{target: string, files: Source[]}} params
+ * @returns {Promise<Outcome>}
+ */
+export async function upload(action, { target, files }) {
+  const { call } = action;
+  const { frame, label, multiple, dropAt } = await whenReady(call, target, (found) =>
+    receiverFor(action, found, files),
+  );
+  const page = pageTransfer(frame);
+  call.defer(() => action.tab.attachment && page.forget().catch(ignore));
+  if (files.length > 1 && !multiple) throw new Failure('bad_usage', `The ${label} takes only one file.`);
+  await fetchParts(action, frame, files);
+  await action.watch(frame);
+  action.beginInput();
+  const what = files.length === 1 ? quote(files[0].name, 100) : count(files.length, 'file');
+  const done = dropAt ? `dropped ${what} on ${label}` : `gave ${what} to ${label}`;
+  if (!dropAt) await action.unlessLeaving(page.giveToInput(files));
+  else if ((await action.unlessLeaving(page.dragFiles(files, dropAt, 'drop'))) === false) {
+    throw new Failure('not_actionable', `The ${label} did not take the drop.`);
+  }
+  return { done };
+}

@@ -1,0 +1,59 @@
+// How a session's tabs and their cross-site frames look as CDP targets.
+
+import { describeTab, popupJoined, tabsOf, targetFrames } from '../../gate/index.js';
+
+/** @import { Frame, Session, Tab } from '../../gate/index.js' */
+
+export const CONTEXT_ID = 'default';
+export const BROWSER_INFO = targetInfo('browser', 'browser', '');
+
+/** @type {WeakMap<Tab, Tab>} */
+const openers = new WeakMap();
+
+/**
+ * @param {string} targetId
+ * @param {string} type
+ * @param {string} url
+ */
+function targetInfo(targetId, type, url) {
+  return { targetId, type, title: url, url, attached: true, canAccessOpener: false, browserContextId: CONTEXT_ID };
+}
+
+/**
+ * Clients count on a target having the id of its top frame.
+ * @param {Frame} frame
+ */
+export function frameInfo(frame) {
+  if (frame.parent) return { ...targetInfo(frame.id, 'iframe', frame.url), parentFrameId: frame.parent.id };
+  const openerId = openers.get(frame.tab)?.mainFrameId;
+  return { ...targetInfo(frame.id, 'page', frame.url || 'about:blank'), openerId };
+}
+
+/**
+ * Chrome has one of these above each page, and Puppeteer attaches to nothing else.
+ * @param {Frame} mainFrame
+ */
+export function tabInfo(mainFrame) {
+  return targetInfo(`tab-${mainFrame.id}`, 'tab', mainFrame.url || 'about:blank');
+}
+
+/** @param {Frame} frame */
+export async function titledInfo(frame) {
+  const tab = frame.parent ? undefined : await describeTab(frame.tab);
+  return { ...frameInfo(frame), title: (!frame.failed && tab?.title) || frame.url };
+}
+
+/** @param {Session} session */
+export async function listTargets(session) {
+  return { targetInfos: await Promise.all(tabsOf(session).flatMap(targetFrames).map(titledInfo)) };
+}
+
+export function browserVersion() {
+  const { userAgent } = navigator;
+  const product = /\S*Chrome\/\S+/.exec(userAgent)?.[0] ?? 'Chrome/0';
+  return { protocolVersion: '1.3', product, revision: '', userAgent, jsVersion: '' };
+}
+
+export function rememberOpeners() {
+  popupJoined.on((opener, popup) => openers.set(popup, opener));
+}

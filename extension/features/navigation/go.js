@@ -1,0 +1,64 @@
+// `open`, `tab new`, `back`, `forward` and `reload`.
+
+import { Failure } from '../../base/failure.js';
+import { quote } from '../../base/text.js';
+import { admitUrl, chosenTab, createTab, enterTab, enterToLeave, noEntry } from '../../gate/index.js';
+import { arrive, navigateBy } from './arrival.js';
+import { admitAddress, currentOrNewTab, load } from './load.js';
+
+/** @import { Call } from '../../gate/index.js' */
+/** @import { Ops } from '../../generated/contract.js' */
+
+/**
+ * @param {Call} call
+ * @param {-1 | 1} step
+ */
+export async function traverse(call, step) {
+  if (await enterToLeave(call, chosenTab(call), step < 0 ? 'back' : 'forward')) return arrive(call);
+  const { currentIndex, entries } = await call.tab.send('Page.getNavigationHistory');
+  const entry = entries[currentIndex + step];
+  // A tab that a link opened starts on a blank page too.
+  const isBlankStart = entry === entries[0] && entry?.url === 'about:blank' && !call.tab.isLent;
+  if (!entry || isBlankStart) throw noEntry(step < 0 ? 'earlier' : 'later');
+  await admitUrl(call, entry.url);
+  return navigateBy(call, () => call.tab.send('Page.navigateToHistoryEntry', { entryId: entry.id }));
+}
+
+/**
+ * @param {Call} call
+ * @param {Ops['open']['params']} params
+ */
+export async function openUrl(call, { url: typed }) {
+  const url = await admitAddress(call, typed);
+  await enterToLeave(call, await currentOrNewTab(call), 'away');
+  return load(call, url);
+}
+
+/**
+ * @param {Call} call
+ * @param {Ops['tabNew']['params']} params
+ */
+export async function openTab(call, { url: typed, label }) {
+  if (typeof label === 'string' && (!/^[\p{L}\p{N}_.-]{1,40}$/u.test(label) || /^t\d+$/.test(label))) {
+    const hint = "Use up to 40 letters, digits, '-', '_' and '.', and nothing that looks like an id.";
+    throw new Failure('bad_usage', `${quote(label)} cannot be a label.`, hint);
+  }
+  if (label && call.session.tabs.some((tab) => tab.label === label)) {
+    throw new Failure('bad_usage', `Another tab has the label ${quote(label)}.`);
+  }
+  const url = typed && (await admitAddress(call, typed));
+  const tab = await createTab(call.session, { label: label ?? undefined });
+  // Starting over must not make a second tab.
+  call.resume = async (next) => {
+    await enterTab(next, tab, { leavesPage: true });
+    return url ? load(next, url) : arrive(next);
+  };
+  return call.resume(call);
+}
+
+/** @param {Call} call */
+export async function reload(call) {
+  const tab = chosenTab(call);
+  if (await enterToLeave(call, tab, 'reload')) return arrive(call);
+  return navigateBy(call, () => tab.send('Page.reload', {}));
+}

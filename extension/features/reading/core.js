@@ -1,0 +1,101 @@
+// wasm-core in the worker: each session's refs, and the parsed pages that questions are put to.
+
+import { Failure } from '../../base/failure.js';
+import { reserveRefs, sessionEnded } from '../../gate/index.js';
+import init, { ParsedPage, Reader } from '../../generated/tabwire_core.js';
+
+/** @import { Session } from '../../gate/index.js' */
+
+/** Parsed pages live in WASM memory, which the garbage collector does not feel. */
+const PARSED_LIMIT = 3;
+
+/** Awaited before any other use of the generated module. */
+export const coreReady = init({ module_or_path: chrome.runtime.getURL('generated/tabwire_core_bg.wasm') });
+
+/**
+ * A tab's frames and their records, as `wasm-core/src/facts.rs` reads them.
+ * @typedef {{frames: string, records: string}} Facts
+ */
+
+/** @type {WeakMap<Session, Reader>} */
+const readers = new WeakMap();
+/**
+ * The least recently used first.
+ * @type {Map<Facts, ParsedPage>}
+ */
+const parsed = new Map();
+
+/** @param {Session} session */
+export function readerOf(session) {
+  const reader = readers.get(session) ?? new Reader(reserveRefs(session, 0));
+  readers.set(session, reader);
+  return reader;
+}
+
+/**
+ * @param {Session} session
+ * @param {Iterable<number>} docs
+ */
+export function forgetDocuments(session, docs) {
+  for (const doc of docs) readers.get(session)?.forgetDocument(doc);
+}
+
+/** @param {Facts} facts */
+function parse(facts) {
+  const page = parsed.get(facts) ?? new ParsedPage(facts.frames, new TextEncoder().encode(facts.records));
+  parsed.delete(facts);
+  parsed.set(facts, page);
+  for (const [oldest, oldPage] of parsed) {
+    if (parsed.size <= PARSED_LIMIT) break;
+    parsed.delete(oldest);
+    oldPage.free();
+  }
+  return page;
+}
+
+/**
+ * Answers a request of `wasm-core/src/request.rs`.
+ * @param {Session} session
+ * @param {Facts} facts
+ * @param {object} request
+ * @param {Facts} [earlier] What a diff compares with.
+ * @returns {any}
+ */
+export function ask(session, facts, request, earlier = facts) {
+  const reader = readerOf(session);
+  const { nextRef } = reader;
+  try {
+    const json = JSON.stringify(request, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value));
+    const earlierPage = parse(earlier);
+    return JSON.parse(reader.ask(parse(facts), earlierPage, json));
+  } catch (error) {
+    // A trap leaves the reader borrowed for ever. Its successor knows no refs, so they all go stale.
+    if (error instanceof WebAssembly.RuntimeError) readers.delete(session);
+    throw failureOfCore(error);
+  } finally {
+    if (readers.has(session)) reserveRefs(session, reader.nextRef - nextRef);
+  }
+}
+
+/** @param {unknown} thrown wasm-core throws a failure as a plain object. */
+export function failureOfCore(thrown) {
+  if (thrown instanceof Error) return thrown;
+  const { code, message, hint } = /** @type {Failure} */ (thrown);
+  return new Failure(code, message, hint);
+}
+
+/** @param {() => string} parser A call of one of wasm-core's parsers, which answer in JSON. */
+export function parsedByCore(parser) {
+  try {
+    return JSON.parse(parser());
+  } catch (error) {
+    throw failureOfCore(error);
+  }
+}
+
+export function freeEndedReaders() {
+  sessionEnded.on((session) => {
+    readers.get(session)?.free();
+    readers.delete(session);
+  });
+}

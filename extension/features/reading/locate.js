@@ -1,0 +1,198 @@
+// Finds the elements that a target names. Each function makes one attempt; waiting is the caller's business.
+
+import { DocumentGone, Failure } from '../../base/failure.js';
+import { quote } from '../../base/text.js';
+import { pageModule } from '../../gate/index.js';
+import { coreReady, readerOf } from './core.js';
+import { inFrames, openFrames, readPage, skimCompleted } from './read.js';
+import { badTarget, parseTarget } from './target.js';
+
+/** @import { Call, Frame, PageModule } from '../../gate/index.js' */
+/** @import { Key, Reading } from './read.js' */
+/** @import { MarkupStep, Step } from './target.js' */
+
+/**
+ * @typedef {object} Found
+ * @property {Frame} frame
+ * @property {number} doc The number of the frame's document.
+ * @property {number} id For `elementById` in that frame.
+ * @property {string} ref Such as `e7`.
+ * @property {string} role
+ * @property {string} name
+ * @property {string} label For messages: `button "Refund" in row "1042"`.
+ * @property {boolean} secret Whether it holds a password, a card number or a one-time code.
+ * @property {string} fingerprint What `fingerprint(id)` of `page/fingerprint.js` gives while the meaning holds.
+ */
+
+/** @type {PageModule<typeof import('../../page/select.js')>} */
+const selector = pageModule('select');
+/** @type {PageModule<typeof import('../../page/fingerprint.js')>} */
+const fingerprints = pageModule('fingerprint');
+
+const LISTED_MATCHES = 10;
+
+/**
+ * The one element that the target names. Throws `not_found`, `ambiguous` or `stale_ref`.
+ * @param {Call} call
+ * @param {string} target
+ * @returns {Promise<Found>}
+ */
+export async function locate(call, target) {
+  const match = await matchTarget(call, target);
+  const found = match.found ?? (await describeKeys(call, match.keys.slice(0, LISTED_MATCHES), match.reading));
+  if (found.length === 0) {
+    throw new Failure(
+      'not_found',
+      `Nothing matches ${quote(target)}.`,
+      'Take a snapshot, or use search, to see what is there.',
+    );
+  }
+  if (found.length > 1) {
+    const listed = found.map(({ ref, label }) => `@${ref} ${label}`).join('; ');
+    const more = match.keys.length > LISTED_MATCHES ? `; and ${match.keys.length - LISTED_MATCHES} more` : '';
+    const message = `${quote(target)} matches ${more ? match.keys.length : found.length} elements: ${listed}${more}.`;
+    throw new Failure('ambiguous', message, 'Use one of these refs, or a narrower target.');
+  }
+  return found[0];
+}
+
+/**
+ * Every element that the target names; a stale ref still throws.
+ * @param {Call} call
+ * @param {string} target
+ * @returns {Promise<Found[]>}
+ */
+export async function locateAll(call, target) {
+  const { keys, reading, found } = await matchTarget(call, target);
+  return found ?? describeKeys(call, keys, reading);
+}
+
+/**
+ * How many elements the target names, without giving them refs.
+ * @param {Call} call
+ * @param {string} target
+ */
+export async function countMatches(call, target) {
+  return (await matchTarget(call, target)).keys.length;
+}
+
+/**
+ * Gives any element a ref and a label.
+ * @param {Call} call
+ * @param {Frame} frame
+ * @param {number} id
+ * @returns {Promise<Found>}
+ */
+export async function describe(call, frame, id) {
+  const doc = await call.race(selector(frame).documentNumber());
+  const [found] = await describeKeys(call, [{ doc, id }]);
+  if (!found) throw new Failure('not_found', 'The element has left the page.', 'Take a new snapshot.');
+  return found;
+}
+
+/**
+ * Leaves out the elements that have gone.
+ * @param {Call} call
+ * @param {Key[]} keys
+ * @param {Reading} [reading] One that holds them all.
+ * @returns {Promise<Found[]>}
+ */
+export async function describeKeys(call, keys, reading) {
+  if (keys.length === 0) return [];
+  reading ??= await readPage(call, { include: keys });
+  const { frames } = reading;
+  /** @type {(Found | null)[]} */
+  const described = reading.ask({ describe: keys });
+  return described.flatMap((found) => (found ? withFrame(found, frames, '') : []));
+}
+
+/**
+ * @param {Found} found
+ * @param {Reading['frames']} frames
+ * @param {string} fingerprint
+ * @returns {Found}
+ */
+function withFrame(found, frames, fingerprint) {
+  return { ...found, frame: /** @type {Frame} */ (frames.get(found.doc)), fingerprint };
+}
+
+/**
+ * @param {Call} call
+ * @param {string} target
+ * @returns {Promise<{keys: Key[], reading?: Reading, found?: Found[]}>}
+ */
+async function matchTarget(call, target) {
+  await coreReady;
+  const steps = parseTarget(target);
+  try {
+    return await matchSteps(call, steps);
+  } catch (error) {
+    if (error instanceof DocumentGone) return matchSteps(call, steps);
+    throw error;
+  }
+}
+
+/**
+ * @param {Call} call
+ * @param {Step[]} steps
+ * @param {Key[] | null} keys The elements to start from; null for the whole page.
+ * @param {Reading} [reading] One that holds them.
+ * @returns {Promise<{keys: Key[], reading?: Reading, found?: Found[]}>}
+ */
+async function matchSteps(call, steps, keys = null, reading = undefined) {
+  for (const step of steps) {
+    if (keys?.length === 0) break;
+    if (step.engine === 'ref') {
+      await skimCompleted(call);
+      const watch = JSON.parse(readerOf(call.session).watch(step.number)) ?? undefined;
+      reading = await readPage(call, { watch, include: watch && [watch] });
+      const found = withFrame(reading.ask({ resolve: step.number }), reading.frames, reading.fingerprint);
+      keys = [{ doc: found.doc, id: found.id }];
+      if (steps.length === 1) return { keys, found: [found] };
+    } else if (step.engine === 'has') {
+      reading ??= await readPage(call, { include: keys ?? [] });
+      const kept = [];
+      for (const key of keys ?? []) {
+        const inside = await matchSteps(call, step.steps, [key], reading);
+        if (inside.keys.length > 0 === step.wanted) kept.push(key);
+      }
+      keys = kept;
+    } else if (step.engine === 'nth') {
+      /** @type {Key | undefined} */
+      const chosen = /** @type {Key[] | null} */ (keys)?.at(step.index);
+      keys = chosen ? [chosen] : [];
+    } else if (
+      step.engine === 'role' ||
+      step.engine === 'text' ||
+      step.engine === 'label' ||
+      step.engine === 'has-text'
+    ) {
+      reading ??= await readPage(call, { include: keys ?? [] });
+      keys = /** @type {Key[]} */ (reading.ask({ query: { scopes: keys, step } }));
+    } else {
+      keys = await selectKeys(call, /** @type {MarkupStep} */ (step), keys);
+      // Markup can match what is not rendered, and so was not read.
+      if (step.engine !== 'visible') reading = undefined;
+    }
+  }
+  // An earlier ref to the same element must not leave its fingerprint behind.
+  if (reading && keys?.length === 1) {
+    const frame = reading.frames.get(keys[0].doc);
+    if (frame) await call.race(fingerprints(frame).unwatch([keys[0].id]));
+  }
+  return { keys: keys ?? [], reading };
+}
+
+/**
+ * @param {Call} call
+ * @param {MarkupStep} step
+ * @param {Key[] | null} scopes
+ * @returns {Promise<Key[]>}
+ */
+export async function selectKeys(call, step, scopes) {
+  const results = await inFrames(call, openFrames(call.tab), (frame) => selector(frame).select(step, scopes));
+  if ('source' in step && results.some((result) => result?.invalid)) {
+    throw badTarget(step.source, `is not valid ${step.engine === 'css' ? 'CSS' : 'XPath'}`);
+  }
+  return results.flatMap((result) => result?.ids.map((id) => ({ doc: result.doc, id })) ?? []);
+}

@@ -1,0 +1,106 @@
+// `snapshot` and `diff snapshot`, and the other reads of a whole page: `search`, `read` and `table`.
+
+import { Failure, ignore } from '../../base/failure.js';
+import { coreReady, readerOf } from './core.js';
+import { locate } from './locate.js';
+import { lastReading, readPage } from './read.js';
+import { refNumber } from './target.js';
+
+/** @import { Call, Tab } from '../../gate/index.js' */
+/** @import { Ops } from '../../generated/contract.js' */
+/** @import { Key, Reading } from './read.js' */
+
+/**
+ * What each tab's last snapshot was made from, and how.
+ * @type {WeakMap<Tab, {page: Reading, style: {interactive?: boolean, urls?: boolean, compact?: boolean}, scope?: Key}>}
+ */
+const lastSnapshots = new WeakMap();
+
+/**
+ * @param {Call} call
+ * @param {string | undefined} target
+ * @returns {Promise<Key | undefined>}
+ */
+async function scopeOf(call, target) {
+  if (typeof target !== 'string') return undefined;
+  const { doc, id } = await locate(call, target);
+  return { doc, id };
+}
+
+/**
+ * @param {Call} call
+ * @param {Ops['snapshot']['params']} params
+ */
+export async function snapshot(call, { target, interactive, urls, compact, depth, budget, listRefs }) {
+  await coreReady;
+  const number = refNumber(target ?? '');
+  const fold = number !== undefined && readerOf(call.session).isFold(number) ? number : undefined;
+  const scope = fold ? undefined : await scopeOf(call, target);
+  const screen = Boolean(budget) && !scope && !fold;
+  const skim = screen && !interactive && typeof depth !== 'number' ? budget : 0;
+  const wanted = { screen, urls, listeners: true, include: scope && [scope] };
+  const style = { interactive, urls, compact };
+  const request = { snapshot: { ...style, scope, fold, depth, budget, listRefs } };
+  let page = await readPage(call, { ...wanted, skim });
+  const skimmed = page.facts;
+  let snapshot = page.ask(request) ?? (await call.race(page.complete()).then(() => page.ask(request, skimmed)));
+  // The page has meanwhile replaced blocks that were left unread.
+  if (!snapshot) {
+    page = await readPage(call, wanted);
+    snapshot = page.ask(request);
+  }
+  // After the answer, and before the next command can change the page.
+  call.defer(() => page.complete().catch(ignore));
+  // A fold shows too little of the page for its changes to count as seen.
+  if (!fold) lastSnapshots.set(call.tab, { page, style, scope });
+  return snapshot;
+}
+
+/**
+ * @param {Call} call
+ * @param {Ops['diffSnapshot']['params']} params
+ */
+export async function diffSnapshot(call, { saved, budget }) {
+  const last = lastSnapshots.get(call.tab);
+  const hasSaved = typeof saved === 'string';
+  if (!last && !hasSaved) {
+    throw new Failure(
+      'not_found',
+      'This tab has no snapshot to compare with.',
+      'Take one first, or give --baseline FILE.',
+    );
+  }
+  const style = last?.style ?? {};
+  const scope = hasSaved ? undefined : last?.scope;
+  const page = await readPage(call, { urls: style.urls, listeners: true });
+  const changes = page.ask({ diff: { saved, style, scope, limit: budget } }, last?.page.facts);
+  // What did not fit is still news next time, with a larger budget.
+  if (!hasSaved && changes.more === 0) lastSnapshots.set(call.tab, { page, style, scope });
+  return changes;
+}
+
+/**
+ * @param {Call} call
+ * @param {Ops['search']['params']} params
+ */
+export async function search(call, params) {
+  return (await readPage(call, { listeners: true })).ask({ search: params });
+}
+
+/**
+ * @param {Call} call
+ * @param {Ops['read']['params']} params
+ */
+export async function readMarkdown(call, { target, outline }) {
+  const scope = await scopeOf(call, target);
+  return { markdown: (await readPage(call, { urls: !outline })).ask({ read: { scope, outline } }) };
+}
+
+/**
+ * @param {Call} call
+ * @param {Ops['table']['params']} params
+ */
+export async function readTable(call, { target }) {
+  const table = await scopeOf(call, target);
+  return lastReading(call)?.ask({ table });
+}

@@ -1,0 +1,49 @@
+// Lets the features follow the tabs. None of this guards anything: the gate has started by now.
+
+import { tellOfDownloads } from './acting/effects.js';
+import { forgetKeysOnDetach } from './acting/keyboard.js';
+import { followPointers } from './acting/mouse.js';
+import { followActionTraffic } from './acting/traffic.js';
+import { leaveChannelsOnDetach } from './cdp/command-line.js';
+import { rememberOpeners } from './cdp/targets.js';
+import { keepConsoles } from './debug/console.js';
+import { limitConsoles } from './debug/console-limiter.js';
+import { restoreEmulations } from './debug/emulation.js';
+import { collectHars } from './debug/har.js';
+import { followRecordings } from './debug/recording.js';
+import { keepRequests } from './debug/requests.js';
+import { restoreRoutes } from './debug/routes.js';
+import { undoStandInsOnDetach } from './debug/stand-ins.js';
+import { keepDebuggerWhereNeeded } from './debug/stay-attached.js';
+import { followTraces } from './debug/trace.js';
+import { tellOfPagesBetweenCommands } from './navigation/between-commands.js';
+import { forgetPaintingOnDetach } from './pictures/painting.js';
+import { freeEndedReaders } from './reading/core.js';
+import { forgetLeftTabs } from './reading/visits.js';
+import { forgetEndedScriptStates } from './session/script-state.js';
+import { followNetworkActivity } from './waiting/network-idle.js';
+
+export function startFeatures() {
+  forgetPaintingOnDetach();
+  followNetworkActivity();
+  tellOfPagesBetweenCommands();
+  freeEndedReaders();
+  forgetLeftTabs();
+  forgetKeysOnDetach();
+  followPointers();
+  followActionTraffic();
+  tellOfDownloads();
+  forgetEndedScriptStates();
+  undoStandInsOnDetach();
+  limitConsoles();
+  keepRequests();
+  keepConsoles();
+  collectHars();
+  restoreRoutes();
+  restoreEmulations();
+  followRecordings();
+  followTraces();
+  keepDebuggerWhereNeeded();
+  rememberOpeners();
+  leaveChannelsOnDetach();
+}

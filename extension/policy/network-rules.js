@@ -1,0 +1,95 @@
+// The site rule as rules of Chrome's network stack, which hold where no debugger does. Every rule only blocks, so
+// those of several sessions add up, and none can lift another.
+
+import { grantedSites } from './sites.js';
+
+/** @import { Choices, Terms } from './sites.js' */
+
+/** @typedef {Omit<chrome.declarativeNetRequest.Rule, 'id'>} NetworkRule */
+/** @typedef {chrome.declarativeNetRequest.RuleCondition} Condition */
+
+/** Chrome limits the size of a compiled pattern. A deeper host counts as not listed. */
+const MAX_LABELS = 8;
+/** A popup's other requests are gone before any rule can name its tab. This sandbox forbids popups and little else. */
+const NO_POPUPS =
+  'sandbox allow-downloads allow-forms allow-modals allow-orientation-lock allow-pointer-lock allow-presentation ' +
+  'allow-same-origin allow-scripts allow-storage-access-by-user-activation allow-top-navigation';
+
+/**
+ * Conditions that together match every host outside these patterns. Chrome's domains always take in their subdomains,
+ * so those of a single host are told by their number of labels.
+ * @param {string[]} patterns
+ * @returns {Condition[]}
+ */
+function outside(patterns) {
+  const labelsOf = (/** @type {string} */ host) => host.split('.').length;
+  const trees = patterns.filter((pattern) => pattern.startsWith('*.')).map((pattern) => pattern.slice(2));
+  const hosts = patterns.filter((pattern) => !pattern.startsWith('*.') && labelsOf(pattern) <= MAX_LABELS);
+  const subdomains = [...Map.groupBy(hosts, labelsOf)].map(([labels, requestDomains]) => ({
+    requestDomains,
+    excludedRequestDomains: [...trees, ...hosts.filter((host) => labelsOf(host) > labels)],
+    regexFilter: `^[a-z]+://([^/.]+\\.){${labels}}[^/:]`,
+  }));
+  return [{ excludedRequestDomains: [...trees, ...hosts] }, ...subdomains];
+}
+
+/**
+ * @param {Condition[]} hosts
+ * @param {Condition[]} senders
+ * @returns {NetworkRule[]}
+ */
+function block(hosts, senders) {
+  return senders.flatMap((from) => hosts.map((to) => ({ action: { type: 'block' }, condition: { ...from, ...to } })));
+}
+
+/**
+ * Stops the senders from going to a page that the session may not use.
+ * @param {Choices} choices
+ * @param {Terms} terms
+ * @param {Condition[]} senders
+ */
+export function siteRules(choices, terms, senders) {
+  const granted = grantedSites(choices, terms, 'site');
+  const withWww = (/** @type {string} */ site) => (/^[^*[].*\.\D[^.]*$/.test(site) ? [site, `www.${site}`] : site);
+  const hosts = [
+    ...(granted ? outside(granted.flatMap(withWww)) : []),
+    ...(terms.allowedDomains ? outside(terms.allowedDomains) : []),
+    ...(choices.blocked.length > 0 ? [{ requestDomains: choices.blocked }] : []),
+  ];
+  return block(
+    hosts,
+    senders.map((from) => ({ ...from, resourceTypes: ['main_frame'] })),
+  );
+}
+
+/**
+ * Stops every request to a host outside `--allowed-domains`, WebSockets too.
+ * @param {string[]} allowedDomains
+ * @param {number[]} tabIds
+ * @param {string[]} workerHosts Sites whose workers serve only these tabs. A shared or service worker is in no tab.
+ * @returns {NetworkRule[]}
+ */
+export function domainRules(allowedDomains, tabIds, workerHosts) {
+  /** @type {Condition[]} */
+  const senders = [
+    { tabIds, excludedResourceTypes: ['main_frame'] },
+    { tabIds, resourceTypes: ['main_frame'] },
+  ];
+  if (workerHosts.length > 0) senders.push({ tabIds: [-1], initiatorDomains: workerHosts });
+  /** @type {(value: string, resourceTypes: Condition['resourceTypes']) => NetworkRule} */
+  const addPolicy = (value, resourceTypes) => ({
+    action: {
+      type: 'modifyHeaders',
+      responseHeaders: [{ header: 'Content-Security-Policy', operation: 'append', value }],
+    },
+    condition: { tabIds, resourceTypes },
+  });
+  const hosts = allowedDomains.flatMap((pattern) => [pattern, pattern.replace('*.', '')]);
+  const sources = [...new Set(hosts)].map((host) => `http://${host}:* ws://${host}:*`).join(' ');
+  return [
+    ...block(outside(allowedDomains), senders),
+    addPolicy(NO_POPUPS, ['main_frame']),
+    // A worker keeps the policy that its script came with, whichever tab it serves later.
+    addPolicy(`connect-src 'self' data: blob: ${sources}`, ['script']),
+  ];
+}

@@ -124,8 +124,8 @@ export class BareCall {
   }
 
   /**
-   * Streams a part of the result to `Context::stream`.
-   * @param {object | string} event
+   * Streams a part of the result to `Context::stream`. A call typed as `Streaming<'op'>` takes that op's events.
+   * @param {never} event
    */
   emit(event) {
     this.emitted = true;

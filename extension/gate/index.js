@@ -74,3 +74,7 @@ export const networkRestarted = told.networkRestarted;
  * @template Module
  * @typedef {import('./page-module.js').PageModule<Module>} PageModule
  */
+/**
+ * @template {keyof import('../generated/contract.js').Ops} Name
+ * @typedef {import('./calls.js').Call & {emit(event: import('../generated/contract.js').Ops[Name]['event']): void}} Streaming
+ */

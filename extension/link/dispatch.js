@@ -44,7 +44,7 @@ export function receive({ client, message, closed }) {
 
 /**
  * @param {number} client
- * @param {{id: number, op: string, params: any, scope: Scope}} request
+ * @param {{id: number, op: string, params?: Record<string, unknown>, scope: Scope}} request
  */
 async function answer(client, { id, op, params, scope }) {
   const calls = callsByClient.get(client) ?? new Map();
@@ -93,7 +93,7 @@ async function answer(client, { id, op, params, scope }) {
   const isListening = call.session && !isPaused(call.session) && failure?.code !== 'cancelled';
   const notes = isListening ? takeNotes(call.session) : [];
   try {
-    if (!failure) send({ result, notes });
+    if (!failure) send({ result: result ?? null, notes });
   } catch {
     failure = new Failure('too_large', 'The result is over the limit of 64 MiB.', 'Ask for less at a time.');
   }

@@ -51,7 +51,11 @@ import { allSessions, handOff } from '../gate/index.js';
 
 /**
  * @template {keyof Ops} Name
- * @typedef {OpTerms & {timeoutMs?: number, run: (call: Call, params: Ops[Name]['params']) => unknown}} Op
+ * @typedef {(call: Call, params: Ops[Name]['params']) => Ops[Name]['result'] | Promise<Ops[Name]['result']>} Run
+ */
+/**
+ * @template {keyof Ops} Name
+ * @typedef {OpTerms & {timeoutMs?: number, run: Run<Name>}} Op
  */
 
 const NO_TAB = /** @type {const} */ ({ needs: 'none' });
@@ -63,7 +67,7 @@ const GOES = /** @type {const} */ ({ needs: 'none', knowsFields: true });
 const BYTES = /** @type {const} */ ({ payload: 'bytes' });
 
 /**
- * @template Params
+ * @template [Params=unknown]
  * @param {(action: Action, params: Params) => Promise<Outcome>} perform
  */
 function acts(perform) {
@@ -74,7 +78,7 @@ function acts(perform) {
   };
 }
 
-/** @type {{[Name in keyof Ops]: Op<Name>}} */
+/** @satisfies {{[Name in keyof Ops]: Op<Name>}} */
 export const ops = {
   open: { ...GOES, ...SESSION, run: openUrl },
   tabNew: { ...GOES, ...SESSION, run: openTab },

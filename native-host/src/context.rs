@@ -44,7 +44,7 @@ impl Context {
                 replies.next().await.map_err(|error| Error { input_sent: self.effect == Effect::Acts, ..error })?;
             self.notes.lock().unwrap().extend(reply.notes);
             if let Some(event) = reply.event {
-                on_event(read_result(O::NAME, event)?)?;
+                on_event(read_result(O::NAME, Some(event))?)?;
             } else if let Some(progress) = reply.progress {
                 crate::cli::warn(&progress);
             } else {
@@ -73,9 +73,22 @@ impl Context {
     }
 }
 
-fn read_result<T: DeserializeOwned>(op: &str, result: Value) -> Result<T> {
-    serde_json::from_value(result).map_err(|cause| {
+fn read_result<T: DeserializeOwned>(op: &str, result: Option<Value>) -> Result<T> {
+    result.map_or_else(|| Err(serde::de::Error::custom("it is empty")), serde_json::from_value).map_err(|cause| {
         Error::new(Code::VersionMismatch, format!("The extension's answer to {op} makes no sense: {cause}."))
             .hint("Run `tabwire doctor`.")
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::protocol::Reply;
+
+    #[test]
+    fn an_empty_reply_is_no_success() {
+        let read = |frame: &str| read_result::<()>("route", Reply::parse(frame.as_bytes()).unwrap().result);
+        assert_eq!(read(r#"{"id":1}"#).unwrap_err().code, Code::VersionMismatch);
+        assert!(read(r#"{"id":1,"result":null}"#).is_ok());
+    }
 }

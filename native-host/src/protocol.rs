@@ -46,11 +46,16 @@ pub struct Reply {
     pub id: u64,
     pub event: Option<Value>,
     pub progress: Option<String>,
-    #[serde(default)]
-    pub result: Value,
+    /// Null where the op has nothing to say. A last reply with neither this nor an error is no success.
+    #[serde(default, deserialize_with = "present")]
+    pub result: Option<Value>,
     pub error: Option<Error>,
     #[serde(default)]
     pub notes: Vec<String>,
+}
+
+fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(deserializer).map(Some)
 }
 
 /// What the extension says about itself, at the start and whenever it changes.
@@ -122,7 +127,7 @@ mod tests {
             };
             let escaped: String = units.iter().map(escape).collect();
             let reply = Reply::parse(format!(r#"{{"id":1,"result":"{escaped}"}}"#).as_bytes()).unwrap();
-            assert_eq!(reply.result, String::from_utf16_lossy(&units));
+            assert_eq!(reply.result.unwrap(), String::from_utf16_lossy(&units));
         }
     }
 }

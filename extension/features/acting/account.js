@@ -10,6 +10,7 @@ import { pageEffects } from './page-modules.js';
 import { within } from './waits.js';
 
 /** @import { PageEvent, Tab } from '../../gate/index.js' */
+/** @import { Account, Dialog } from '../../generated/contract.js' */
 /** @import { Action, Outcome } from './action.js' */
 
 const MAX_BYTES = 2048;
@@ -25,7 +26,10 @@ function bytesOf(value) {
   return new TextEncoder().encode(JSON.stringify(value)).length;
 }
 
-/** @param {Tab} tab */
+/**
+ * @param {Tab} tab
+ * @returns {Dialog | undefined}
+ */
 export function dialogOf({ dialog }) {
   if (!dialog) return undefined;
   const { type, message, defaultPrompt } = dialog;
@@ -59,6 +63,7 @@ function fitting({ hasSavedDownload }, events) {
  * For an action that ended in a dialog, or with its tab closing. The page can be asked nothing.
  * @param {Action} action
  * @param {Outcome} outcome
+ * @returns {Account}
  */
 export function briefAccount(action, outcome) {
   const { tab } = action;
@@ -102,6 +107,7 @@ async function tellBlockingFields(action) {
  * @param {Action} action
  * @param {Outcome} outcome
  * @param {string | undefined} unsettled
+ * @returns {Promise<Account>}
  */
 export async function accountOf(action, outcome, unsettled) {
   const { call, tab, effects, before } = action;
@@ -124,6 +130,7 @@ export async function accountOf(action, outcome, unsettled) {
     outcome,
     (await Promise.all(told)).filter((each) => each !== undefined),
   );
+  /** @type {Account} */
   const account = { done: outcome.done, ...outcome.extras, navigation, events, unsettled };
   const isReadable = !isUnderWay && tab.mainFrame.isOpen && !tab.mainFrame.failed;
   if (!before || outcome.omitsChanges || !isReadable) return account;

@@ -14,7 +14,7 @@ import { within } from './waits.js';
  * What an action returns once its input has arrived.
  * @typedef {object} Outcome
  * @property {string} done What the account says was done.
- * @property {object} [extras] More fields for the account.
+ * @property {Partial<import('../../generated/contract.js').Account>} [extras] More fields for the account.
  * @property {() => Promise<string | undefined>} [verify] Reads the result back once the page has settled, unless it has
  *   gone elsewhere. It throws where the result is wrong, and may give a better `done`.
  * @property {boolean} [omitsChanges] The account leaves out the lines that changed.

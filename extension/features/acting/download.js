@@ -12,7 +12,7 @@ import { pageTransfer } from './page-modules.js';
 import { whenReady } from './when-ready.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
-/** @import { Call, Frame } from '../../gate/index.js' */
+/** @import { Call, Frame, Streaming } from '../../gate/index.js' */
 /** @import { Action, Outcome } from './action.js' */
 
 /**
@@ -62,7 +62,7 @@ function nameOf(event) {
 }
 
 /**
- * @param {Action} action
+ * @param {Action & {call: Streaming<'download'>}} action
  * @param {Offer} offer
  */
 function catchResponses({ call, tab, watched }, offer) {
@@ -144,7 +144,7 @@ function eraseLeftover(call, url) {
 }
 
 /**
- * @param {Action} action
+ * @param {Action & {call: Streaming<'download'>}} action
  * @param {Frame} frame
  * @param {Offer} offer
  */
@@ -198,7 +198,7 @@ function catchChromesOwn({ call, tab }, offer) {
 }
 
 /**
- * @param {Call} call
+ * @param {Streaming<'download'>} call
  * @param {chrome.downloads.DownloadItem} item
  */
 async function awaitSaved(call, { id, finalUrl }) {

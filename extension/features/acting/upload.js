@@ -9,7 +9,7 @@ import { pageFields, pageTransfer } from './page-modules.js';
 import { settle } from './settle.js';
 import { NotYet, notYet, whenReady } from './when-ready.js';
 
-/** @import { Call, Frame } from '../../gate/index.js' */
+/** @import { Call, Frame, Streaming } from '../../gate/index.js' */
 /** @import { Point } from '../pictures/geometry.js' */
 /** @import { Found } from '../reading/locate.js' */
 /** @import { Action, Outcome } from './action.js' */
@@ -87,7 +87,7 @@ async function receiverFor(action, found, files) {
 
 /**
  * Asks the client for the bytes, and hands each part on to the page as it comes.
- * @param {Action} action
+ * @param {Action & {call: Streaming<'upload'>}} action
  * @param {Frame} frame
  * @param {Source[]} files
  */

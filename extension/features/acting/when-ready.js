@@ -3,6 +3,7 @@
 import { DocumentGone, Failure } from '../../base/failure.js';
 import { clip, quote } from '../../base/text.js';
 import { locate } from '../reading/locate.js';
+import { refNumber } from '../reading/target.js';
 
 /** @import { Call } from '../../gate/index.js' */
 /** @import { Obstacle } from '../../page/click-point.js' */
@@ -55,7 +56,7 @@ export async function whenReady(call, target, attempt) {
       if (error instanceof NotYet) call.obstacle = error.failure;
       else if (call.inputSent || call.signal.aborted) throw error;
       // A ref that was never given out will not turn up.
-      else if (error instanceof Failure && error.code === 'not_found' && !/^@?e\d+$/.test(target))
+      else if (error instanceof Failure && error.code === 'not_found' && refNumber(target) === undefined)
         call.obstacle = error;
       else if (!(error instanceof DocumentGone)) throw error;
     }

@@ -21,7 +21,7 @@ import { Channel } from './channel.js';
 import { Outbox } from './outbox.js';
 import { browserVersion, listTargets, titledInfo } from './targets.js';
 
-/** @import { Call, Tab } from '../../gate/index.js' */
+/** @import { Call, Streaming, Tab } from '../../gate/index.js' */
 /** @import { Ops } from '../../generated/contract.js' */
 
 const MAX_PATTERN = 2000;
@@ -85,7 +85,7 @@ function eventsMatching(pattern) {
 
 /**
  * Streams events until there have been `count`, or the call ends.
- * @param {Call} call
+ * @param {Streaming<'cdpEvents'>} call
  * @param {Set<string>} wanted
  * @param {number} count
  */

@@ -5,7 +5,7 @@ import { expectPopups, saveSessions, sessionEnded } from '../../gate/index.js';
 import { hello } from '../session/profile.js';
 import { Client } from './client.js';
 
-/** @import { Call } from '../../gate/index.js' */
+/** @import { Call, Streaming } from '../../gate/index.js' */
 /** @import { Ops } from '../../generated/contract.js' */
 
 /** @param {Call} call */
@@ -22,7 +22,7 @@ export async function nameEndpoint({ session }) {
 }
 
 /**
- * @param {Call} call
+ * @param {Streaming<'cdpAwaitEnd'>} call
  * @param {Ops['cdpAwaitEnd']['params']} params
  */
 export function awaitSessionEnd(call, { id }) {
@@ -35,7 +35,7 @@ export function awaitSessionEnd(call, { id }) {
 }
 
 /**
- * @param {Call} call
+ * @param {Streaming<'cdpConnect'>} call
  * @param {Ops['cdpConnect']['params']} params
  */
 export async function connectClient(call, { id }) {

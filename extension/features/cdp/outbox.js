@@ -2,7 +2,7 @@
 
 import { Failure } from '../../base/failure.js';
 
-/** @import { Call } from '../../gate/index.js' */
+/** @import { Streaming } from '../../gate/index.js' */
 
 const BATCH_MS = 4;
 const BATCH_CHARACTERS = 256_000;
@@ -20,7 +20,7 @@ export class Outbox {
   #dropped = 0;
   #call;
 
-  /** @param {Call} call */
+  /** @param {Streaming<'cdpConnect' | 'cdpEvents'>} call */
   constructor(call) {
     this.#call = call;
   }

@@ -84,6 +84,7 @@ export async function addCookie(call, { url, domain: wanted, ...cookie }) {
 /**
  * @param {Call} call
  * @param {Ops['cookiesClear']['params']} params
+ * @returns {Promise<Ops['cookiesClear']['result']>}
  */
 export async function clearCookies(call, { name: wanted }) {
   const { href, hostname } = cookieSite(call);

@@ -113,5 +113,9 @@ async function matchedRules(frame, id) {
  */
 export async function explainCss(call, { target }) {
   const { frame, id, ref, label } = await locate(call, target);
-  return { element: { ref, label }, rules: await matchedRules(frame, id) };
+  const rules = (await matchedRules(frame, id)).map(({ origin: _origin, layer: _layer, declarations, ...rule }) => ({
+    ...rule,
+    declarations: declarations.map(({ longhands: _longhands, ...declaration }) => declaration),
+  }));
+  return { element: { ref, label }, rules };
 }

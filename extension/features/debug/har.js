@@ -12,7 +12,7 @@ import { headersOf, requestBodyOf, responseBodyOf, shownBody, summaryOf, WITHHEL
 import { isAnswerOpen, requestEnded, requestStarted, sizeOfHeaders } from './requests.js';
 import { stayAttached } from './stay-attached.js';
 
-/** @import { Call, Tab } from '../../gate/index.js' */
+/** @import { Call, Streaming, Tab } from '../../gate/index.js' */
 /** @import { Ops } from '../../generated/contract.js' */
 /** @import { Body } from './request-view.js' */
 /** @import { Request } from './requests.js' */
@@ -190,7 +190,7 @@ export async function startHar(call) {
 }
 
 /**
- * @param {Call} call
+ * @param {Streaming<'harRead'>} call
  * @param {Ops['harRead']['params']} params
  */
 export async function readHar(call, { credentials }) {

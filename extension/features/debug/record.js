@@ -6,7 +6,7 @@ import { askBriefly } from './ask-briefly.js';
 import { footageOf } from './footage.js';
 import { Recording, recordings } from './recording.js';
 
-/** @import { Call } from '../../gate/index.js' */
+/** @import { Call, Streaming } from '../../gate/index.js' */
 /** @import { Ops } from '../../generated/contract.js' */
 
 /** @param {Call} call */
@@ -38,7 +38,7 @@ export async function startRecording(call, { path }) {
   }
 }
 
-/** @param {Call} call */
+/** @param {Streaming<'recordStop'>} call */
 export async function stopRecording(call) {
   const recording = runningRecording(call);
   await askBriefly(recording.tab, () => recording.catchUp().catch(ignore));

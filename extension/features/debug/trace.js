@@ -10,7 +10,7 @@ import { stayAttached } from './stay-attached.js';
 import { TraceEvents } from './trace-events.js';
 import { summarise } from './trace-summary.js';
 
-/** @import { Call, Frame, Tab } from '../../gate/index.js' */
+/** @import { Frame, Streaming, Tab } from '../../gate/index.js' */
 /** @import { FrameAtStart } from './trace-events.js' */
 /** @import { TraceEvent } from './trace-summary.js' */
 
@@ -84,7 +84,7 @@ function maskQueries(json) {
 
 /**
  * Emits the trace as `{events}`, each a run of JSON values with commas between them, and returns its summary.
- * @param {Call} call
+ * @param {Streaming<'traceStop'>} call
  */
 export async function stopTrace(call) {
   const { tab } = call;
@@ -121,6 +121,7 @@ export async function stopTrace(call) {
     // Other sessions' commands get their turn.
     await call.sleep(0);
   }
+  /** @type {ReturnType<typeof summarise>} */
   const summary = JSON.parse(maskQueries(JSON.stringify(summarise(own.flatMap(({ notable }) => notable)))));
   if (trace.isMixed) tab.note('the trace has no CPU samples or marks: an unapproved frame shares their process');
   const cpuSamples = own.reduce((sum, { samples }) => sum + samples, 0);

@@ -31,9 +31,10 @@ async function vitalsOf(call) {
     await call.sleep(POLL_MS);
     metrics = await measure();
   }
-  /** @type {Record<string, unknown>} */
+  /** @type {Ops['vitals']['result']} */
   const vitals = { url: frame.url };
-  for (const [name, metric] of Object.entries(metrics)) {
+  for (const name of /** @type {(keyof typeof metrics)[]} */ (Object.keys(metrics))) {
+    const metric = metrics[name];
     if (!metric) continue;
     const elements = [];
     for (const id of metric.ids) elements.push(await describe(call, frame, id).catch(ignore));

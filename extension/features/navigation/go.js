@@ -49,11 +49,12 @@ export async function openTab(call, { url: typed, label }) {
   const url = typed && (await admitAddress(call, typed));
   const tab = await createTab(call.session, { label: label ?? undefined });
   // Starting over must not make a second tab.
-  call.resume = async (next) => {
+  const resume = async (/** @type {Call} */ next) => {
     await enterTab(next, tab, { leavesPage: true });
     return url ? load(next, url) : arrive(next);
   };
-  return call.resume(call);
+  call.resume = resume;
+  return resume(call);
 }
 
 /** @param {Call} call */

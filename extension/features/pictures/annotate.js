@@ -5,6 +5,7 @@ import { visibleRefs } from '../reading/labels.js';
 import { boxOf } from './geometry.js';
 
 /** @import { Call } from '../../gate/index.js' */
+/** @import { Ops } from '../../generated/contract.js' */
 /** @import { Picture } from './capture.js' */
 
 const MAX_LABELS = 500;
@@ -13,6 +14,7 @@ const MAX_LABELS = 500;
  * @param {Call} call
  * @param {Picture} picture
  * @param {{format: string, wholePage: boolean}} options
+ * @returns {Promise<Picture & Pick<Ops['screenshot']['result'], 'annotations'>>}
  */
 export async function annotate(call, picture, { format, wholePage }) {
   const { area, scale } = picture;
@@ -34,5 +36,6 @@ export async function annotate(call, picture, { format, wholePage }) {
   const reader = new FileReader();
   reader.readAsDataURL(await canvas.convertToBlob({ type }));
   await new Promise((resolve) => reader.addEventListener('loadend', resolve));
-  return { ...picture, data: String(reader.result).split(',')[1], annotations: labels };
+  const annotations = labels.map(({ ref, role, name }) => ({ ref, role, name }));
+  return { ...picture, data: String(reader.result).split(',')[1], annotations };
 }

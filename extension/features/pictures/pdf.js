@@ -4,13 +4,13 @@ import { toBase64 } from '../../base/base64.js';
 import { ignore } from '../../base/failure.js';
 import { takePicture } from '../../gate/index.js';
 
-/** @import { Call } from '../../gate/index.js' */
+/** @import { Streaming } from '../../gate/index.js' */
 /** @import { Ops } from '../../generated/contract.js' */
 
 const CHUNK_BYTES = 1 << 20;
 
 /**
- * @param {Call} call
+ * @param {Streaming<'pdf'>} call
  * @param {Ops['pdf']['params']} params
  */
 export async function printPdf(call, { landscape, paperWidth, paperHeight }) {

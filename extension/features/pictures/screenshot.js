@@ -30,5 +30,7 @@ async function revealedBox(call, target) {
 export async function screenshot(call, { target, full, annotate: labelled, format = 'png', region, maxScale }) {
   const box = target ? await revealedBox(call, target) : (region ?? undefined);
   const picture = await capture(call, { format, box, wholePage: full, maxScale });
-  return labelled ? annotate(call, picture, { format, wholePage: Boolean(full || box) }) : picture;
+  const wholePage = Boolean(full || box);
+  const { area: _area, ...result } = labelled ? await annotate(call, picture, { format, wholePage }) : picture;
+  return result;
 }

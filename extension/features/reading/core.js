@@ -5,6 +5,7 @@ import { reserveRefs, sessionEnded } from '../../gate/index.js';
 import init, { ParsedPage, Reader } from '../../generated/tabwire_core.js';
 
 /** @import { Session } from '../../gate/index.js' */
+/** @import { CoreAnswers, CoreRequests } from '../../generated/contract.js' */
 
 /** Parsed pages live in WASM memory, which the garbage collector does not feel. */
 const PARSED_LIMIT = 3;
@@ -55,11 +56,12 @@ function parse(facts) {
 
 /**
  * Answers a request of `wasm-core/src/request.rs`.
+ * @template {keyof CoreRequests} Name
  * @param {Session} session
  * @param {Facts} facts
- * @param {object} request
+ * @param {Pick<CoreRequests, Name>} request
  * @param {Facts} [earlier] What a diff compares with.
- * @returns {any}
+ * @returns {CoreAnswers[Name]}
  */
 export function ask(session, facts, request, earlier = facts) {
   const reader = readerOf(session);

@@ -10,6 +10,7 @@ import { badTarget, parseTarget } from './target.js';
 /** @import { Call, Frame, PageModule } from '../../gate/index.js' */
 /** @import { Key, Reading } from './read.js' */
 /** @import { MarkupStep, Step } from './target.js' */
+/** @import { Described } from '../../generated/contract.js' */
 
 /**
  * @typedef {object} Found
@@ -101,13 +102,12 @@ export async function describeKeys(call, keys, reading) {
   if (keys.length === 0) return [];
   reading ??= await readPage(call, { include: keys });
   const { frames } = reading;
-  /** @type {(Found | null)[]} */
   const described = reading.ask({ describe: keys });
   return described.flatMap((found) => (found ? withFrame(found, frames, '') : []));
 }
 
 /**
- * @param {Found} found
+ * @param {Described} found
  * @param {Reading['frames']} frames
  * @param {string} fingerprint
  * @returns {Found}

@@ -6,17 +6,18 @@ import { countMatches, locate, locateAll } from './locate.js';
 import { lastReading } from './read.js';
 
 /** @import { Call, Frame, PageModule } from '../../gate/index.js' */
-/** @import { Ops } from '../../generated/contract.js' */
+/** @import { Ops, Property, PropertyValue } from '../../generated/contract.js' */
 
 /** @type {PageModule<typeof import('../../page/properties.js')>} */
 const properties = pageModule('properties');
 
+/** @type {Property[]} */
 const IN_PAGE = ['text', 'html', 'value', 'attr', 'box', 'styles', 'visible', 'enabled', 'checked'];
 
 /**
  * @param {Call} call
  * @param {string} target
- * @param {string} property
+ * @param {Property} property
  * @param {string[]} names Of attributes or styles.
  */
 async function getProperty(call, target, property, names) {
@@ -67,12 +68,13 @@ async function readIn(frame, id, property, names = []) {
 /**
  * @param {Call} call
  * @param {Ops['property']['params']} params
+ * @returns {Promise<PropertyValue>}
  */
 export async function readProperty(call, { target, property, names = [] }) {
   if (property === 'texts') return { texts: await getTexts(call, target) };
   if (property === 'count') return { count: await countMatches(call, target) };
   try {
-    return { [property]: await getProperty(call, target, property, names) };
+    return /** @type {PropertyValue} */ ({ [property]: await getProperty(call, target, property, names) });
   } catch (error) {
     if (property === 'visible' && error instanceof Failure && error.code === 'not_found') return { visible: false };
     throw error;

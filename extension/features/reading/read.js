@@ -7,6 +7,7 @@ import { lookAndWalk } from './listeners.js';
 import { noteVisit } from './visits.js';
 
 /** @import { Call, ClosedFrame, Frame, PageModule, Tab } from '../../gate/index.js' */
+/** @import { CoreRequests, FrameInfo } from '../../generated/contract.js' */
 /** @import { Wanted } from '../../page/collector.js' */
 /** @import { Facts } from './core.js' */
 
@@ -67,7 +68,8 @@ export class Reading {
   }
 
   /**
-   * @param {object} request
+   * @template {keyof CoreRequests} Name
+   * @param {Pick<CoreRequests, Name>} request
    * @param {Facts} [earlier]
    */
   ask(request, earlier) {
@@ -189,14 +191,14 @@ async function readOnce(call, wanted) {
     const owner = parent && ownerIds[index] ? { doc: parent.doc, id: ownerIds[index] } : undefined;
     const { doc, title, partial } = results[index] ?? {};
     const url = 'url' in frame ? frame.url.slice(0, 2000).toWellFormed() : frame.origin;
-    return {
+    return /** @satisfies {FrameInfo} */ ({
       doc,
       owner,
       title,
       partial,
       url,
       unread: doc === undefined ? whyUnread(frame, index < open.length) : undefined,
-    };
+    });
   });
   /** @returns {Facts} */
   const gather = () => ({

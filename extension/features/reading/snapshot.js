@@ -7,7 +7,7 @@ import { lastReading, readPage } from './read.js';
 import { refNumber } from './target.js';
 
 /** @import { Call, Tab } from '../../gate/index.js' */
-/** @import { Ops } from '../../generated/contract.js' */
+/** @import { CoreRequests, Ops } from '../../generated/contract.js' */
 /** @import { Key, Reading } from './read.js' */
 
 /**
@@ -40,6 +40,7 @@ export async function snapshot(call, { target, interactive, urls, compact, depth
   const skim = screen && !interactive && typeof depth !== 'number' ? budget : 0;
   const wanted = { screen, urls, listeners: true, include: scope && [scope] };
   const style = { interactive, urls, compact };
+  /** @type {Pick<CoreRequests, 'snapshot'>} */
   const request = { snapshot: { ...style, scope, fold, depth, budget, listRefs } };
   let page = await readPage(call, { ...wanted, skim });
   const skimmed = page.facts;
@@ -53,7 +54,8 @@ export async function snapshot(call, { target, interactive, urls, compact, depth
   call.defer(() => page.complete().catch(ignore));
   // A fold shows too little of the page for its changes to count as seen.
   if (!fold) lastSnapshots.set(call.tab, { page, style, scope });
-  return snapshot;
+  // Only a skim may have no answer.
+  return /** @type {NonNullable<typeof snapshot>} */ (snapshot);
 }
 
 /**
@@ -91,7 +93,7 @@ export async function search(call, params) {
  * @param {Call} call
  * @param {Ops['read']['params']} params
  */
-export async function readMarkdown(call, { target, outline }) {
+export async function readMarkdown(call, { target, outline = false }) {
   const scope = await scopeOf(call, target);
   return { markdown: (await readPage(call, { urls: !outline })).ask({ read: { scope, outline } }) };
 }
@@ -101,6 +103,6 @@ export async function readMarkdown(call, { target, outline }) {
  * @param {Ops['table']['params']} params
  */
 export async function readTable(call, { target }) {
-  const table = await scopeOf(call, target);
-  return lastReading(call)?.ask({ table });
+  const { doc, id } = await locate(call, target);
+  return /** @type {Reading} */ (lastReading(call)).ask({ table: { doc, id } });
 }

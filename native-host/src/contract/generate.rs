@@ -115,7 +115,20 @@ fn drop_null(field: &mut Value) {
 
 #[cfg(test)]
 mod tests {
+    use schemars::generate::SchemaSettings;
+
     use super::*;
+
+    #[test]
+    fn a_result_that_is_an_object_requires_a_field() {
+        // Chrome's own answers and a storage's items may be empty, and the end of a session says nothing.
+        let may_be_empty = ["cdp", "storageRead", "cdpAwaitEnd"];
+        for (op, _) in ops().into_values().filter(|(op, _)| !may_be_empty.contains(&op.name)) {
+            let mut generator = SchemaSettings::default().with(|it| it.inline_subschemas = true).into_generator();
+            let result = (op.result)(&mut generator).to_value();
+            assert!(result["type"] != "object" || result.get("required").is_some(), "{} accepts {{}}", op.name);
+        }
+    }
 
     #[test]
     fn a_name_stands_for_one_op() {

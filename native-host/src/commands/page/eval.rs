@@ -13,7 +13,6 @@ use crate::error::{Error, Result};
 #[serde(rename_all = "camelCase")]
 pub struct Evaluated {
     /// The value as JSON; `undefined` is null.
-    #[serde(default)]
     result: Value,
 }
 

@@ -66,3 +66,196 @@ test('a split view lends only the half that the user chose', async (t) => {
     await cli.fails('approval_required', 'open', site.url('/', host), '--timeout', 300);
   }
 });
+
+const requestsAt = (host) => site.requests.filter(({ headers }) => headers.host.startsWith(`${host}:`));
+const block = (host) => controls.on('options', (page) => page.submit('Site to add to Blocked', host));
+
+test("a popup's first request does not leave for a blocked site", async (t) => {
+  await block('bank.test');
+  const bank = site.url('/', 'bank.test');
+  const detour = site.route('/detour', (_, response) => response.writeHead(302, { location: bank }).end());
+  const sandboxed = `<button onclick=&quot;window.open('${bank}')&quot;>Sandboxed</button>`;
+  const ways = {
+    Open: `<button onclick="window.open('${bank}')">Open</button>`,
+    Later: `<button onclick="const popup = window.open(); setTimeout(() => (popup.location = '${bank}'), 20)">Later</button>`,
+    Detour: `<button onclick="window.open('${detour}')">Detour</button>`,
+    Post: `<form method=post target=_blank action="${bank}"><button>Post</button></form>`,
+    Sandboxed: `<iframe sandbox="allow-scripts allow-popups" srcdoc="${sandboxed}"></iframe>`,
+  };
+  // The user has the same site in front.
+  await usersTab(t, 'Theirs');
+  for (const [name, html] of Object.entries(ways)) {
+    const cli = await browser.open(t, html);
+    let told = Object.values(await cli.run('click', `text=${name}`)).join();
+    await eventually(async () => {
+      told += (await cli.run('tab')).stderr;
+      return /blocked bank\.test/.test(told);
+    }, name);
+    assert.deepEqual(requestsAt('bank.test'), [], name);
+  }
+});
+
+test('a sign-in popup waits for the user, then keeps its form and its opener', async (t) => {
+  const action = site.page(`<script>opener.postMessage('signed in', '*')</script>`, { host: 'sso.test', path: '/sso' });
+  const form = `<form method=post target=popup action="${action}"><input name=state value=7></form>`;
+  const signIn = `<button onclick="window.open('', 'popup', 'width=400'); document.forms[0].submit()">Sign in</button>`;
+  const cli = await browser.open(t, `${form}${signIn}<script>onmessage = ({data}) => (document.title = data)</script>`);
+  await cli.ok('click', 'button');
+  await controls.on('panel', (page) => page.shows('sso.test'));
+  assert.deepEqual(requestsAt('sso.test'), []);
+  await controls.answer(cli, 'This session');
+  await eventually(async () => (await cli.ok('get', 'title')) === 'signed in');
+  const sent = site.requests.filter(({ url }) => url === '/sso');
+  assert.deepEqual(
+    sent.map(({ method, body }) => `${method} ${body}`),
+    ['POST state=7'],
+  );
+});
+
+test("the user's own popups leave while an agent acts on the same site", async (t) => {
+  const cli = await browser.open(t, '<button>Any</button>');
+  const theirs = site.page('<title>Theirs</title>');
+  const id = await browser.user.openTab(theirs);
+  t.after(() => inWorker(`chrome.tabs.remove(${id})`));
+  await cli.ok('click', 'button');
+  const expression = `void open('${site.page('<title>Their popup</title>', { host: 'theirs.test' })}')`;
+  await browser.user.attachedTo(theirs, (send) => send('Runtime.evaluate', { expression, userGesture: true }));
+  const popup = await eventually(() => chromeTab('Their popup'));
+  await inWorker(`chrome.tabs.remove(${popup.id})`);
+  assert.equal((await titles(cli)).length, 1);
+});
+
+test('a tab that the debugger has left goes nowhere unasked', async (t) => {
+  const setIdle = (seconds) =>
+    controls.on('options', (page) => page.eval(`chrome.runtime.sendMessage({choice: 'setIdle', seconds: ${seconds}})`));
+  const destination = site.page('<title>Arrived</title>', { host: 'late.test' });
+  const waiting = new Promise((resolve) => site.route('/timer', (_, response) => resolve(response)));
+  const cli = await browser.open(
+    t,
+    `<title>Idle</title><script>fetch('/timer').then(() => (location = '${destination}'))</script>`,
+  );
+  const { id } = await chromeTab('Idle');
+  await setIdle(1);
+  t.after(() => setIdle(60));
+  const isAttached = `chrome.debugger.getTargets().then((all) => all.find(({tabId}) => tabId === ${id}).attached)`;
+  await eventually(async () => !(await inWorker(isAttached)));
+  (await waiting).end();
+  await controls.on('panel', (page) => page.shows('late.test'));
+  assert.deepEqual(requestsAt('late.test'), []);
+  const [title] = await Promise.all([cli.ok('get', 'title'), controls.answer(cli, 'This session')]);
+  assert.equal(title, 'Arrived');
+});
+
+test("--allowed-domains holds for a shared worker, and for a closing page's beacons", async (t) => {
+  const out = site.url('/', 'leak.localhost');
+  const code = `onconnect = ({ports}) => fetch('${out}', {mode: 'no-cors'}).then(() => 'sent', () => 'stopped').then((how) => ports[0].postMessage(how))`;
+  site.route('/shared.js', (_, response) => response.writeHead(200, { 'content-type': 'text/javascript' }).end(code));
+  const beacons = `onpagehide = () => ['${out}', '/last-word'].forEach((url) => navigator.sendBeacon(url))`;
+  const cli = browser.sessionFor(t);
+  await cli.ok(
+    'open',
+    site.page(`<script>${beacons}</script>`, { host: 'in.localhost' }),
+    '--allowed-domains',
+    'in.localhost',
+  );
+  const run = (url) =>
+    cli.eval(`new Promise((resolve) => (new SharedWorker(${url}).port.onmessage = ({data}) => resolve(data)))`);
+  assert.equal(
+    await run(`URL.createObjectURL(new Blob([${JSON.stringify(code)}], {type: 'text/javascript'}))`),
+    'stopped',
+  );
+  await usersTab(t, 'Same site', 'in.localhost');
+  assert.equal(await run(`'/shared.js'`), 'stopped');
+  await cli.ok('close');
+  await eventually(() => site.requests.some(({ url }) => url === '/last-word'));
+  assert.deepEqual(requestsAt('leak.localhost'), []);
+});
+
+test('raw CDP changes no cookie or storage without the grant', async (t) => {
+  const cli = browser.sessionFor(t);
+  const url = site.page('', { host: 'jar.test', headers: { 'set-cookie': 'sid=mine' } });
+  await Promise.all([cli.ok('open', url), controls.answer(cli, 'This session')]);
+  const methods = {
+    'Storage.clearDataForOrigin': { origin: new URL(url).origin, storageTypes: 'all' },
+    'Network.deleteCookies': { name: 'sid', url },
+    'Network.setCookie': { name: 'sid', value: 'other', url },
+    'Network.setCookies': { cookies: [{ name: 'sid', value: 'other', url }] },
+  };
+  for (const [method, params] of Object.entries(methods)) {
+    await cli.fails('approval_required', 'cdp', method, JSON.stringify(params), '--timeout', 400);
+  }
+  assert.equal(await browser.user.inPage(url, 'document.cookie'), 'sid=mine');
+});
+
+test('a command fails where its guards cannot be set up', async (t) => {
+  const url = site.page('<title>Unguarded</title>', { path: '/unguarded' });
+  const faults = {
+    'chrome.declarativeNetRequest.updateSessionRules': `() => Promise.reject(new Error('refused'))`,
+    'chrome.debugger.sendCommand': `(target, method, params, done) => real(target, method, method === 'Fetch.enable' ? {patterns: 1} : params, done)`,
+  };
+  for (const [name, fault] of Object.entries(faults)) {
+    const cli = browser.sessionFor(t);
+    await inWorker(`{ const real = ${name}; self.mend = () => (${name} = real); ${name} = ${fault}; }`);
+    await cli.fails('browser_error', 'open', url).finally(() => inWorker('void mend()'));
+    assert.ok(!site.requests.some((request) => request.url === '/unguarded'), name);
+    await cli.ok('open', site.page(''));
+  }
+});
+
+test('the logs show what ran, and a session reads only its own', async (t) => {
+  const [cli, other] = [await browser.open(t, ''), await browser.open(t, '', { host: 'private.localhost' })];
+  const session = cli.env.TABWIRE_SESSION;
+  const pipe = cli.spawn('pipe');
+  t.after(() => pipe.kill());
+  const scope = { session, command: 'snapshot', summary: '@e1' };
+  for (const message of [{ connect: { session } }, { id: 1, op: 'eval', params: { js: '1' }, scope }]) {
+    const json = Buffer.from(JSON.stringify(message));
+    pipe.stdin.write(Buffer.concat([Buffer.from(Uint32Array.of(json.length).buffer), json]));
+  }
+  await block('disliked.test');
+  const log = await eventually(async () => (await cli.ok('audit')).match(/.* eval .*/s)?.[0]);
+  assert.doesNotMatch(log, /snapshot|@e1|private|disliked/);
+  assert.match(await other.ok('audit'), /private/);
+  const shown = await controls.on('panel', (page) => page.eval('document.body.textContent'));
+  assert.doesNotMatch(shown, /snapshot/);
+});
+
+test('a popup that closes at once is gone', async (t) => {
+  const closing = site.page('<script>close()</script>');
+  const cli = await browser.open(
+    t,
+    `<title>Opener</title><button onclick="window.open().close()">Blank</button><button onclick="window.open('${closing}')">Page</button>`,
+  );
+  for (const name of ['Blank', 'Page', 'Blank']) await cli.ok('click', `text=${name}`);
+  await eventually(async () => String(await titles(cli)) === 'Opener');
+  assert.equal(await cli.ok('get', 'title'), 'Opener');
+});
+
+test('tabs that are opened at once stay within the limit', async (t) => {
+  const cli = browser.sessionFor(t);
+  const script = `const all = await Promise.allSettled(Array.from({length: 55}, () => tabwire.tab.new({timeout: 120000})));
+    return all.flatMap(({reason}) => reason?.code ?? []).join()`;
+  assert.equal(await cli.ok('run', '-e', script, '--timeout', 150_000), Array(5).fill('too_large').join());
+  assert.equal((await titles(cli)).length, 50);
+  await cli.ok('close', '--timeout', 120_000);
+});
+
+test('a secret is masked whichever command would print it', async (t) => {
+  const echo = `oninput="out.textContent = document.title = 'sent ' + value; history.replaceState(null, '', '?q=' + value)"`;
+  const cli = await browser.open(t, `<input type=password ${echo}><p id=out></p>`);
+  await cli.ok('fill', 'input', 'tangerine-9');
+  const reads = [
+    ['snapshot'],
+    ['get', 'text', 'p'],
+    ['get', 'title'],
+    ['get', 'url'],
+    ['tab'],
+    ['read'],
+    ['eval', 'out.textContent'],
+    ['cdp', 'DOM.getDocument', '{"depth":-1}'],
+  ];
+  for (const read of reads) {
+    const shown = await cli.ok(...read);
+    assert.ok(shown.includes('••••') && !shown.includes('tangerine'), `${read}: ${shown}`);
+  }
+});

@@ -25,8 +25,8 @@ function outside(patterns) {
   const labelsOf = (/** @type {string} */ host) => host.split('.').length;
   const trees = patterns.filter((pattern) => pattern.startsWith('*.')).map((pattern) => pattern.slice(2));
   const hosts = patterns.filter((pattern) => !pattern.startsWith('*.') && labelsOf(pattern) <= MAX_LABELS);
-  const subdomains = [...Map.groupBy(hosts, labelsOf)].map(([labels, requestDomains]) => ({
-    requestDomains,
+  const subdomains = [...new Set(hosts.map(labelsOf))].map((labels) => ({
+    requestDomains: hosts.filter((host) => labelsOf(host) === labels),
     excludedRequestDomains: [...trees, ...hosts.filter((host) => labelsOf(host) > labels)],
     regexFilter: `^[a-z]+://([^/.]+\\.){${labels}}[^/:]`,
   }));

@@ -11,7 +11,7 @@ use crate::text::one_line;
 
 const DEFAULT_LIMIT: usize = 50;
 
-/// Show who did what where, oldest first. It covers every session, unless --session or --profile is given.
+/// Show what this session did where, and what the user decided about it, oldest first.
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Audit {
@@ -55,9 +55,9 @@ impl Command for Audit {
 
     async fn run(self, cx: &Context) -> Result<Entries> {
         let log = Log::in_home(crate::files::home()?);
-        let (session, profile) = (&cx.options.session, &cx.options.profile);
+        let (session, profile) = (&cx.scope.session, &cx.options.profile);
         let is_wanted = |entry: &Entry| {
-            (session.is_none() || entry.session == *session)
+            entry.session.as_ref() == Some(session)
                 && profile.as_ref().is_none_or(|name| entry.profile == *name)
                 && (!self.refused
                     || ["out_of_scope", "approval_required", "user_in_control"].contains(&&*entry.outcome))

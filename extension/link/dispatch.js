@@ -1,5 +1,6 @@
 // Turns the host's messages into calls, and their outcomes into replies.
 
+import { Emitter } from '../base/emitter.js';
 import { asFailure, Failure } from '../base/failure.js';
 import { takeNotes } from '../browser/notes.js';
 import { admitCall } from '../gate/admit.js';
@@ -20,6 +21,13 @@ const DEFAULT_TIMEOUT_MS = 30_000;
 /** @type {Map<number, Map<number, Call>>} */
 const callsByClient = new Map();
 
+/** @type {Emitter<[]>} */
+export const clientLeft = new Emitter();
+
+export function hasRunningCalls() {
+  return [...callsByClient.values()].some((calls) => calls.size > 0);
+}
+
 /** @param {FromHost} received */
 export function receive({ client, message, closed }) {
   const cancelled = () => new Failure('cancelled', 'The command was cancelled.');
@@ -29,6 +37,7 @@ export function receive({ client, message, closed }) {
       callsByClient.delete(gone);
       for (const call of calls?.values() ?? []) call.abort(cancelled());
     }
+    clientLeft.emit();
   } else if (client === undefined) {
     // A newer host may say things that this extension does not know.
   } else if (message.ping) {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::files::{self, Kind};
 use crate::plan::{self, Registration};
 use crate::record::Record;
-use crate::{Error, Home, System, registry};
+use crate::{BUILD_FILE, Error, Home, System, registry};
 
 #[derive(Debug, Clone, Default)]
 pub struct InstallOptions {
@@ -52,6 +52,8 @@ pub struct Report {
     pub confined: Vec<String>,
     /// A browser that has the extension loaded must reload it.
     pub extension_updated: bool,
+    /// It does so by itself, as it finds another build named in its folder.
+    pub reloads_itself: bool,
 }
 
 pub fn install(
@@ -121,6 +123,9 @@ fn apply(home: &Home, registrations: &[Registration], payload: Payload, dry_run:
         record.save(home)?;
     }
 
+    let build = payload.extension.iter().find(|(name, _)| name == BUILD_FILE);
+    let earlier_build = fs::read(home.extension().join(BUILD_FILE)).ok();
+    let reloads_itself = earlier_build.zip(build).is_some_and(|(earlier, (_, build))| earlier != *build);
     let mut writer = Writer { dry_run, changes: Vec::new() };
     writer.file(&home.binary(), &binary, Kind::Program)?;
     let extension_change = writer.extension(&home.extension(), payload.extension, &obsolete)?;
@@ -142,6 +147,7 @@ fn apply(home: &Home, registrations: &[Registration], payload: Payload, dry_run:
         data_dirs: registrations.iter().map(|registration| registration.data_dir.clone()).collect(),
         confined: Vec::new(),
         extension_updated: extension_change == Some(Action::Update),
+        reloads_itself,
     })
 }
 
@@ -197,8 +203,8 @@ impl Writer {
         }
         let action = self.note(folder.exists(), folder.display().to_string());
         if !self.dry_run {
-            // The manifest goes last: a browser never sees one whose files are still to come.
-            changed.sort_by_key(|(name, _)| name == "manifest.json");
+            // These go last, so that neither a browser nor the extension acts while files are still to come.
+            changed.sort_by_key(|(name, _)| (name == BUILD_FILE, name == "manifest.json"));
             for (name, bytes) in changed {
                 files::replace(&folder.join(name), bytes, Kind::Data)?;
             }

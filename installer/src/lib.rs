@@ -34,5 +34,8 @@ pub use uninstall::{Removal, uninstall};
 /// The name under which browsers know the native-messaging host.
 pub const HOST_NAME: &str = "org.tabwire.host";
 
+/// The extension's file that names its build. A running extension reloads itself when this changes.
+pub const BUILD_FILE: &str = "link/build.js";
+
 /// Fixed by the `key` in the extension's manifest.
 pub const EXTENSION_ID: &str = "plnggkdkpempfpnmdllbdmjenoncbndo";

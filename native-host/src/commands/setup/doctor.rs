@@ -10,6 +10,7 @@ use tabwire_installer::{Home, System};
 
 use super::bundle::Bundle;
 use super::install::Change;
+use super::reload::{self, Reload};
 use super::run_words;
 use crate::client::{announcements, sandbox};
 use crate::command::{Command, Effect, Output, Spec};
@@ -20,7 +21,6 @@ use crate::{files, transport};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const ROUND_TRIP: &str = "round trip";
-const RELOAD: &str = "Press tabwire's reload button at chrome://extensions.";
 /// An extension that has given up on the host tries again on its 30 s alarm.
 const RETURN_AFTER_FIX: Duration = Duration::from_secs(35);
 const RETURN_AFTER_DEATH: Duration = Duration::from_secs(2);
@@ -108,7 +108,8 @@ impl Command for Doctor {
             match repaired {
                 Ok(report) => {
                     let finding = "its files were renewed, and a running browser has the old ones";
-                    checks.extend(report.extension_updated.then(|| Check::warning("extension", finding, RELOAD)));
+                    let pending = reload::after(&report, &home).await?.filter(|reload| *reload != Reload::Done);
+                    checks.extend(pending.map(|reload| Check::warning("extension", finding, reload.to_string())));
                     fixed = Change::all(report.changes);
                 }
                 Err(cause) => checks.insert(0, Check::failed("repair", &cause)),
@@ -175,7 +176,7 @@ async fn examine_browsers(home: &Home, cx: &Context, patience: Duration) -> Vec<
 fn versions(host: &Announcement) -> Check {
     let (extension, running_host) = (&host.hello.extension_version, &host.host_version);
     let finding = format!("command {VERSION}, host {running_host}, extension {extension}, {}", host.hello.browser);
-    let upgrade = format!("Run `tabwire install`. {RELOAD}");
+    let upgrade = "Run `tabwire install`. To upgrade while sessions work, then reload tabwire at chrome://extensions.";
     if host.hello.protocol > protocol::VERSION {
         Check::broken("versions", finding, "Update the tabwire binary.")
     } else if host.hello.protocol < protocol::VERSION {

@@ -8,6 +8,7 @@ use tabwire_installer::{self as installer, InstallOptions, System};
 
 use super::bundle::Bundle;
 use super::first_run;
+use super::reload::{self, Reload};
 use crate::client::announcements;
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
@@ -69,8 +70,10 @@ pub struct Installed {
     skipped: Vec<String>,
     /// The folder to load.
     extension: PathBuf,
-    /// Whether a browser that has the extension must reload it.
+    /// Whether the extension changed, so that a browser that has it needs a reload.
     reload_extension: bool,
+    #[serde(skip)]
+    reload: Option<Reload>,
     /// All that is left to say to a person who was guided.
     #[serde(skip)]
     last_words: Option<String>,
@@ -89,9 +92,7 @@ impl Installed {
             return text;
         }
         text += &format!("\nThe host is registered for {}.", self.registered.join(", "));
-        if self.reload_extension {
-            text += "\nThe extension changed. If it is loaded, press its reload button at chrome://extensions.";
-        }
+        text.extend(self.reload.map(|reload| format!("\n{reload}")));
         text
     }
 }
@@ -100,7 +101,7 @@ impl Output for Installed {
     fn text(&self) -> String {
         match &self.last_words {
             Some(words) => words.clone(),
-            None if self.dry_run => self.summary(),
+            None if self.dry_run || self.reload == Some(Reload::Done) => self.summary(),
             None => format!(
                 "{}\nTo load the extension, once for each profile: open chrome://extensions, switch on Developer mode,\n\
                  press \"Load unpacked\" and choose\n\n  {}\n\n({TYPE_A_PATH} in the file dialog lets you paste that.) Then check with `tabwire status`.",
@@ -145,6 +146,7 @@ impl Command for Install {
         let options =
             InstallOptions { user_data_dirs: self.user_data_dir, browsers: self.browser, dry_run: self.dry_run };
         let report = installer::install(&home, &options, &bundle.binary, &bundle.extension)?;
+        let reload = if self.dry_run { None } else { reload::after(&report, &home).await? };
         let mut installed = Installed {
             dry_run: self.dry_run,
             changes: Change::all(report.changes.clone()),
@@ -152,6 +154,7 @@ impl Command for Install {
             skipped: report.confined.clone(),
             extension: home.extension(),
             reload_extension: report.extension_updated,
+            reload,
             last_words: None,
         };
         if !self.dry_run && !self.no_prompt && first_run::is_attended(cx) {

@@ -7,6 +7,7 @@ mod first_run;
 mod install;
 mod launch;
 mod manual;
+mod reload;
 
 use crate::cli::{self, Parsed};
 use crate::context::Context;

@@ -1,7 +1,7 @@
 //! The one step that only the user can take: loading the extension.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -9,8 +9,7 @@ use tabwire_installer::{self as installer, Home, InstallOptions, Report, System}
 use tokio::process::Command;
 
 use super::terminal::{Terminal, say};
-use crate::client::connected_hosts;
-use crate::commands::setup::launch::{Profile, choose_program, has_display, spawn_detached};
+use crate::commands::setup::launch::{Profile, choose_program, everyday_hosts, has_display, spawn_detached};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::protocol::Announcement;
@@ -30,16 +29,9 @@ pub async fn see_to_it(
     cx: &Context,
 ) -> Result<bool> {
     let folder = installer::visible_extension(system, home)?;
-    let profiles = installer::data_dirs(home)?.into_iter().flat_map(|folder| Profile::at(&folder));
-    let launched: Vec<Profile> = profiles.filter(Profile::is_ours).collect();
-    let is_everyday = |folder: &&std::path::PathBuf| launched.iter().all(|profile| profile.folder() != *folder);
-    let everyday_hosts = async || {
-        let mut hosts = connected_hosts(home).await;
-        hosts.retain(|host| launched.iter().all(|profile| profile.id() != host.hello.profile_id));
-        hosts
-    };
-
-    let earlier = everyday_hosts().await;
+    let launched = Profile::all(home)?;
+    let is_everyday = |folder: &&PathBuf| launched.iter().all(|profile| profile.folder() != *folder);
+    let earlier = everyday_hosts(home, &launched).await;
     let names_one = !options.browsers.is_empty() || !options.user_data_dirs.is_empty();
     let is_saved = report.data_dirs.iter().filter(is_everyday).any(|folder| installer::has_extension(folder));
     if is_saved || !(names_one || earlier.is_empty()) {
@@ -62,7 +54,7 @@ pub async fn see_to_it(
     let newcomer = async {
         loop {
             let is_new = |host: &Announcement| earlier.iter().all(|known| known.host_pid != host.host_pid);
-            if let Some(host) = everyday_hosts().await.into_iter().find(is_new) {
+            if let Some(host) = everyday_hosts(home, &launched).await.into_iter().find(is_new) {
                 return host.hello;
             }
             tokio::time::sleep(RETRY_EVERY).await;

@@ -147,6 +147,13 @@ pub fn has_display() -> bool {
     cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }
 
+/// The hosts of the user's own profiles, which share the home's copy of the extension.
+pub async fn everyday_hosts(home: &Home, launched: &[Profile]) -> Vec<Announcement> {
+    let mut hosts = connected_hosts(home).await;
+    hosts.retain(|host| launched.iter().all(|profile| profile.id() != host.hello.profile_id));
+    hosts
+}
+
 /// Waits for the profile's extension to start its host.
 pub async fn connection(home: &Home, profile: &Profile, cx: &Context) -> Result<Announcement> {
     let deadline = Instant::now() + cx.options.timeout.map_or(START_WAIT, Duration::from_millis);

@@ -20,6 +20,15 @@ impl Profile {
         Ok(Self(folder.components().collect()))
     }
 
+    /// Those that `launch` has made from this home.
+    pub fn all(home: &Home) -> Result<Vec<Self>> {
+        Ok(tabwire_installer::data_dirs(home)?
+            .iter()
+            .flat_map(|folder| Self::at(folder))
+            .filter(Self::is_ours)
+            .collect())
+    }
+
     pub fn folder(&self) -> &Path {
         &self.0
     }
@@ -47,7 +56,7 @@ impl Profile {
         format!("{:08x}", hasher.finish() as u32)
     }
 
-    pub fn is_ours(&self) -> bool {
+    fn is_ours(&self) -> bool {
         self.0.join(OWN_FOLDER).is_dir()
     }
 

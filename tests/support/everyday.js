@@ -58,6 +58,8 @@ export async function moveFiles(base, site) {
   await cli.ok('close');
 }
 
+let shots = 0;
+
 /** `server` is the `command` and `args` that start it, if they are not the command line's own. */
 export async function serveMcp(cli, site, server = { command: cli.program, args: ['mcp'] }) {
   const client = new Client({ name: 'test', version: '1' });
@@ -71,6 +73,10 @@ export async function serveMcp(cli, site, server = { command: cli.program, args:
     await call('open', { url: site.page('<title>Über</title><input aria-label=Fruit>') });
     await call('fill', { target: 'input', text: '林檎' });
     assert.match(await call('snapshot', {}), /Über.*textbox "Fruit".*林檎/s);
+    assert.match(await call('screenshot', { path: `shots/${++shots}.png` }), /shots/);
+    assert.equal(readFileSync(join(cli.cwd, `shots/${shots}.png`), 'latin1').slice(1, 4), 'PNG');
+    const outside = await client.callTool({ name: 'screenshot', arguments: { path: '../outside.png' } });
+    assert.match(outside.content[0].text, /out_of_scope/);
     assert.match(await call('run', { script: 'console.log(await page.title(), 6 * 7)' }), /Über 42/);
   } finally {
     await client.close();

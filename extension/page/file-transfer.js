@@ -23,16 +23,7 @@ export function receiveInto(input) {
  */
 export function addPart(index, base64) {
   parts[index] ??= [];
-  parts[index].push(new Blob([decode(base64)]));
-}
-
-/** @param {string} base64 */
-function decode(base64) {
-  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return bytes;
+  parts[index].push(new Blob([Uint8Array.fromBase64(base64)]));
 }
 
 /** @param {Label[]} labels */

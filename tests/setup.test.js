@@ -163,7 +163,7 @@ test('launch refuses a profile that it did not make, and says why a browser does
 test('demo fills in its form without a display, and installs nothing', async (t) => {
   const { home, cli } = newUser(t);
   const shown = await cli.ok('demo');
-  assert.match(shown, /\$ tabwire fill @e\d+ 林檎\n/);
+  assert.match(shown, /\$ tabwire fill e\d+ 林檎\n/);
   assert.match(shown, /\$ tabwire get title\nOrdered 3 crates of 林檎\n/);
   assert.equal(fs.readFileSync(join(home, 'output/demo.png'), 'latin1').slice(1, 4), 'PNG');
   assert.deepEqual(fs.readdirSync(home), ['output']);

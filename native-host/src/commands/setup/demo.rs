@@ -114,9 +114,7 @@ impl Guide {
         let named = |name: &str| {
             let mut refs = snapshot["data"]["refs"].as_object().into_iter().flatten();
             let found = refs.find(|(_, meaning)| meaning["name"] == name);
-            found
-                .map(|(id, _)| format!("@{id}"))
-                .ok_or_else(|| Error::internal(format!("the snapshot has no {name:?}")))
+            found.map(|(id, _)| id.clone()).ok_or_else(|| Error::internal(format!("the snapshot has no {name:?}")))
         };
         self.show(&["fill", &named("Fruit")?, "林檎"]).await?;
         self.show(&["fill", &named("Crates")?, "3"]).await?;

@@ -38,12 +38,13 @@ before(async () => {
 });
 after(() => browser.stop());
 
-function installOnTerminal(t, flags = '') {
+function installOnTerminal(t, flags = '', display = browser.display.name) {
   const env = {
     ...cli.env,
     CI: '',
     PATH: `${at('bin')}:${process.env.PATH}`,
-    DISPLAY: browser.display.name,
+    DISPLAY: display,
+    WAYLAND_DISPLAY: '',
     TABWIRE_BROWSER: at('browser'),
   };
   const child = spawn('script', ['-qec', `tabwire install --user-data-dir profile ${flags}`, '/dev/null'], {
@@ -69,6 +70,14 @@ function installOnTerminal(t, flags = '') {
 test('--no-prompt asks nothing and leaves no link', async (t) => {
   assert.match(await installOnTerminal(t, '--no-prompt').end(), /check with `tabwire status`/);
   assert.ok(!fs.existsSync(at('tabwire-extension')));
+});
+
+test('with no display it opens nothing, and Enter ends the wait', async (t) => {
+  const terminal = installOnTerminal(t, '', '');
+  await terminal.answer(/Press Enter to skip/, '');
+  const screen = await terminal.end();
+  assert.match(screen, /Once the extension is loaded/);
+  assert.doesNotMatch(screen, /browser is opening/);
 });
 
 test('it shows the steps and a visible folder, waits, and sets up the agents that the user chooses', async (t) => {

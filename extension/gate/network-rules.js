@@ -7,13 +7,13 @@ import { ownedTab, tabsOf } from '../browser/ownership.js';
 import { arriving } from '../browser/popups.js';
 import { allSessions, restored } from '../browser/sessions.js';
 import { covers, hostOf } from '../policy/hosts.js';
-import { domainRules, siteRules } from '../policy/network-rules.js';
+import { domainRules, siteRules, workerRules } from '../policy/network-rules.js';
 import { addressOf, isFrameOpen } from './frames.js';
 import { accessChanged, isUrlOpen, usersChoices } from './grants.js';
 import { isPaused, pauseChanged } from './pause.js';
 
 /** @import { Session } from '../browser/sessions.js' */
-/** @import { Tab } from '../browser/tab.js' */
+/** @import { Frame, Tab } from '../browser/tab.js' */
 /** @import { Condition, NetworkRule } from '../policy/network-rules.js' */
 /** @import { Call } from './calls.js' */
 
@@ -53,50 +53,62 @@ function narrowingRules({ allowedDomains }, tabs) {
 }
 
 /**
- * Whoever may send a request for a page on the session's behalf, out of the debugger's sight.
+ * The sites that the session's tabs show, as the initiators of its requests.
  * @param {Session} session
- * @param {Tab[]} tabs
+ * @param {Frame[]} frames Its open ones.
+ */
+function initiatorsOf(session, frames) {
+  const shown = chromeTabs.filter(({ id, url = '' }) => ownedTab(id)?.session === session && isUrlOpen(session, url));
+  const own = [...new Set([...hostsOf(shown), ...frames.flatMap((frame) => hostOf(addressOf(frame)) ?? [])])];
+  // While the session is still, what comes from a site that the user has in front is theirs.
+  const users = acting.has(session) ? [] : hostsOf(chromeTabs.filter(({ id, active }) => active && !ownedTab(id)));
+  const excludedInitiatorDomains = users.filter((host) => own.some((each) => covers(`*.${each}`, host)));
+  return own.length > 0 ? { initiatorDomains: own, excludedInitiatorDomains } : undefined;
+}
+
+/**
+ * The tabs that the debugger does not guard.
+ * @param {Session} session
+ * @param {Condition | undefined} initiators
  * @returns {Condition[]}
  */
-function sendersOf(session, tabs) {
-  const frames = tabs.flatMap((tab) => [...tab.frames.values()]).filter(isFrameOpen);
-  const shown = chromeTabs.filter(({ id, url = '' }) => ownedTab(id)?.session === session && isUrlOpen(session, url));
-  const initiatorDomains = [
-    ...new Set([...hostsOf(shown), ...frames.flatMap((frame) => hostOf(addressOf(frame)) ?? [])]),
-  ];
-  const inFront = chromeTabs.filter(({ active }) => active);
-  const unattached = tabs.filter((tab) => !debugged.has(tab)).map(({ chromeId }) => chromeId);
-  const { front = [], behind = [] } = Object.groupBy(unattached, (id) =>
-    inFront.some((tab) => tab.id === id) ? 'front' : 'behind',
-  );
+function unattachedTabs(session, initiators) {
+  const ids = tabsOf(session).flatMap((tab) => (debugged.has(tab) ? [] : tab.chromeId));
+  const front = ids.filter((id) => chromeTabs.some((tab) => tab.id === id && tab.active));
+  const behind = ids.filter((id) => !front.includes(id));
   for (const [id, opener] of arriving) if (opener.session === session && !ownedTab(id)) behind.push(id);
+  // What the user types into the address bar has no initiator.
+  const senders = [
+    { tabIds: behind },
+    { tabIds: initiators ? front : [], initiatorDomains: initiators?.initiatorDomains },
+  ];
+  return senders.filter(({ tabIds }) => tabIds.length > 0);
+}
+
+/** Any tab that Chrome has yet to name. */
+function unknownTabs() {
   const known = chromeTabs.flatMap(({ id = -1 }) => (newTabs.has(id) ? [] : id));
-  const owned = allSessions().flatMap((each) => each.tabs.map(({ chromeId }) => chromeId));
-  const popups = { excludedTabIds: [...new Set([-1, ...known, ...owned])] };
-  const isActing = acting.has(session);
-  // While the session is still, a popup of a site that the user has in front is theirs.
-  const excludedInitiatorDomains = isActing
-    ? []
-    : hostsOf(inFront.filter(({ id }) => !ownedTab(id))).filter((host) =>
-        initiatorDomains.some((own) => covers(`*.${own}`, host)),
-      );
-  // No rule can name a page whose origin is opaque.
-  const isNameless = isActing && frames.some(({ pageWorld }) => pageWorld && !hostOf(pageWorld.description.origin));
-  const hasSites = initiatorDomains.length > 0;
-  return [
-    behind.length > 0 && { tabIds: behind },
-    // What the user types into the address bar has no initiator.
-    front.length > 0 && hasSites && { tabIds: front, initiatorDomains },
-    isNameless ? popups : hasSites && { ...popups, initiatorDomains, excludedInitiatorDomains },
-  ].filter((sender) => sender !== false);
+  const owned = allSessions().flatMap(({ tabs }) => tabs.map(({ chromeId }) => chromeId));
+  return { excludedTabIds: [...new Set([-1, ...known, ...owned])] };
 }
 
 /** @param {Session} session */
 function rulesFor(session) {
   const tabs = tabsOf(session);
   if (tabs.length === 0) return [];
-  const site = isPaused(session) ? [] : siteRules(usersChoices(), session, sendersOf(session, tabs));
-  return [...site, ...narrowingRules(session, tabs)];
+  const narrowing = narrowingRules(session, tabs);
+  if (isPaused(session)) return narrowing;
+  const frames = tabs.flatMap((tab) => [...tab.frames.values()]).filter(isFrameOpen);
+  const initiators = initiatorsOf(session, frames);
+  // No rule can name a page whose origin is opaque.
+  const isNameless =
+    acting.has(session) && frames.some(({ pageWorld }) => pageWorld && !hostOf(pageWorld.description.origin));
+  const popups = isNameless ? [unknownTabs()] : initiators ? [{ ...unknownTabs(), ...initiators }] : [];
+  return [
+    ...siteRules(usersChoices(), session, [...unattachedTabs(session, initiators), ...popups]),
+    ...(initiators ? workerRules(usersChoices(), initiators) : []),
+    ...narrowing,
+  ];
 }
 
 /** @type {{text: string, ids: number[]} | undefined} */

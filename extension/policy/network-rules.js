@@ -63,6 +63,16 @@ export function siteRules(choices, terms, senders) {
 }
 
 /**
+ * A site's service worker fetches its pages from no tab, in the name of the page that led there. Chrome tells that from
+ * no other fetch of a worker, so only blocked sites can be kept out this way.
+ * @param {Choices} choices
+ * @param {Condition} initiators
+ */
+export function workerRules({ blocked }, initiators) {
+  return blocked.length > 0 ? block([{ requestDomains: blocked }], [{ ...initiators, tabIds: [-1] }]) : [];
+}
+
+/**
  * Stops every request to a host outside `--allowed-domains`, WebSockets too.
  * @param {string[]} allowedDomains
  * @param {number[]} tabIds

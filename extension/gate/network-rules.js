@@ -30,6 +30,8 @@ const debugged = new WeakSet();
 const acting = new Map();
 /** @type {Set<number>} */
 const newTabs = new Set();
+/** @type {Set<number>} */
+const recentTabs = new Set();
 /** @type {Set<NetworkRule[]>} */
 const lingering = new Set();
 /** @type {chrome.tabs.Tab[]} */
@@ -204,12 +206,17 @@ export function expectPopups(call) {
 /**
  * Lifts the rules from a new tab that is no session's popup.
  * @param {number} chromeId
- * @returns {boolean} Whether they may have held it.
  */
 export function countAsUsers(chromeId) {
-  const wasNew = newTabs.delete(chromeId);
-  if (wasNew) noteTabChange();
-  return wasNew && !!inChrome?.ids.length;
+  if (newTabs.delete(chromeId)) noteTabChange();
+}
+
+/**
+ * Whether the rules for popups may have stopped this tab's request. It says so only once for each tab.
+ * @param {number} chromeId
+ */
+export function wasTakenForPopup(chromeId) {
+  return recentTabs.delete(chromeId) && !!inChrome?.ids.length;
 }
 
 function noteTabChange() {
@@ -229,7 +236,9 @@ export function keepNetworkRules() {
   });
   chrome.tabs.onCreated.addListener(({ id = -1 }) => {
     newTabs.add(id);
+    recentTabs.add(id);
     setTimeout(countAsUsers, NEW_TAB_MS, id);
+    setTimeout(() => recentTabs.delete(id), 5 * NEW_TAB_MS);
   });
   chrome.tabs.onActivated.addListener(noteTabChange);
   chrome.tabs.onReplaced.addListener(noteTabChange);

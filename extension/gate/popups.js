@@ -9,7 +9,7 @@ import { hostOf } from '../policy/hosts.js';
 import { isFrameOpen } from './frames.js';
 import { isUrlOpen } from './grants.js';
 import { handleOf, rawOf } from './handles.js';
-import { updateRules } from './network-rules.js';
+import { countAsUsers, updateRules } from './network-rules.js';
 import { isPaused } from './pause.js';
 
 /** @import { PageEvent } from '../browser/page-events.js' */
@@ -61,7 +61,7 @@ export function adoptPopups() {
   chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId, tabId, url, timeStamp }) => {
     await restored;
     const opener = ownedTab(sourceTabId) ?? arriving.get(sourceTabId);
-    if (!opener || ownedTab(tabId) || isPaused(opener.session)) return;
+    if (!opener || ownedTab(tabId) || isPaused(opener.session)) return countAsUsers(tabId);
     arriving.set(tabId, opener);
     updateRules();
     const adopted = adoptPopup(opener, tabId, url, timeStamp);

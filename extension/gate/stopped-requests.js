@@ -6,7 +6,7 @@ import { attach } from '../browser/attach.js';
 import { ownedTab } from '../browser/ownership.js';
 import { restored } from '../browser/sessions.js';
 import { isUrlOpen, refusalOf } from './grants.js';
-import { countAsUsers, isLeftToDebugger, rulesInPlace } from './network-rules.js';
+import { countAsUsers, isLeftToDebugger, rulesInPlace, wasTakenForPopup } from './network-rules.js';
 import { isPaused } from './pause.js';
 import { whenAdopted } from './popups.js';
 import { askForGrant } from './questions.js';
@@ -56,7 +56,8 @@ export function resendStoppedRequests() {
     const tab = owned ?? (await whenAdopted(tabId));
     if (tab) return void stopped.set(tab, askAndSend(tab, url).catch(ignore));
     // The user opened it, from a site on which a session was acting at that moment.
-    if (!countAsUsers(tabId)) return;
+    if (!wasTakenForPopup(tabId)) return;
+    countAsUsers(tabId);
     await rulesInPlace();
     chrome.tabs.reload(tabId).catch(ignore);
   });

@@ -103,7 +103,9 @@ test("a blocked site's service worker fetches no page for a session", async (t) 
   t.after(() => inWorker(`chrome.tabs.remove(${id})`));
   await eventually(() => chromeTab('Ready'));
   await block('app.localhost');
-  const cli = await browser.open(t, `<a href="${site.url('/pay', 'app.localhost')}">Pay</a>`, { host: 'from.localhost' });
+  const cli = await browser.open(t, `<a href="${site.url('/pay', 'app.localhost')}">Pay</a>`, {
+    host: 'from.localhost',
+  });
   await cli.run('click', 'a');
   await eventually(async () => String(await titles(cli)) === '(not allowed)');
   assert.ok(!site.requests.some(({ url }) => url === '/pay'));

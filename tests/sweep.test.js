@@ -162,7 +162,12 @@ test('no command reaches into an unapproved frame', async (t) => {
   const inner = guardedPage('frame', 'frame.test');
   const style = 'position: fixed; inset: 0; width: 100%; height: 100%; border: 0';
   const outer = site.page(`<iframe id=aim style="${style}" src="${inner}" onload="this.focus()"></iframe>`);
-  assertNothingRead(await sweep(t, 'frame', inner, () => openOn(t, 'frame', outer)));
+  const replies = await sweep(t, 'frame', inner, () => openOn(t, 'frame', outer));
+  assertNothingRead(replies);
+  for (const name of ['click', 'dblclick', 'hover', 'drag', 'mouse_click', 'keyboard_type']) {
+    assert.match(replies.get(name), /^(out_of_scope|approval_required): /m, name);
+    assert.doesNotMatch(replies.get(name), /input was sent/, name);
+  }
   await assertNothingHeard('frame', inner);
 });
 

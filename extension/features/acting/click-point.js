@@ -43,7 +43,7 @@ async function measure(found, needs) {
     if (obstacle && !(needs.throughCovers && obstacle.problem === 'covered')) return obstacle;
   }
   const { words, mayMove, avoidsControls, isOnFrame } = spot;
-  const inner = isOnFrame && found.frame.children.length > 0 ? await placeAt(found.frame.tab, point) : undefined;
+  const inner = isOnFrame && found.frame.tab.hasChildFrames ? await placeAt(found.frame.tab, point) : undefined;
   return { found, point, local, words, mayMove, avoidsControls, inner };
 }
 

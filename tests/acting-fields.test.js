@@ -122,12 +122,11 @@ test('keys behave as on a keyboard', async (t) => {
 
 test('the clipboard needs its own grant', async (t) => {
   const cli = browser.sessionFor(t);
-  const opening = cli.ok(
+  await new Controls(browser).allow('shop.test');
+  await cli.ok(
     'open',
     site.page('<input id=field><script>onkeydown = () => (document.title = "key")</script>', { host: 'shop.test' }),
   );
-  await new Controls(browser).answer(cli, 'This session');
-  await opening;
   await cli.ok('focus', '#field');
   for (const chord of ['Control+v', 'Shift+Insert']) await stoppedBy(cli, 'approval_required', 'press', chord);
   assert.equal(await cli.eval('document.title'), '');

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import { sharedBrowser } from './support/browser.js';
+import { Controls } from './support/controls.js';
 import { stoppedBy } from './support/obstacle.js';
 
 const browser = sharedBrowser();
@@ -121,6 +122,7 @@ test('frames and shadow roots take input like the page, and a closed frame takes
       box.attachShadow({ mode: 'closed' }).innerHTML = ${JSON.stringify(`${controls('shadow')}<button onclick="log.push('slot')"><slot></slot></button>`)};
     </script>`,
   );
+  await new Controls(browser).block('bank.test');
   await cli.fails('out_of_scope', 'mouse', 'click', 615, 12);
   await cli.ok('focus', '#before');
   await cli.fails('out_of_scope', 'keyboard', 'type', '\t\tsecret');
@@ -274,6 +276,7 @@ test('the pointer aimed at a frame, or at its wrapper, goes only into a frame th
     <div id=closed>${frameOf('pay.test')}</div><div id=allowed>${frameOf('pay.localhost')}</div>
     <script>var log = []; onmessage = ({ data }) => log.push(data)</script>`,
   );
+  await new Controls(browser).block('pay.test');
   for (const target of ['#closed', '#closed iframe']) {
     for (const command of ['click T', 'dblclick T', 'hover T', 'download T file', 'drag T p', 'drag p T']) {
       const words = command.split(' ').map((word) => (word === 'T' ? target : word));

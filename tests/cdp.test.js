@@ -23,7 +23,9 @@ const evaluate = async (send, expression) =>
 /** A session on a page of a site that the user had to approve. */
 async function openApproved(t, url) {
   const cli = browser.sessionFor(t);
-  await Promise.all([cli.ok('open', url), controls.answer(cli, 'This session')]);
+  const request = ['request', 'Test', '--site', url, '--level', 'act', '--scripts'];
+  await Promise.all([cli.ok(...request), controls.answer(cli, 'This session')]);
+  await cli.ok('open', url);
   return cli;
 }
 

@@ -20,6 +20,12 @@ async function answered(cli, answer, ...args) {
   return (await Promise.all([cli.run(...args), controls.answer(cli, answer)]))[0];
 }
 
+/** Opens an address on a site that the user gives the level Act and scripts. */
+async function openScripted(cli, url) {
+  await answered(cli, 'This session', 'request', 'Test', '--site', url, '--level', 'act', '--scripts');
+  await cli.ok('open', url);
+}
+
 test('the first use of a site waits for the user, and the answer holds for that session alone', async (t) => {
   const [cli, other] = [browser.sessionFor(t), browser.sessionFor(t)];
   const url = site.page('<title>Shop</title>', { host: 'shop.test' });
@@ -83,7 +89,7 @@ test('a frame from a new site is opaque, and a site that the user closes ends th
   const cli = await browser.open(t, `<h1>Outer</h1><iframe src="${inner}"></iframe>`);
   const outer = await cli.ok('get', 'url');
   assert.doesNotMatch(await cli.ok('snapshot'), /secret/);
-  await answered(cli, 'This session', 'open', inner);
+  await openScripted(cli, inner);
   await cli.ok('open', outer);
   await eventually(async () => /Inner secret/.test(await cli.ok('snapshot')));
 
@@ -119,7 +125,7 @@ test("an unapproved site's answer is shown only where CORS lets the page read it
   const api = site.route('/whoami', whoami, 'mail.corp.test');
   const inner = site.page('<img src=/framed>', { host: 'side.corp.test' });
   const app = site.page(`<iframe src="${login}"></iframe>`, { host: 'app.corp.test' });
-  await answered(cli, 'This session', 'open', app);
+  await openScripted(cli, app);
   const answerTo = async (options) => {
     await cli.eval(`fetch('${api}', ${options}).then((answer) => answer.text())`);
     const { requestId } = (await cli.data('network', 'requests', '--filter', 'whoami')).requests.at(-1);
@@ -269,7 +275,7 @@ test('settings and a profile that a newer version wrote are left as they are', a
         request.transaction.oncomplete = () => resolve(request.result);
       };
     })`);
-  await stored(`put({version: 2}, 'settings')`);
+  await stored(`put({version: 3}, 'settings')`);
   await browser.user.inWorker('chrome.storage.local.set({profile: {version: 2}})');
   await controls.on('options', async (page) => {
     await page.submit('Site to add to Blocked', 'newer.test');
@@ -277,6 +283,6 @@ test('settings and a profile that a newer version wrote are left as they are', a
     const renamed = await page.eval(`chrome.runtime.sendMessage({choice: 'rename', name: 'other'})`);
     assert.match(renamed.problem, /newer tabwire/);
   });
-  assert.deepEqual(await stored(`get('settings')`), { version: 2 });
+  assert.deepEqual(await stored(`get('settings')`), { version: 3 });
   assert.deepEqual(await browser.user.inWorker(`chrome.storage.local.get('profile')`), { profile: { version: 2 } });
 });

@@ -190,7 +190,8 @@ test("--allowed-domains holds for a shared worker, and for a closing page's beac
 test('raw CDP changes no cookie or storage without the grant', async (t) => {
   const cli = browser.sessionFor(t);
   const url = site.page('', { host: 'jar.test', headers: { 'set-cookie': 'sid=mine' } });
-  await Promise.all([cli.ok('open', url), controls.answer(cli, 'This session')]);
+  await controls.allow('jar.test');
+  await cli.ok('open', url);
   const methods = {
     'Storage.clearDataForOrigin': { origin: new URL(url).origin, storageTypes: 'all' },
     'Network.deleteCookies': { name: 'sid', url },
@@ -232,7 +233,11 @@ test('the logs show what ran, and a session reads only its own', async (t) => {
   const log = await eventually(async () => (await cli.ok('audit')).match(/.* eval .*/s)?.[0]);
   assert.doesNotMatch(log, /snapshot|@e1|private|disliked/);
   assert.match(await other.ok('audit'), /private/);
-  const shown = await controls.on('panel', (page) => page.eval('document.body.textContent'));
+  const shown = await controls.on('panel', (page) =>
+    page
+      .shows('Ran a script')
+      .then(() => page.eval(`document.querySelector('[data-session="${session}"]').textContent`)),
+  );
   assert.doesNotMatch(shown, /snapshot/);
 });
 

@@ -128,10 +128,15 @@ test('launch connects a profile that keeps its own cookies, allows every site an
 
   const headers = { 'set-cookie': 'visitor=7; Max-Age=3600' };
   await cli.ok('--profile', 'launched', 'open', site.page('<title>Shop</title>', { host: 'shop.test', headers }));
-  for (const words of [['cookies'], ['handoff', 'Sign in'], ['tab', 'request', 'Mail']]) {
+  for (const words of [
+    ['pick', 'Which?'],
+    ['handoff', 'Sign in'],
+    ['tab', 'request', 'Mail'],
+  ]) {
     assert.match((await cli.fails('approval_required', ...words)).error, /headless browser has no window/);
   }
-  assert.equal(await cli.ok('get', 'title'), 'Shop');
+  assert.equal(await cli.eval('document.title'), 'Shop');
+  assert.match(await cli.ok('cookies'), /visitor/);
   const [announcement] = fs.readdirSync(join(home, 'run')).filter((name) => name.endsWith('.json'));
   const { hostPid, browserPid } = JSON.parse(fs.readFileSync(join(home, 'run', announcement)));
   const keeperPid = fs.readFileSync(`/proc/${browserPid}/status`, 'utf8').match(/PPid:\s*(\d+)/)[1];

@@ -123,7 +123,7 @@ test('the panel, the context menu and `tab request` lend tabs, and `close` gives
       await page.shows('<b>Your cart</b>');
       await page.click('Lend');
       await page.shows(markup);
-      await eventually(() => page.eval(`document.querySelector('img.thumbnail').naturalWidth`), 'a thumbnail');
+      await eventually(() => page.eval(`document.querySelector('.live img').naturalWidth`), 'a thumbnail');
     }),
   ]);
   assert.equal(lent.title, markup);

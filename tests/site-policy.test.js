@@ -5,11 +5,13 @@ import test from 'node:test';
 import { usesClipboard } from '../extension/policy/clipboard.js';
 import { covers, parsePattern, siteOf } from '../extension/policy/hosts.js';
 import { siteRules } from '../extension/policy/network-rules.js';
-import { isGrantedUnder, refusalUnder } from '../extension/policy/sites.js';
+import { isGrantedUnder, levelUnder, refusalUnder } from '../extension/policy/sites.js';
 
+const acting = (sites) => Object.fromEntries(sites.map((site) => [site, 'act']));
 const choices = ({ site = [], credentials = [], ...rest } = {}) => ({
   anySite: false,
-  always: { site, credentials, clipboard: [] },
+  levels: acting(site),
+  always: { scripts: [], credentials, clipboard: [] },
   blocked: [],
   ...rest,
 });
@@ -35,9 +37,9 @@ test('what an address is to a session', () => {
     [shop, {}, 'https://a.b.corp.example/', 'open'],
     [shop, {}, 'https://pay.hr.corp.example/', 'refused'],
     [shop, {}, 'about:blank#top', 'open'],
-    [shop, { grants: { site: ['new.example'] } }, 'https://new.example/', 'open'],
+    [shop, { levels: acting(['new.example']) }, 'https://new.example/', 'open'],
     [shop, { grants: { credentials: ['new.example'] } }, 'https://new.example/', 'asks'],
-    [shop, { grants: { site: ['bank.example'] } }, 'https://bank.example/', 'refused'],
+    [shop, { levels: acting(['bank.example']) }, 'https://bank.example/', 'refused'],
     [shop, { allowedDomains: ['new.example'] }, 'https://shop.example/', 'refused'],
     [shop, { allowedDomains: ['new.example'] }, 'https://new.example/', 'asks'],
     [any, {}, 'https://anything.example/', 'open'],
@@ -54,6 +56,26 @@ test('what an address is to a session', () => {
   for (const [chosen, terms, url, expected] of rows) assert.equal(verdict(chosen, terms, url), expected, url);
   assert.equal(verdict(any, {}, 'https://shop.example/', 'credentials'), 'asks');
   assert.equal(verdict(choices({ credentials: ['shop.example'] }), {}, 'https://shop.example/', 'credentials'), 'open');
+});
+
+test('the narrowest choice sets the level, and local servers are one entry', () => {
+  const levels = { '*.corp.example': 'act', '*.hr.corp.example': 'ask', 'pay.hr.corp.example': 'read' };
+  const [corp, any] = [choices({ levels }), choices({ levels, anySite: true })];
+  const rows = [
+    [corp, {}, 'wiki.corp.example', 'act'],
+    [corp, {}, 'a.hr.corp.example', 'ask'],
+    [any, {}, 'www.pay.hr.corp.example', 'read'],
+    [any, {}, 'other.example', 'act'],
+    [corp, { levels: { 'wiki.corp.example': 'read' } }, 'wiki.corp.example', 'read'],
+    [any, { startedInPause: true }, 'wiki.corp.example', undefined],
+    [corp, {}, 'constructor', undefined],
+    [corp, {}, 'localhost', undefined],
+    [corp, { levels: { localhost: 'ask' } }, '[::1]:3000', 'ask'],
+    [choices({ anySite: true, blocked: ['localhost'] }), {}, '127.0.0.1', undefined],
+  ];
+  for (const [chosen, terms, host, level] of rows)
+    assert.equal(levelUnder(chosen, terms, `http://${host}/`), level, host);
+  assert.equal(verdict(any, {}, 'https://other.example/', 'scripts'), 'asks');
 });
 
 test('sites and patterns have one spelling', () => {
@@ -100,7 +122,11 @@ test('the network rules stop exactly the pages that the site rule does', () => {
   };
   for (let round = 0; round < 2000; round++) {
     const chosen = choices({ site: some(pattern), blocked: some(host).slice(2), anySite: pick([false, false, true]) });
-    const terms = { grants: { site: some(host) }, allowedDomains: pick([undefined, [pattern(), pattern()]]) };
+    const terms = {
+      levels: acting(some(host)),
+      startedInPause: pick([false, false, false, true]),
+      allowedDomains: pick([undefined, [pattern(), pattern()]]),
+    };
     const url = `https://${pick(['', '', 'www.', 'a.www.'])}${host()}:8443/a.b.c`;
     const isStopped = siteRules(chosen, terms, [{}]).some((rule) => stops(rule, url));
     assert.equal(isStopped, verdict(chosen, terms, url) !== 'open', JSON.stringify({ url, chosen, terms }));

@@ -71,6 +71,10 @@ function argumentsFor({ name, inputSchema: { properties = {}, required = [] } },
       { actions: [{ type: 'type', text: 'a' }] },
     ],
     diff_screenshot: [{ baseline: 'pixel.png' }],
+    fill: [
+      { target: '#aim', text: 'a' },
+      { target: '#aim', ask: 'Word' },
+    ],
     find: [{ by: 'first', value: '#aim', action: 'click' }],
     network_route: [{ url: '**/nothing', abort: true }],
     record_start: [{ path: 'film.gif' }],
@@ -174,7 +178,7 @@ test('no command reaches into an unapproved frame', async (t) => {
 test('no command reaches a site that the user has blocked', async (t) => {
   const url = guardedPage('blocked', 'blocked.localhost');
   const spares = [];
-  while (spares.length < 8) spares.push(await openOn(t, 'blocked', url));
+  while (spares.length < 9) spares.push(await openOn(t, 'blocked', url));
   await controls.on('options', (page) => page.submit('Site to add to Blocked', 'blocked.localhost'));
   const before = site.requests.length;
   assertNothingRead(await sweep(t, 'blocked', url, () => spares.pop() ?? assert.fail('the sweep needs more spares')));

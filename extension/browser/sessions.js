@@ -19,6 +19,8 @@ const MAX_SESSIONS = 64;
  * @property {boolean} [isOffline] Whether it pretends to have no network.
  * @property {boolean} [grouped] Whether the session's group shows it.
  * @property {number} [usersUntil] When the user last lent or resumed it. What it logged before is theirs.
+ * @property {string} [documentId] Of the last page that the debugger saw in it.
+ * @property {string[]} [hooks] Whether it has routes or extra headers.
  * @property {Record<string, unknown>} [kept] What features keep with it.
  */
 
@@ -35,11 +37,21 @@ const MAX_SESSIONS = 64;
  * @property {string} [endpointId] Names the socket of `get cdp-url`.
  * @property {boolean} [readOnly]
  * @property {string[]} [allowedDomains]
+ * @property {Terms['levels']} [levels]
  * @property {Terms['grants']} [grants]
+ * @property {boolean} [startedInPause] Whether the user had another session paused when it started, and still has one.
  * @property {Pause} [pause] Why the user has control.
  */
 
-/** @typedef {{cause: 'button' | 'input' | 'handoff', reason?: string}} Pause `reason` is the agent's, for a handoff. */
+/**
+ * All but the cause are for a handoff.
+ * @typedef {object} Pause
+ * @property {'button' | 'input' | 'handoff'} cause
+ * @property {string} [reason]
+ * @property {string} [untilUrl]
+ * @property {string} [untilText]
+ * @property {boolean} [scripted] Whether a script of the agent's may be running in the page.
+ */
 
 /** @type {Map<string, Session>} */
 const sessions = new Map();

@@ -1,23 +1,30 @@
 // The steps that every request takes: pause, limits, tab, lock, attachment, dialog and the site that the tab shows.
 
-import { Failure } from '../base/failure.js';
+import { DocumentGone, Failure } from '../base/failure.js';
 import { attach, detach } from '../browser/attach.js';
 import { chooseTab } from '../browser/ownership.js';
 import { loadUnattached, Unattachable } from '../browser/recovery/unattached.js';
 import { findSession, openSession, restored } from '../browser/sessions.js';
 import { OPS } from '../generated/contract.js';
+import { siteOf } from '../policy/hosts.js';
+import { reaches } from '../policy/levels.js';
+import { spellWish } from '../policy/wishes.js';
 import { auditPlace } from './audit.js';
 import { admittedCalls, enroll } from './calls.js';
+import { levelOf, requireLevelToAct } from './confirm.js';
 import { dialogFailure } from './dialogs.js';
 import { addressOf, isFrameOpen } from './frames.js';
 import { refusalOf } from './grants.js';
 import { handleOf, rawOf } from './handles.js';
 import { dropHeldNavigation, joinHeldNavigation } from './held-requests.js';
+import { ClosedFrameFailure } from './input-target.js';
 import { narrow } from './limits.js';
+import { loose, takeOffers } from './loose-tabs.js';
 import { expectPopups, leaveToDebugger, leaveToRules } from './network-rules.js';
-import { isStopped, pauseFailure } from './pause.js';
-import { admitUrl, askForGrant, unanswered, wishOf } from './questions.js';
+import { isAnyPausedByUser, isStopped, pauseFailure } from './pause.js';
+import { admitUrl, askForGrant, requireGrant, unanswered } from './questions.js';
 import { learnSecrets } from './replies.js';
+import { askForClient, askForScripts, holdToScripts } from './scripts.js';
 import { sentAgain } from './stopped-requests.js';
 
 /** @import { Move } from '../browser/recovery/unattached.js' */
@@ -46,15 +53,23 @@ const knowingFields = new WeakSet();
  * @param {Entry & Needs} op
  */
 export async function admitCall(call, op) {
-  const { access } = OPS[/** @type {keyof typeof OPS} */ (call.op)];
+  const { access, scripts } = OPS[/** @type {keyof typeof OPS} */ (call.op)];
   await restored;
   const { session: name, readOnly, allowedDomains } = call.scope;
-  const session = op.needs === 'session' || readOnly || allowedDomains ? openSession(name) : findSession(name);
+  const isNew = !findSession(name);
+  const mayTakeOffers = isNew && loose.offers.length > 0 && access !== 'manage' && call.op !== 'close';
+  const session =
+    op.needs === 'session' || readOnly || allowedDomains || mayTakeOffers ? openSession(name) : findSession(name);
+  if (session && isNew) session.startedInPause = isAnyPausedByUser() || undefined;
+  call.needsScripts = !!scripts;
   if (session) call.session = session;
   if (op.knowsFields) knowingFields.add(call);
   enroll(call, access);
   if (session) await narrow(session, call.scope);
   admitAccess(call, access);
+  if (session && mayTakeOffers && !session.startedInPause) await takeOffers(session);
+  if (session && call.op === 'cdpConnect') await askForClient(call);
+  if (session && call.command === 'cdp') call.defer(holdToScripts(session, call.op === 'cdp'));
   if (op.needs === 'tab' && !call.resume) await enterTab(call, chosenTab(call), op);
 }
 
@@ -69,7 +84,16 @@ export function admitAccess(call, access) {
   if (call.session.readOnly) {
     throw new Failure('out_of_scope', 'This session is read-only.', 'It can navigate and read until it closes.');
   }
+  if (call.tab?.mainFrame) requireLevelToAct(call.session, addressOf(rawOf(call.tab).mainFrame));
   expectPopups(call);
+}
+
+/**
+ * Whether the call may give its tab's page input. It asks nothing.
+ * @param {Call} call
+ */
+export function mayAct({ session, tab }) {
+  return !session.readOnly && reaches(levelOf(tab.mainFrame), 'ask');
 }
 
 /**
@@ -105,6 +129,8 @@ export async function enterTab(call, handle, { shares, leavesPage }) {
   if (!leavesPage && tab.crashed) throw tab.crashed;
   if (tab.dialog && !call.scope.duringDialog) throw dialogFailure(tab.dialog);
   if (!leavesPage) await admitPage(call);
+  admitAccess(call, call.access);
+  if (call.needsScripts && (!leavesPage || call.command !== 'cdp')) await askForScripts(call, handle.mainFrame);
   if (!knowingFields.has(call) && !call.scope.duringDialog) await call.race(learnSecrets(handle));
 }
 
@@ -144,6 +170,18 @@ export async function admitPage(call) {
   call.isOnPage = true;
 }
 
+/**
+ * A command that was aimed into a closed frame asks for that frame's site, and then starts over.
+ * @param {Call} call
+ * @param {unknown} error
+ * @returns {Promise<never>}
+ */
+export async function askForFrame(call, error) {
+  if (!(error instanceof ClosedFrameFailure && siteOf(error.origin)) || call.inputSent || call.emitted) throw error;
+  await requireGrant(call, 'site', error.origin, { how: 'frame', from: siteOf(call.tab.mainFrame.url) ?? '' });
+  throw new DocumentGone();
+}
+
 /** A page can arrive with no request to hold, as from a cache, and the user can close a site at any time. */
 export function endCallsOnClosedPages() {
   for (const call of admittedCalls) {
@@ -152,6 +190,6 @@ export function endCallsOnClosedPages() {
     if (!call.isOnPage || call.streams || call.access === 'navigate' || !frame || isFrameOpen(frame)) continue;
     const url = addressOf(frame);
     auditPlace(call, url);
-    call.abort(refusalOf(call.session, url) ?? unanswered(wishOf(askForGrant(call.session, 'site', url))));
+    call.abort(refusalOf(call.session, url) ?? unanswered(spellWish(askForGrant(call.session, 'site', url).wish)));
   }
 }

@@ -15,6 +15,8 @@ export class Call extends BareCall {
   tab = /** @type {TabHandle} */ (/** @type {unknown} */ (undefined));
   /** @type {Access} */
   access = 'manage';
+  /** Whether its op needs the grant for scripts. */
+  needsScripts = false;
   /** Whether it was let onto the page that its tab shows. */
   isOnPage = false;
   /**
@@ -49,6 +51,8 @@ export class Call extends BareCall {
 
 /** @type {Set<Call>} */
 export const admittedCalls = new Set();
+/** @type {Emitter<[Call]>} */
+export const callAdmitted = new Emitter();
 /** @type {Emitter<[call: Call, failure: Failure | undefined]>} */
 export const callEnded = new Emitter();
 
@@ -59,6 +63,7 @@ export const callEnded = new Emitter();
 export function enroll(call, access) {
   call.access = access;
   admittedCalls.add(call);
+  callAdmitted.emit(call);
   call.defer(() => admittedCalls.delete(call));
 }
 

@@ -5,6 +5,7 @@ import { quote } from '../base/text.js';
 import { corsLetsPageRead, REDACTED } from '../policy/credentials.js';
 import { cookieReaches, hostOf } from '../policy/hosts.js';
 import { admitAccess } from './admit.js';
+import { requireLevelToAct } from './confirm.js';
 import { hasGrant, isUrlOpen } from './grants.js';
 import { rawOf } from './handles.js';
 import { admitUrl, requireGrant } from './questions.js';
@@ -62,6 +63,7 @@ export async function changeCookie(call, url, method, cookie) {
   }
   admitAccess(call, 'act');
   await admitUrl(call, url);
+  requireLevelToAct(call.session, url);
   await requireGrant(call, 'credentials', url);
   return rawOf(call.tab).send(method, cookie);
 }

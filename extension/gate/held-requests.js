@@ -1,11 +1,12 @@
 // A navigation that waits for the user's answer before its request, with their cookies, goes out.
 
 import { ignore } from '../base/failure.js';
+import { spellWish, viaLink } from '../policy/wishes.js';
 import { auditPlace } from './audit.js';
 import { callsOn } from './calls.js';
 import { isUrlOpen, refusalOf } from './grants.js';
 import { handleOf, rawOf } from './handles.js';
-import { ANSWER_WAIT_MS, askForGrant, denial, waitForUser, wishOf } from './questions.js';
+import { ANSWER_WAIT_MS, askForGrant, denial, waitForUser } from './questions.js';
 
 /** @import { Tab } from '../browser/tab.js' */
 /** @import { Call } from './calls.js' */
@@ -44,9 +45,10 @@ export async function joinHeldNavigation(call) {
  * @param {Tab} tab
  * @param {string} requestId
  * @param {string} url
+ * @param {string} from The page or redirect that led there.
  * @returns {Promise<boolean>} Whether the request was stopped.
  */
-export async function holdNavigation(tab, requestId, url) {
+export async function holdNavigation(tab, requestId, url, from) {
   const { session } = tab;
   const callsHere = () => callsOn(handleOf(tab));
   // Unlike any other reason, this one leaves the tab on its page.
@@ -54,7 +56,7 @@ export async function holdNavigation(tab, requestId, url) {
   let refusal = refusalOf(session, url);
   if (!refusal) {
     dropHeldNavigation(tab);
-    const question = askForGrant(session, 'site', url);
+    const question = askForGrant(session, 'site', url, viaLink(from, url));
     /** @type {PromiseWithResolvers<Outcome | 'dropped'>} */
     const { promise: ended, resolve } = Promise.withResolvers();
     const drop = () => {
@@ -63,7 +65,7 @@ export async function holdNavigation(tab, requestId, url) {
       stop();
       resolve('dropped');
     };
-    const hold = { url, wish: wishOf(question), ended, drop };
+    const hold = { url, wish: spellWish(question.wish), ended, drop };
     held.set(tab, hold);
     question.outcome.then(resolve);
     const timer = setTimeout(() => callsHere().length === 0 && drop(), ANSWER_WAIT_MS);

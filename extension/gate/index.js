@@ -5,7 +5,8 @@ import { told } from './events.js';
 export { PRIORITY } from '../browser/interception.js';
 export { noEntry, pdfFailure } from '../browser/recovery/unattached.js';
 export { allSessions, findSession, reserveRefs, restored, saveSessions, sessionEnded } from '../browser/sessions.js';
-export { admitAccess, admitPage, chosenTab, enterTab, enterToLeave } from './admit.js';
+export { requestAccess } from './access-request.js';
+export { admitAccess, admitPage, chosenTab, enterTab, enterToLeave, mayAct } from './admit.js';
 export { Call, callEnded, callsOn, enroll } from './calls.js';
 export { admitCommand, LEAVES_PAGE, sendAdmitted } from './cdp/commands.js';
 export { isOwnCookie, otherSite } from './cdp/cookies.js';
@@ -13,6 +14,7 @@ export { watchEvents } from './cdp/events.js';
 export { Interception } from './cdp/interception.js';
 export { clientContexts, targetFrames } from './cdp/scope.js';
 export { guardScripts, isInert } from './cdp/scripts.js';
+export { aimAt, askBeforeAgreeing, askBeforeDrop, askBeforeGiving } from './confirm.js';
 export {
   askForCredentials,
   changeCookie,
@@ -24,19 +26,21 @@ export {
 export { dialogFailure } from './dialogs.js';
 export { onScreened as onCdp } from './events.js';
 export { accessChanged, isUrlOpen } from './grants.js';
-export { askForTab, handOff } from './handoff.js';
+export { askForTab, handOff, inviteUser, showTeaching } from './handoff.js';
 export { needsDebugger } from './idle.js';
 export { askBeforeInput, inputSending, sendInput } from './input.js';
-export { focusedPlace, pageGeometry, pageHit, placeAt } from './input-target.js';
+export { focusedPlace, openFrameIn, pageGeometry, pageHit, placeAt } from './input-target.js';
 export { launchedProfile } from './launched.js';
+export { giveTab } from './loose-tabs.js';
 export { expectPopups } from './network-rules.js';
 export { nodeOfId, ownerOf } from './nodes.js';
 export { callInPage, pageModule } from './page-module.js';
-export { secretElements, takePicture } from './pictures.js';
+export { picturing, secretElements, takePicture } from './pictures.js';
 export { introduce } from './popups.js';
 export { ANSWER_WAIT_MS, admitUrl } from './questions.js';
 export { holdsSecret } from './replies.js';
 export { interceptOpen as intercept } from './requests.js';
+export { askForScripts, beginScript, mayScript, setHook } from './scripts.js';
 export {
   attachHandle as attach,
   awaitsUser,
@@ -50,6 +54,7 @@ export {
   signalFrames,
   tellOf as tell,
 } from './tabs.js';
+export { listSecrets, obtainSecret } from './users-secrets.js';
 
 export const targetAttached = told.targetAttached;
 export const tabDetached = told.tabDetached;

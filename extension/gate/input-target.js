@@ -14,6 +14,31 @@ export const pageHit = pageModule('hit-test');
 /** @type {PageModule<typeof import('../page/geometry.js')>} */
 export const pageGeometry = pageModule('geometry');
 
+export class ClosedFrameFailure extends Failure {
+  /**
+   * @param {string} what
+   * @param {string} origin
+   */
+  constructor(what, origin) {
+    const site = URL.parse(origin)?.host;
+    const message = `${what} is in a frame${site ? ` of ${site}` : ''} that this session may not use.`;
+    super('out_of_scope', message, 'Ask for its site with `request`, or ask the user to do this step with `handoff`.');
+    this.origin = origin;
+  }
+}
+
+/**
+ * Throws where an element holds a closed frame, so that the user is asked for its site.
+ * @param {FrameHandle} frame
+ * @param {number} id
+ */
+export async function openFrameIn(frame, id) {
+  for (const child of frame.closedChildren) {
+    if (!child.failed && (await ownerOf(child).catch(ignore)) === id)
+      throw new ClosedFrameFailure('That', child.origin);
+  }
+}
+
 /**
  * The frame in an element. Throws where that is closed, or is one that Chrome does not name.
  * @param {FrameHandle} frame
@@ -25,9 +50,7 @@ async function childIn(frame, id, what) {
   const owners = await Promise.all(children.map((child) => ownerOf(child).catch(ignore)));
   const child = children.find((_, index) => owners[index] === id);
   if (child instanceof FrameHandle) return child;
-  const site = URL.parse(child?.origin ?? '')?.host;
-  const message = `${what} is in a frame${site ? ` of ${site}` : ''} that this session may not use.`;
-  throw new Failure('out_of_scope', message, 'Ask the user to do this step, with `handoff`.');
+  throw new ClosedFrameFailure(what, child?.origin ?? '');
 }
 
 /**
@@ -48,7 +71,7 @@ export async function focusedPlace(tab) {
  * The frame under a point of the tab's viewport, and the element there.
  * @param {TabHandle} tab
  * @param {{x: number, y: number}} point
- * @returns {Promise<{frame: FrameHandle, id: number}>}
+ * @returns {Promise<{frame: FrameHandle, id: number, hit: number}>} `hit` may be a part of the control `id`.
  */
 export async function placeAt(tab, point) {
   let frame = tab.mainFrame;
@@ -69,5 +92,5 @@ export async function placeAt(tab, point) {
     if (!inner) break;
     [frame, holder] = [child, inner];
   }
-  return { frame, id: holder.id };
+  return { frame, id: holder.id, hit: holder.hit };
 }

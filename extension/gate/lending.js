@@ -7,33 +7,36 @@ import { hideFromGroup, inTurn, isSplit } from '../browser/group.js';
 import { note } from '../browser/notes.js';
 import { adoptTab, ownedTab, releaseTab } from '../browser/ownership.js';
 import { allSessions, restored, saveSessions } from '../browser/sessions.js';
-import { siteOf } from '../policy/hosts.js';
+import { entryOf } from '../policy/sites.js';
 import { auditUser } from './audit.js';
-import { refusalOf, setSessionGrant } from './grants.js';
+import { levelAt, refusalOf, setSessionLevel } from './grants.js';
 import { questions } from './questions.js';
 
 /** @import { Session } from '../browser/sessions.js' */
 /** @import { Tab } from '../browser/tab.js' */
+/** @import { Level } from '../policy/levels.js' */
 
 const DRAG_POLL_MS = 100;
 
 /**
  * @param {Session} session
  * @param {chrome.tabs.Tab} chromeTab
+ * @param {Level} [level] By default, the one that its site has already, or else "Act, ask first".
  */
-export function lendTab(session, { id, url = '' }) {
-  const site = siteOf(url);
+export function lendTab(session, { id, url = '' }, level) {
+  const site = entryOf(url);
   if (!site || id === undefined) throw new Failure('out_of_scope', 'Only a web page can be lent.');
   const refusal = refusalOf(session, url);
   if (refusal) throw refusal;
   const owner = ownedTab(id)?.session;
   if (owner) throw new Failure('out_of_scope', `${owner.name} already has that tab.`);
-  const requests = [...questions].filter((each) => each.session === session && each.kind === 'tab');
+  const requests = [...questions].filter((each) => each.session === session && each.wish.kind === 'tab');
   // A command that is meant for the current tab must not land in this one.
   const { tab } = adoptTab(session, id, { lent: true, current: requests.length > 0 || !session.current });
-  const wasGranted = session.grants?.site?.includes(site) && !session.tabs.some(({ lentSite }) => lentSite === site);
+  const wasGranted =
+    Object.hasOwn(session.levels ?? {}, site) && !session.tabs.some(({ lentSite }) => lentSite === site);
   if (!wasGranted) tab.record.lentSite = site;
-  setSessionGrant(session, 'site', site, true);
+  setSessionLevel(session, site, level ?? levelAt(session, url) ?? 'ask');
   auditUser('lend', { session: session.name, tab: tab.id, site });
   if (requests.length === 0) note(session, `the user lent ${tab.id}, on ${site}`);
   for (const request of requests) request.close('settled');
@@ -85,7 +88,7 @@ export function lendByDragging() {
   // However a loan ends, the site that came with it goes too.
   tabLeaving.on(({ session, record: { lentSite } }) => {
     if (!lentSite || session.tabs.some((other) => other.lentSite === lentSite)) return;
-    setSessionGrant(session, 'site', lentSite, false);
+    setSessionLevel(session, lentSite, undefined);
   });
 
   chrome.tabs.onUpdated.addListener(async (chromeId, change, chromeTab) => {

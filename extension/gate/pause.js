@@ -21,6 +21,10 @@ export function isPaused(session) {
   return Boolean(settings.pauseAll || session?.pause);
 }
 
+export function isAnyPausedByUser() {
+  return allSessions().some(({ pause }) => pause && pause.cause !== 'handoff');
+}
+
 /**
  * Whether a pause stops this call. A `handoff` lives through its own.
  * @param {{op: string, session: Session}} call

@@ -1,12 +1,15 @@
 // Keeps secret fields, and frames that the session may not see, out of pictures.
 
+import { Emitter } from '../base/emitter.js';
 import { DocumentGone, ignore } from '../base/failure.js';
 import { sleep } from '../base/sleep.js';
 import { tabDetached } from '../browser/events.js';
+import { siteOf } from '../policy/hosts.js';
 import { requireOpen } from './frames.js';
 import { FrameHandle, handleOf, rawOf } from './handles.js';
 import { ownerOf } from './nodes.js';
 import { pageModule } from './page-module.js';
+import { givenFor } from './replies.js';
 
 /** @import { Commands } from '../browser/tab.js' */
 /** @import { Call } from './calls.js' */
@@ -19,6 +22,16 @@ const pageVeil = pageModule('veil');
 /** @type {PageModule<typeof import('../page/secret-fields.js')>} */
 const secretFields = pageModule('secret-fields');
 
+/** @type {PageModule<typeof import('../page/given-secrets.js')>} */
+export const pageGiven = pageModule('given-secrets');
+
+/**
+ * The agent is about to get pictures of a tab, until `ended`. A listener hides what is drawn there for the user, and
+ * may return a promise.
+ * @type {Emitter<[tab: TabHandle, ended: Promise<unknown>]>}
+ */
+export const picturing = new Emitter();
+
 /** A frame that does not answer by then is covered whole. */
 const FRAME_WAIT_MS = 1500;
 
@@ -26,11 +39,13 @@ const FRAME_WAIT_MS = 1500;
 const veilsUp = new WeakMap();
 
 /**
- * The numbers of a frame's password, card and one-time-code fields.
+ * The numbers of a frame's password, card and one-time-code fields, and of whatever shows a secret that the user gave.
  * @param {FrameHandle} frame
  */
-export function secretElements(frame) {
-  return secretFields(frame).secretIds();
+export async function secretElements(frame) {
+  const values = givenFor(frame.tab.session, siteOf(frame.url) ?? siteOf(frame.origin));
+  const found = [secretFields(frame).secretIds(), values.length > 0 ? pageGiven(frame).showing(values) : []];
+  return [...new Set((await Promise.all(found)).flat())];
 }
 
 /**
@@ -45,15 +60,17 @@ export function secretElements(frame) {
 export async function takePicture(call, method, request, sessionId) {
   const tab = rawOf(call.tab);
   const { documentId } = tab.mainFrame;
+  const { promise: ended, resolve: end } = Promise.withResolvers();
   const veiling = veil(call.tab, { onlyLegible: method === 'Page.captureScreenshot' });
   try {
-    const [params] = await call.race(Promise.all([request, veiling]));
+    const [params] = await call.race(Promise.all([request, veiling, ...picturing.emit(call.tab, ended)]));
     const picture = await call.race(tab.send(method, params, sessionId));
     // The veils were in the last document.
     if (tab.mainFrame?.documentId !== documentId) throw new DocumentGone();
     requireOpen(tab.mainFrame);
     return picture;
   } finally {
+    end(undefined);
     veiling.then((lift) => lift(), ignore);
   }
 }
@@ -63,7 +80,7 @@ export async function takePicture(call, method, request, sessionId) {
  * @param {{onlyLegible?: boolean}} [options] For one picture, a field that is empty or shows dots needs no cover.
  * @returns {Promise<() => Promise<void>>} Lifts the veils again.
  */
-async function veil(tab, { onlyLegible = false } = {}) {
+export async function veil(tab, { onlyLegible = false } = {}) {
   const token = crypto.randomUUID();
   /** @type {Promise<FrameHandle | undefined>[]} */
   const covering = [];

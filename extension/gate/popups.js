@@ -1,5 +1,6 @@
 // Tabs that a session's page opens join the session, which is told only what it may know of them.
 
+import { ignore } from '../base/failure.js';
 import { clip } from '../base/text.js';
 import { MAX_TABS_PER_SESSION, ownedTab } from '../browser/ownership.js';
 import { tell } from '../browser/page-events.js';
@@ -18,6 +19,8 @@ import { isPaused } from './pause.js';
 
 /** @type {Map<number, Promise<Tab | undefined>>} */
 const adoptions = new Map();
+/** @type {WeakMap<Tab, string>} */
+export const openerUrls = new WeakMap();
 
 /** @param {number} chromeId */
 export function whenAdopted(chromeId) {
@@ -65,6 +68,7 @@ export function adoptPopups() {
     arriving.set(tabId, opener);
     updateRules();
     const adopted = adoptPopup(opener, tabId, url, timeStamp);
+    adopted.then((tab) => tab && openerUrls.set(tab, opener.mainFrame?.url ?? ''), ignore);
     adoptions.set(
       tabId,
       adopted.catch(() => undefined),

@@ -5,6 +5,7 @@ import { ignore } from '../base/failure.js';
 import { sleep } from '../base/sleep.js';
 import { ownedTab } from '../browser/ownership.js';
 import { isOurWorld } from '../browser/worlds.js';
+import { givenMasker } from '../policy/given-masker.js';
 import { valueMasker } from '../policy/secrets.js';
 import { onScreened } from './events.js';
 import { pageModule } from './page-module.js';
@@ -26,7 +27,7 @@ const secretValues = pageModule('secret-values');
 const FIELDS_WAIT_MS = 3000;
 const MAX_VALUES = 200;
 const MIN_LENGTH = 3;
-const MAX_LENGTH = 500;
+export const MAX_SECRET_LENGTH = 500;
 
 /** @type {WeakMap<Session, {values: Set<string>, mask?: (text: string) => string}>} */
 const known = new WeakMap();
@@ -43,16 +44,51 @@ export function rememberSecrets(session, seen) {
     if (value.length < MIN_LENGTH) continue;
     // Typing gives every prefix in turn, and a short one would mask ordinary words.
     if (value.length <= 8) values.delete(value.slice(0, -1));
-    values.add(value.slice(0, MAX_LENGTH));
+    values.add(value.slice(0, MAX_SECRET_LENGTH));
     if (values.size > MAX_VALUES) values.delete([...values][0]);
   }
+}
+
+/**
+ * What the user gave for a field, with its site. Nothing that an agent types can push these out.
+ * @type {WeakMap<Session, {sites: Map<string, string>, mask: (text: string) => string}>}
+ */
+const given = new WeakMap();
+
+/**
+ * @param {Session} session
+ * @param {string} value
+ * @param {string} site
+ */
+export function rememberGiven(session, value, site) {
+  const sites = new Map([...(given.get(session)?.sites ?? []), [value, site]]);
+  if (value.length < MIN_LENGTH) return;
+  given.set(session, { sites, mask: givenMasker([...sites.keys()]) });
+}
+
+/**
+ * @param {Session} session
+ * @param {string | undefined} site
+ */
+export function givenFor(session, site) {
+  return [...(given.get(session)?.sites ?? [])].flatMap(([value, to]) => (to === site ? value : []));
 }
 
 /** @param {Session} session */
 function maskerOf(session) {
   const entry = known.get(session);
   if (entry) entry.mask ??= valueMasker([...entry.values]);
-  return entry?.mask;
+  const [first, then] = [given.get(session)?.mask, entry?.mask];
+  return first && then ? (/** @type {string} */ text) => then(first(text)) : (first ?? then);
+}
+
+/**
+ * For the user's own panel and log.
+ * @param {Session} session
+ * @param {string} text
+ */
+export function maskText(session, text) {
+  return maskerOf(session)?.(text) ?? text;
 }
 
 /**
@@ -61,7 +97,7 @@ function maskerOf(session) {
  * @param {string} text
  */
 export function holdsSecret(session, text) {
-  return (maskerOf(session)?.(text) ?? text) !== text;
+  return maskText(session, text) !== text;
 }
 
 /**
@@ -83,12 +119,17 @@ export function maskReply(session, reply, payload) {
     );
   };
   // A secret that looks like a number must not break the syntax.
-  const inStrings = (/** @type {string} */ json) =>
-    mask(json) === json ? json : json.replace(/"(?:[^"\\]|\\.)*"/g, mask);
+  /** @type {(hide: (text: string) => string) => (json: string) => string} */
+  const inStrings = (hide) => (json) => (hide(json) === json ? json : json.replace(/"(?:[^"\\]|\\.)*"/g, hide));
   const { result, event, ...words } = reply;
-  if (payload === 'verbatim') return { ...within(words, mask, 'code'), result, event };
+  if (payload === 'verbatim') {
+    // What the user gave leaves by no way at all.
+    const hide = given.get(session)?.mask;
+    const parts = hide ? { result: within(result, hide), event: within(event, inStrings(hide)) } : { result, event };
+    return { ...within(words, mask, 'code'), ...parts };
+  }
   const skipped = payload === 'bytes' ? 'data' : undefined;
-  const maskedEvent = within(event, payload === 'json' ? inStrings : mask, skipped);
+  const maskedEvent = within(event, payload === 'json' ? inStrings(mask) : mask, skipped);
   return { ...within(words, mask, 'code'), result: within(result, mask, skipped), event: maskedEvent };
 }
 

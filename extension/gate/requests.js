@@ -24,6 +24,8 @@ const guarded = new WeakSet();
  * @type {WeakSet<Tab>}
  */
 const driven = new WeakSet();
+/** @type {WeakMap<Tab, string>} */
+const lastRequested = new WeakMap();
 
 /**
  * Where the user goes by address bar or bookmark is their affair. The page that arrives stays closed to the agent.
@@ -38,11 +40,12 @@ async function isUsersOwn(tab) {
  * @param {Tab} tab
  * @param {Protocol.Fetch.RequestPausedEvent} event
  */
-async function decide(tab, { requestId, frameId, request }) {
+async function decide(tab, { requestId, frameId, request, redirectedRequestId }) {
+  const from = (redirectedRequestId ? lastRequested.get(tab) : tab.mainFrame?.url) ?? '';
   // A popup may be redirected before its frames are known.
   if (frameId !== (tab.mainFrameId || (await targetIdOf(tab)))) return false;
   if (tab.mainFrame?.url && !request.headers.Referer && (await isUsersOwn(tab))) return false;
-  return holdNavigation(tab, requestId, request.url);
+  return holdNavigation(tab, requestId, request.url, from);
 }
 
 /**
@@ -57,7 +60,11 @@ async function holdRequests(tab, sessionId) {
   const guard = {
     priority: PRIORITY.gate,
     patterns: [{ resourceType: 'Document' }],
-    handle: (event, from) => !from && !isUrlOpen(tab.session, event.request.url) && decide(tab, event),
+    handle(event, from) {
+      const decision = !from && !isUrlOpen(tab.session, event.request.url) && decide(tab, event);
+      if (event.frameId === tab.mainFrameId) lastRequested.set(tab, event.request.url);
+      return decision;
+    },
   };
   await (isNew ? intercept(tab, guard).ready : applyPatterns(tab, undefined));
   await leaveToDebugger(tab);

@@ -1,25 +1,31 @@
 // The user's lasting choices. They are in IndexedDB, because content scripts may write to `chrome.storage.local`.
 
+import { objectStore, resultOf } from '../base/database.js';
 import { Emitter } from '../base/emitter.js';
 import { newerFormat } from '../base/failure.js';
+import { choicesOfVersion1 } from '../policy/sites.js';
 import { isLaunchedProfile } from './launched.js';
 
 /** @import { Choices } from '../policy/sites.js' */
 
-const VERSION = 1;
+const VERSION = 2;
 const STORE = 'settings';
 
 /**
  * After `idleSeconds` the debugger leaves a session's tabs. `pauseAll` is how the user paused every session, present
  * and future.
- * @typedef {Choices & {version: number, idleSeconds: number, pauseAll?: 'button' | 'bar'}} Settings
+ * @typedef {Choices & {version: number, idleSeconds: number, pauseAll?: 'button' | 'bar', secrets: Secret[],
+ *   language?: 'en' | 'zh_CN'}} Settings
  */
+/** @typedef {{name: string, command: string, sites: string[]}} Secret Where a value comes from, and never the value. */
 
 /** @type {Settings} */
 export const settings = {
   version: VERSION,
   anySite: false,
-  always: { site: [], credentials: [], clipboard: [] },
+  levels: {},
+  secrets: [],
+  always: { scripts: [], credentials: [], clipboard: [] },
   blocked: [],
   idleSeconds: 60,
 };
@@ -30,31 +36,13 @@ export let launched = false;
 /** @type {Emitter<[]>} */
 export const settingsChanged = new Emitter();
 
-/**
- * @template T
- * @param {IDBRequest<T>} request
- * @returns {Promise<T>}
- */
-function resultOf(request) {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-}
-
 /** @param {IDBTransactionMode} mode */
-async function openStore(mode) {
-  const opening = indexedDB.open('tabwire');
-  opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-  const database = await resultOf(opening);
-  const store = database.transaction(STORE, mode, { durability: 'strict' }).objectStore(STORE);
-  database.close();
-  return store;
-}
+const openStore = (mode) => objectStore('tabwire', STORE, mode, { durability: 'strict' });
 
 async function load() {
   const stored = await resultOf((await openStore('readonly')).get(STORE));
   // Under the defaults every site asks, so settings that cannot be read widen nothing.
+  if (stored?.version === 1) Object.assign(settings, stored, choicesOfVersion1(stored), { version: VERSION });
   if (stored?.version === VERSION) Object.assign(settings, stored);
 }
 

@@ -1,23 +1,41 @@
 // Sets up the doors, and the parts of the gate that act on events rather than on calls.
 
 import { documentArrived } from '../browser/events.js';
+import { allSessions, saveSessions, sessionEnded } from '../browser/sessions.js';
 import { endCallsOnClosedPages } from './admit.js';
 import { auditCall } from './audit.js';
 import { callEnded } from './calls.js';
 import { followDialogs } from './dialogs.js';
+import { loadMarks } from './documents.js';
 import { screenEvents } from './events.js';
 import { accessChanged } from './grants.js';
+import { followHandoffs } from './handoff.js';
 import { detachWhenIdle } from './idle.js';
 import { lendByDragging } from './lending.js';
 import { enforceLimits } from './limits.js';
+import { followLooseTabs, loadLooseTabs } from './loose-tabs.js';
+import { isAnyPausedByUser, pauseChanged } from './pause.js';
 import { liftVeilsOnDetach } from './pictures.js';
 import { adoptPopups } from './popups.js';
 import { closeMootQuestions } from './questions.js';
 import { watchSecretFields } from './replies.js';
 import { guardRequests } from './requests.js';
-import { settingsChanged } from './settings.js';
+import { followScripts } from './scripts.js';
+import { loadSettings, settingsChanged } from './settings.js';
 import { carryOutPauses } from './stop.js';
 import { noticeTakeovers } from './takeover.js';
+
+export function loadGate() {
+  return Promise.all([loadSettings(), loadMarks(), loadLooseTabs()]);
+}
+
+function trustAgainAfterPauses() {
+  const wary = allSessions().filter(({ startedInPause }) => startedInPause);
+  if (wary.length === 0 || isAnyPausedByUser()) return;
+  for (const session of wary) session.startedInPause = undefined;
+  saveSessions();
+  accessChanged.emit();
+}
 
 export function startGate() {
   settingsChanged.on(() => accessChanged.emit());
@@ -32,6 +50,11 @@ export function startGate() {
   noticeTakeovers();
   lendByDragging();
   closeMootQuestions();
+  followScripts();
+  followHandoffs();
+  followLooseTabs();
+  pauseChanged.on(trustAgainAfterPauses);
+  sessionEnded.on(trustAgainAfterPauses);
   detachWhenIdle();
   documentArrived.on(({ parentId }) => parentId || endCallsOnClosedPages());
   accessChanged.on(endCallsOnClosedPages);

@@ -5,10 +5,11 @@ import { ignore } from '../base/failure.js';
 import { attach } from '../browser/attach.js';
 import { ownedTab } from '../browser/ownership.js';
 import { restored } from '../browser/sessions.js';
+import { viaLink } from '../policy/wishes.js';
 import { isUrlOpen, refusalOf } from './grants.js';
 import { countAsUsers, isLeftToDebugger, rulesInPlace, wasTakenForPopup } from './network-rules.js';
 import { isPaused } from './pause.js';
-import { whenAdopted } from './popups.js';
+import { openerUrls, whenAdopted } from './popups.js';
 import { askForGrant } from './questions.js';
 
 /** @import { Tab } from '../browser/tab.js' */
@@ -36,7 +37,8 @@ async function askAndSend(tab, url) {
   if (isPaused(session)) return chrome.tabs.reload(tab.chromeId);
   const refusal = refusalOf(session, url);
   if (refusal) return tab.note(`the page was kept from leaving: ${refusal.message}`);
-  if (!isUrlOpen(session, url)) await askForGrant(session, 'site', url).outcome;
+  if (!isUrlOpen(session, url))
+    await askForGrant(session, 'site', url, viaLink(openerUrls.get(tab) ?? '', url)).outcome;
   if (!isUrlOpen(session, url) || tab.released) return;
   await attach(tab);
   const frame = tab.mainFrame;

@@ -7,6 +7,7 @@ import { ownedTab } from '../browser/ownership.js';
 import { restored } from '../browser/sessions.js';
 import { auditUser } from './audit.js';
 import { rawOf } from './handles.js';
+import { invitedUntil } from './handoff.js';
 import { inputSending } from './input.js';
 import { isPaused, setPause } from './pause.js';
 
@@ -117,6 +118,7 @@ export function noticeTakeovers() {
       respond(Boolean(tab));
       if (!tab || isOurs(tab, input) || !sender.tab?.active || isPaused(tab.session)) return;
       if (input.type === 'keydown' && input.at < (watchedFrom.get(tab) ?? 0)) return;
+      if (input.at <= (invitedUntil.get(tab.session) ?? 0)) return;
       auditUser('take over', { session: tab.session.name, tab: tab.id });
       setPause(tab.session, { cause: 'input' });
     });

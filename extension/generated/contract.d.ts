@@ -3,7 +3,7 @@
 export const PROTOCOL: number;
 
 /** Each op's access, and the commands that use it, the plainest first. */
-export const OPS: Record<keyof Ops, { access: Access; commands: string[] }>;
+export const OPS: Record<keyof Ops, { access: Access; scripts?: true; commands: string[] }>;
 
 export interface Ops {
   back: { params: {}; result: Arrival; event: never };
@@ -30,10 +30,11 @@ export interface Ops {
   emulate: { params: { viewport?: Viewport | false; device?: Device | false; position?: Position; offline?: boolean; network?: Throttling | false; cpu?: number | false; headers?: Record<string, string>; colorScheme?: string | false; reducedMotion?: string | false; mediaType?: string | false }; result: void; event: never };
   emulateNothing: { params: {}; result: void; event: never };
   eval: { params: { js: string; target?: string; all: boolean }; result: Evaluated; event: never };
-  fill: { params: { target: string; text: string; quiet?: boolean }; result: Account; event: never };
+  fill: { params: { target: string; text: string; quiet: boolean }; result: Account; event: never };
+  fillSecret: { params: { target: string; ask?: string; secret?: string; quiet: boolean }; result: Account; event: never };
   focus: { params: { target: string; quiet?: boolean }; result: Account; event: never };
   forward: { params: {}; result: Arrival; event: never };
-  handoff: { params: { reason: string }; result: Message; event: never };
+  handoff: { params: { reason: string; target?: string; untilUrl?: string; untilText?: string }; result: Message; event: never };
   harDiscard: { params: {}; result: void; event: never };
   harRead: { params: { credentials: boolean }; result: SavedHar; event: any };
   harStart: { params: {}; result: void; event: never };
@@ -50,6 +51,7 @@ export interface Ops {
   mouseWheel: { params: { dy: number; dx?: number; quiet?: boolean }; result: Account; event: never };
   open: { params: { url: string }; result: Arrival; event: never };
   pdf: { params: { landscape: boolean; paperWidth: number; paperHeight: number }; result: void; event: PdfPart };
+  pick: { params: { reason: string }; result: Picked; event: never };
   press: { params: { key: string; target?: string; count?: number; quiet?: boolean }; result: Account; event: never };
   property: { params: { target: string; property: Property; names: Array<string> }; result: PropertyValue; event: never };
   read: { params: { target?: string; outline?: boolean }; result: Markdown; event: never };
@@ -58,6 +60,7 @@ export interface Ops {
   recordStop: { params: {}; result: SavedRecording; event: FilmedFrame };
   reload: { params: {}; result: Arrival; event: never };
   request: { params: { id: string; credentials: boolean }; result: Exchange; event: never };
+  requestAccess: { params: { reason: string; site: Array<string>; level?: Level2; scripts?: boolean }; result: Granted; event: never };
   requests: { params: { clear: boolean }; result: Requests; event: never };
   route: { params: { url: string; answer?: RouteAnswer }; result: void; event: never };
   saveScriptState: { params: { changes: Array<[string, string | null]> }; result: void; event: never };
@@ -65,6 +68,7 @@ export interface Ops {
   scroll: { params: { direction?: "up" | "down" | "left" | "right"; pixels?: number; target?: string; until?: string; quiet?: boolean }; result: Account; event: never };
   scrollIntoView: { params: { target: string; quiet?: boolean }; result: Account; event: never };
   search: { params: { text: string; regex: boolean; budget: number }; result: Matches; event: never };
+  secrets: { params: {}; result: SecretNames; event: never };
   select: { params: { target: string; values: Array<string>; quiet?: boolean }; result: Account; event: never };
   sessionList: { params: {}; result: Sessions; event: never };
   snapshot: { params: { target?: string; interactive: boolean; urls: boolean; compact: boolean; depth?: number; budget?: number; listRefs: boolean }; result: Snapshotted; event: never };
@@ -75,6 +79,7 @@ export interface Ops {
   storageRead: { params: { area: Area; key?: string }; result: Record<string, string>; event: never };
   storageWrite: { params: { area: Area; key: string; value: string }; result: number; event: never };
   tabClose: { params: { id?: string }; result: Message; event: never };
+  tabGive: { params: { id?: string; note?: string }; result: Message; event: never };
   tabList: { params: {}; result: Tabs; event: never };
   tabNew: { params: { url?: string; label?: string }; result: NewTab; event: never };
   tabRequest: { params: { reason: string }; result: NewTab; event: never };
@@ -153,6 +158,7 @@ export type Exchange = { requestId: string; method: string; url: string; resourc
 export type FileInfo = { name: string; size: number; type: string };
 export type FilmedFrame = { data: string; durationMs: number; of: number };
 export type FrameInfo = { doc?: number; owner?: Key | null; url?: string; title?: string; unread?: string | null; partial?: string | null };
+export type Granted = { sites: Array<SiteAccess> };
 export type Header = { name: string; value: string };
 export type Hello = { protocol: number; extensionVersion: string; profileId: string; profileName: string; browser: string; sessions: Array<string> };
 export type ImageFormat = "png" | "jpeg";
@@ -160,6 +166,7 @@ export type Item = { name: string; value: string };
 export type Key = { doc: number; id: number };
 export type KeyboardKey = { key: string; code: string; keyCode: number; text?: string; shifted?: string; needsShift?: boolean; location?: number };
 export type Level = "debug" | "log" | "info" | "warning" | "error";
+export type Level2 = "read" | "ask" | "act";
 export type LoadedState = { cookies: number; origins: number; skipped: Array<string>; refused: Array<string> };
 export type LongTask = { durationMs: number; cause?: string | null };
 export type Markdown = { markdown: string };
@@ -174,6 +181,7 @@ export type NewTab = Arrival;
 export type Origin = { origin: string; localStorage?: Array<Item> };
 export type Pattern = { text: string; exact: boolean; regex?: boolean };
 export type PdfPart = { data: string };
+export type Picked = { ref: string; label: string };
 export type Picture = { path?: string; width: number; height: number; scale: number; cutFrom?: number | null; annotations?: Array<Annotation> | null; data: string };
 export type Position = { latitude: number; longitude: number; accuracy: number };
 export type Property = "text" | "texts" | "html" | "value" | "name" | "role" | "attr" | "count" | "box" | "styles" | "visible" | "enabled" | "checked";
@@ -190,7 +198,10 @@ export type SavedTrace = { path?: string; events: number; cpuSamples: number; tr
 export type Scope = { session: string; command: string; summary: string; duringDialog: boolean; readOnly: boolean; allowedDomains?: Array<string>; tab?: string; timeout?: number };
 export type Screen = { width: number; height: number; scale: number; pointer?: Array<number> | null };
 export type ScriptState = { values: Record<string, string> };
+export type SecretName = { name: string; sites: Array<string> };
+export type SecretNames = { secrets: Array<SecretName> };
 export type Sessions = { sessions: Array<string> };
+export type SiteAccess = { site: string; level: Level2; scripts: boolean };
 export type Snapshotted = { snapshot: string; refs: Record<string, Ref>; folded: number };
 export type Stage = "load" | "domcontentloaded" | "networkidle";
 export type State = "visible" | "hidden" | "attached" | "detached";

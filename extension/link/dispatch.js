@@ -3,7 +3,7 @@
 import { Emitter } from '../base/emitter.js';
 import { asFailure, Failure } from '../base/failure.js';
 import { takeNotes } from '../browser/notes.js';
-import { admitCall } from '../gate/admit.js';
+import { admitCall, askForFrame } from '../gate/admit.js';
 import { Call, callEnded } from '../gate/calls.js';
 import { isPaused } from '../gate/pause.js';
 import { maskReply } from '../gate/replies.js';
@@ -88,7 +88,7 @@ async function answer(client, { id, op, params, scope }) {
   for (let attempt = 1; ; attempt++) {
     calls.set(id, call);
     try {
-      result = await call.race(run(call, known));
+      result = await call.race(run(call, known).catch(askForFrame.bind(null, call)));
       break;
     } catch (error) {
       const cause = asFailure(error);

@@ -17,6 +17,8 @@ const LAST_RETRY_MS = 10_000;
 export const link = { connected: false, problem: '', hostVersion: '' };
 /** @type {Emitter<[]>} */
 export const linkChanged = new Emitter();
+/** @type {Emitter<[{id: string, value?: string, problem?: string}]>} */
+export const secretAnswered = new Emitter();
 
 /** @type {chrome.runtime.Port | undefined} */
 let port;
@@ -77,6 +79,8 @@ export function connect() {
       retryMs = FIRST_RETRY_MS;
       Object.assign(link, { connected: true, problem: '', hostVersion: received.ready.hostVersion });
       linkChanged.emit();
+    } else if (received.secret) {
+      secretAnswered.emit(received.secret);
     } else if (received.fault) {
       fault = received.fault;
     } else {

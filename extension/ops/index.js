@@ -22,7 +22,7 @@ import { awaitSessionEnd, connectClient, nameEndpoint } from '../features/cdp/en
 import { readConsole } from '../features/debug/console.js';
 import { addCookie, clearCookies, listCookies } from '../features/debug/cookies.js';
 import { explainCss } from '../features/debug/css.js';
-import { emulate, resetEmulation } from '../features/debug/emulation.js';
+import { changeEmulation, resetEmulation } from '../features/debug/emulation.js';
 import { runEval } from '../features/debug/eval.js';
 import { discardHar, readHar, startHar } from '../features/debug/har.js';
 import { listRequests, showRequest } from '../features/debug/network.js';
@@ -42,8 +42,10 @@ import { diffSnapshot, readMarkdown, readTable, search, snapshot } from '../feat
 import { hello } from '../features/session/profile.js';
 import { loadScriptState, saveScriptState } from '../features/session/script-state.js';
 import { closeChosenTab, closeSession, listTabs, requestTab, switchTab } from '../features/session/tabs.js';
+import { fillSecret } from '../features/user/fill-secret.js';
+import { handOffAt, pick } from '../features/user/pointing.js';
 import { wait, waitForFunction } from '../features/waiting/wait.js';
-import { allSessions, handOff } from '../gate/index.js';
+import { allSessions, giveTab, listSecrets, requestAccess } from '../gate/index.js';
 
 /** @import { Action, Outcome } from '../features/acting/action.js' */
 /** @import { Call, OpTerms } from '../gate/index.js' */
@@ -108,6 +110,7 @@ export const ops = {
   check: acts((action, { target }) => setChecked(action, target, true)),
   uncheck: acts((action, { target }) => setChecked(action, target, false)),
   fill: acts(fill),
+  fillSecret: acts(fillSecret),
   type: acts(type),
   select: acts(select),
   press: acts(press),
@@ -140,7 +143,7 @@ export const ops = {
   harStart: { ...SESSION, run: startHar },
   harRead: { ...PAGE, leavesPage: true, run: readHar },
   harDiscard: { ...PAGE, leavesPage: true, run: discardHar },
-  emulate: { ...SESSION, run: async (call, changes) => emulate(await enterAnyTab(call), changes) },
+  emulate: { ...SESSION, run: changeEmulation },
   emulateNothing: { ...PAGE, leavesPage: true, run: ({ tab }) => resetEmulation(tab) },
   cookies: { ...PAGE, run: listCookies },
   cookieSet: { ...SESSION, run: addCookie },
@@ -173,7 +176,11 @@ export const ops = {
   tabClose: { ...NO_TAB, run: closeChosenTab },
   close: { ...NO_TAB, run: closeSession },
   tabRequest: { ...SESSION, run: requestTab },
-  handoff: { ...SESSION, run: handOff },
+  handoff: { ...SESSION, run: handOffAt },
+  requestAccess: { ...SESSION, run: requestAccess },
+  pick: { ...READS, run: pick },
+  secrets: { ...SESSION, run: listSecrets },
+  tabGive: { ...NO_TAB, run: giveTab },
   loadScriptState: { ...SESSION, payload: 'verbatim', run: loadScriptState },
   saveScriptState: { ...NO_TAB, run: saveScriptState },
 };

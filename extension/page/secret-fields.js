@@ -19,6 +19,11 @@ new MutationObserver((changes) => {
   for (const { target, oldValue } of changes) if (oldValue?.toLowerCase() === 'password') oncePasswords.add(target);
 }).observe(document, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
 
+/** @param {Element} field One that is secret from now on, whatever it looks like. */
+export function keepSecret(field) {
+  oncePasswords.add(field);
+}
+
 /** @param {Element} field */
 export function isSecret(field) {
   if (field instanceof HTMLTextAreaElement) return isCardNumber(field.value) || drawsDots(field);

@@ -1,7 +1,7 @@
 // The site rule as rules of Chrome's network stack, which hold where no debugger does. Every rule only blocks, so
 // those of several sessions add up, and none can lift another.
 
-import { grantedSites } from './sites.js';
+import { grantedSites, hostsOf } from './sites.js';
 
 /** @import { Choices, Terms } from './sites.js' */
 
@@ -49,12 +49,14 @@ function block(hosts, senders) {
  * @param {Condition[]} senders
  */
 export function siteRules(choices, terms, senders) {
-  const granted = grantedSites(choices, terms, 'site');
+  const granted = grantedSites(choices, terms);
   const withWww = (/** @type {string} */ site) => (/^[^*[].*\.\D[^.]*$/.test(site) ? [site, `www.${site}`] : site);
   const hosts = [
     ...(granted ? outside(granted.flatMap(withWww)) : []),
     ...(terms.allowedDomains ? outside(terms.allowedDomains) : []),
-    ...(choices.blocked.length > 0 ? [{ requestDomains: choices.blocked }] : []),
+    ...(choices.blocked.length > 0
+      ? [{ requestDomains: choices.blocked.flatMap(hostsOf).map((host) => host.replace('*.', '')) }]
+      : []),
   ];
   return block(
     hosts,

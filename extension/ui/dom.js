@@ -58,10 +58,15 @@ export function render(parent, children) {
  */
 function patch(old, fresh) {
   if (old instanceof Element && fresh instanceof Element) {
-    for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+    // Whether a fold is open is the user's affair.
+    const isStale = (/** @type {string} */ name) => !fresh.hasAttribute(name) && name !== 'open';
+    for (const name of old.getAttributeNames().filter(isStale)) old.removeAttribute(name);
     for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-    if (old instanceof HTMLInputElement) old.checked = old.defaultChecked;
     render(old, [...fresh.childNodes]);
+    // A control that sends its choice at once shows the worker's state. One in a form shows what the user made of it.
+    if (old.matches('input[data-choice]')) /** @type {HTMLInputElement} */ (old).checked = old.hasAttribute('checked');
+    if (old.matches('select[data-choice] > option'))
+      /** @type {HTMLOptionElement} */ (old).selected = old.hasAttribute('selected');
   } else if (old.nodeValue !== fresh.nodeValue) {
     old.nodeValue = fresh.nodeValue;
   }

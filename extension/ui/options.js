@@ -1,77 +1,109 @@
 // The options page.
 
+import { POWERS } from '../policy/levels.js';
 import { h } from './dom.js';
-import { iconButton, sends, show } from './page.js';
+import { button, iconButton, levelList, list, option, pageHeader, sends, show } from './page.js';
+import { siteName, t } from './wording.js';
 
+/** @import { Child } from './dom.js' */
 /** @import { Choice } from './page.js' */
 /** @import { State } from './worker/state.js' */
 
-const LISTS = /** @type {const} */ ([
-  ['site', 'Always allowed', 'Agents use these without asking. Write *.example.com to take in subdomains.'],
-  ['blocked', 'Blocked', 'No agent can use these or their subdomains, whatever else is allowed.'],
-  [
-    'credentials',
-    'Sign-in may be read',
-    'Agents may read and change cookies and sign-in headers here, and so act as you from anywhere.',
-  ],
-  ['clipboard', 'Clipboard may be pasted', 'Agents may paste, and so read, what you last copied.'],
-]);
+const LISTS = /** @type {const} */ (['site', 'blocked', ...POWERS]);
+
+/** @type {(key: string, title: string, detail: string, ...body: (Child | Child[])[]) => HTMLElement} */
+const card = (key, title, detail, ...body) =>
+  h(
+    'section.card',
+    { 'data-key': key, role: 'group', 'aria-label': title },
+    h('h2', {}, title),
+    detail && h('p.faint', {}, detail),
+    ...body,
+  );
 
 /** @param {State} state */
 function modeCard({ settings, launched }) {
   /** @type {(anySite: boolean, label: string, detail: string) => HTMLElement} */
   const mode = (anySite, label, detail) =>
-    h(
-      'label.option',
-      {},
-      h('input', {
-        type: 'radio',
-        name: 'mode',
-        'aria-label': label,
-        checked: settings.anySite === anySite,
-        ...sends({ choice: 'setAnySite', anySite }),
-      }),
-      h('span', {}, h('b', {}, label), h('span.faint', {}, detail)),
+    option(
+      { name: 'mode', checked: settings.anySite === anySite, ...sends({ choice: 'setAnySite', anySite }) },
+      label,
+      detail,
     );
-  const modes = [
-    mode(false, 'Ask me first', 'Sites on this computer, such as localhost, need no asking.'),
-    mode(
-      true,
-      'Any site but my blocklist',
-      'For unattended work. An agent can then use every account that is signed in here.',
-    ),
-  ];
-  const always = h('p.faint', {}, 'tabwire launch made this profile, so every site that is not blocked is allowed.');
-  return h(
-    'section.card',
-    { role: 'group', 'aria-label': 'New sites' },
-    h('h2', {}, 'When an agent wants a new site'),
-    launched ? always : modes,
-  );
+  const modes = [mode(false, t('askMe'), t('askMeDetail')), mode(true, t('anySite'), t('anySiteDetail'))];
+  return card('mode', t('newSites'), launched ? t('launchedProfile') : '', !launched && modes);
 }
 
 /**
- * @param {(typeof LISTS)[number]} list
+ * @param {(typeof LISTS)[number]} name
  * @param {State} state
  */
-function listCard([list, title, detail], { settings }) {
-  const sites = (list === 'blocked' ? settings.blocked : settings.always[list]).map((site) =>
-    h('li', { 'data-key': site }, site, iconButton({ choice: 'removeSite', list, site }, `Remove ${site}`, 'close')),
-  );
+function listCard(name, { settings: { levels, blocked, always } }) {
+  const title = t(`list_${name}`);
+  const sites = name === 'site' ? Object.keys(levels).sort() : name === 'blocked' ? blocked : always[name];
+  const chips = sites.map((site) => {
+    const label = name === 'blocked' ? site : siteName(site);
+    const level =
+      name === 'site' &&
+      levelList({ 'aria-label': t('levelOf', label), ...sends({ choice: 'setLevel', site }) }, levels[site]);
+    return h(
+      'li',
+      { 'data-key': site },
+      label,
+      level,
+      iconButton({ choice: 'removeSite', list: name, site }, t('remove', label), 'close'),
+    );
+  });
   const field = h('input', {
     name: 'site',
     required: true,
     placeholder: 'example.com',
-    'aria-label': `Site to add to ${title}`,
+    'aria-label': t('siteToAdd', title),
   });
-  return h(
-    'section.card',
-    { 'data-key': list },
-    h('h2', {}, title),
-    h('p.faint', {}, detail),
-    h('ul.chips', {}, sites),
-    h('form.row', sends({ choice: 'addSite', list }), field, h('button', {}, 'Add')),
+  const form = h(
+    'form.row',
+    sends({ choice: 'addSite', list: name }),
+    field,
+    name === 'site' && levelList({}, 'ask'),
+    h('button', {}, t('add')),
   );
+  return card(name, title, t(`listDetail_${name}`), h('ul.chips', {}, chips), form);
+}
+
+/** @param {State} state */
+function secretsCard({ settings: { secrets } }) {
+  const rows = secrets.map(({ name, command, sites }) =>
+    h(
+      'li.row',
+      { 'data-key': name },
+      h(
+        'p',
+        {},
+        h('b', {}, name),
+        h('span.faint', {}, ` · ${sites.map(siteName).join(', ')} `),
+        h('code', {}, command),
+      ),
+      button('button', { choice: 'testSecret', name }, t('testSecret')),
+      iconButton({ choice: 'removeSecret', name }, t('remove', name), 'close'),
+    ),
+  );
+  /** @type {(name: string, label: string, placeholder: string) => HTMLElement} */
+  const field = (name, label, placeholder) =>
+    h(
+      'label.field',
+      {},
+      label,
+      h('input', { name, placeholder, required: true, spellcheck: 'false', 'aria-label': label }),
+    );
+  const form = h(
+    'form.stack',
+    sends({ choice: 'addSecret' }),
+    field('name', t('secretName'), 'bank'),
+    field('command', t('secretCommand'), 'pass show bank'),
+    field('sites', t('secretSites'), 'bank.example, login.bank.example'),
+    h('div.buttons', {}, h('button', {}, t('addSecret'))),
+  );
+  return card('secrets', t('secrets'), t('secretsDetail'), h('ul.stack', {}, rows), form);
 }
 
 /**
@@ -82,26 +114,36 @@ function listCard([list, title, detail], { settings }) {
  */
 function fieldCard(choice, title, detail, field) {
   const input = h('input', { required: true, 'aria-label': title, ...field });
-  const form = h('form.row', sends({ choice }), input, h('button', {}, 'Save'));
-  return h('section.card', { 'data-key': choice }, h('h2', {}, title), h('p.faint', {}, detail), form);
+  const form = h('form.row', sends({ choice }), input, h('button', {}, t('save')));
+  return card(choice, title, detail, form);
 }
 
-show((state) => [
-  modeCard(state),
-  ...LISTS.map((list) => listCard(list, state)),
-  fieldCard('rename', 'Name of this profile', `Agents choose it with --profile ${state.profileName}.`, {
-    name: 'name',
-    value: state.profileName,
-  }),
-  fieldCard(
-    'setIdle',
-    'Idle time',
-    `Chrome's debugging bar goes once agents have been idle for ${state.settings.idleSeconds} s.`,
-    {
-      name: 'seconds',
-      type: 'number',
-      min: 1,
-      value: state.settings.idleSeconds,
-    },
-  ),
-]);
+/** @param {State} state */
+function languageCard({ settings }) {
+  /** @type {[string, string][]} */
+  const languages = [
+    ['', t('browserLanguage')],
+    ['en', 'English'],
+    ['zh_CN', '简体中文'],
+  ];
+  const attributes = { name: 'language', 'aria-label': t('language'), ...sends({ choice: 'setLanguage' }) };
+  return card('language', t('language'), '', list(attributes, languages, settings.language ?? ''));
+}
+
+show((state) => {
+  const { profileName, settings } = state;
+  const idle = { name: 'seconds', type: 'number', min: 1, value: settings.idleSeconds };
+  return [
+    pageHeader(t('settings')),
+    h(
+      'main',
+      {},
+      modeCard(state),
+      LISTS.map((name) => listCard(name, state)),
+      secretsCard(state),
+      fieldCard('rename', t('profileName'), t('profileNameDetail', profileName), { name: 'name', value: profileName }),
+      fieldCard('setIdle', t('idleTime'), t('idleTimeDetail', settings.idleSeconds), idle),
+      languageCard(state),
+    ),
+  ];
+});

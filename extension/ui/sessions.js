@@ -1,93 +1,95 @@
 // The panel's card for a session.
 
+import { POWERS } from '../policy/levels.js';
 import { h, icon } from './dom.js';
-import { button, iconButton, sends } from './page.js';
+import { sentenceOf } from './log.js';
+import { button, iconButton, levelList, sends } from './page.js';
+import { siteName, t } from './wording.js';
 
+/** @import { Child } from './dom.js' */
 /** @import { State } from './worker/state.js' */
 /** @typedef {State['sessions'][number]} Session */
 
-const PAUSES = {
-  button: 'Paused',
-  input: 'Paused: you clicked or typed in its tab',
-  handoff: 'Waiting for you',
-};
-const POWERS = { site: '', credentials: 'sign-in for ', clipboard: 'clipboard on ' };
-
-/** @param {Session['tabs'][number]} tab */
-function tabRow({ chromeId, title, site, lent }) {
-  const name = title || 'New tab';
+/** @param {{chromeId: number, title: string, site: string, lent?: boolean}} tab */
+export function tabRow({ chromeId, title, site, lent }) {
+  const name = title || t('newTab');
   return h(
     'li',
     { 'data-key': chromeId },
     h(
       'button.tab',
-      { type: 'button', title: 'Show this tab', ...sends({ choice: 'showTab', chromeId }) },
+      { type: 'button', title: t('showTab'), ...sends({ choice: 'showTab', chromeId }) },
       h('span', {}, name),
-      h('span.faint', {}, lent ? `lent · ${site}` : site),
+      h('span.faint', {}, lent ? `${t('lent')} · ${site}` : site),
     ),
-    iconButton({ choice: 'takeBack', chromeId }, `Take back ${name}`, 'take-back'),
-  );
-}
-
-/** @param {Session['actions'][number]} action */
-function actionRow({ id, time, command, summary, problem }) {
-  const clock = new Date(time).toLocaleTimeString([], { timeStyle: 'medium', hour12: false });
-  return h(
-    'li',
-    { 'data-key': id },
-    h('time.faint', {}, clock),
-    h('span', { title: summary }, h('b', {}, command), ` ${summary}`),
-    problem && h('em', {}, problem.replaceAll('_', ' ')),
+    iconButton({ choice: 'takeBack', chromeId }, t('takeBack', name), 'take-back'),
   );
 }
 
 /** @param {Session} session */
-function chips({ name: session, readOnly, allowedDomains, grants }) {
-  const limits = [readOnly && 'read-only', allowedDomains && `only ${allowedDomains.join(', ')}`];
-  const granted = Object.entries(POWERS).flatMap(([power, words]) =>
-    (grants[/** @type {keyof typeof POWERS} */ (power)] ?? []).map((site) =>
-      h(
-        'li',
-        { 'data-key': words + site },
-        words + site,
-        iconButton({ choice: 'revoke', session, power, site }, `Revoke ${words}${site}`, 'close'),
-      ),
-    ),
+function chips({ name: session, readOnly, allowedDomains, levels, grants }) {
+  const limits = [readOnly && t('readOnly'), allowedDomains && t('onlyDomains', allowedDomains.join(', '))];
+  /** @type {(power: string, site: string, label: string, more?: Child) => HTMLElement} */
+  const chip = (power, site, label, more) => {
+    const revoke = iconButton({ choice: 'revoke', session, power, site }, t('revoke', label), 'close');
+    return h('li', { 'data-key': label }, label, more, revoke);
+  };
+  const sites = Object.entries(levels).map(([site, level]) => {
+    const attributes = { 'aria-label': t('levelOf', siteName(site)), ...sends({ choice: 'setLevel', session, site }) };
+    return chip('site', site, siteName(site), levelList(attributes, level));
+  });
+  const powers = POWERS.flatMap((power) =>
+    (grants[power] ?? []).map((site) => chip(power, site, t('grantOn', t(`power_${power}`), siteName(site)))),
   );
   return h(
     'ul.chips',
-    { 'aria-label': 'Limits and grants' },
+    { 'aria-label': t('grants') },
     limits.map((limit) => limit && h('li', {}, limit)),
-    granted,
+    sites,
+    powers,
   );
 }
 
 /**
  * @param {Session} details
  * @param {State} state
+ * @param {{isOpen: boolean, view?: Child}} look `view` is the live picture, in the card that has it.
  */
-export function sessionCard(details, { settings }) {
-  const { name: session, color, pause, tabs, actions, thumbnail } = details;
+export function sessionCard(details, { settings }, { isOpen, view }) {
+  const { name: session, color, pause, tabs, running, last } = details;
   const toggle = pause
-    ? button('button.primary', { choice: 'resume', session }, 'Resume', 'play')
-    : button('button', { choice: 'pause', session }, 'Pause', 'pause');
-  const picture = thumbnail
-    ? h('img.thumbnail', { src: thumbnail, alt: `The current tab of ${session}` })
-    : h('div.thumbnail', {}, icon('tab'));
+    ? button('button.primary', { choice: 'resume', session }, t('resume'), 'play')
+    : button('button', { choice: 'pause', session }, t('pause'), 'pause');
+  const doing = running ? t('now', sentenceOf(running)) : last && sentenceOf(last);
+  const status = pause ? h('small.paused', {}, t(`paused_${pause.cause}`)) : h('small.faint.one-line', {}, doing);
+  const fold = {
+    type: 'button',
+    'data-fold': session,
+    'aria-expanded': String(isOpen),
+    'aria-label': t('details', session),
+  };
+  const watch = h('button', { type: 'button', 'data-watch': session, 'data-key': 'watch' }, t('watch'));
   return h(
     'section.card.session',
     { 'data-key': `session ${session}`, 'data-session': session, 'data-color': color },
     h(
       'div.row',
       { 'data-key': 'head' },
-      h('h2', {}, session),
+      h('button.quiet', fold, icon('more')),
+      h('h2', {}, h('span.one-line', { title: session }, session), status),
       (pause || !settings.pauseAll) && toggle,
-      iconButton({ choice: 'end', session }, 'End session', 'close'),
+      iconButton({ choice: 'end', session }, t('endSession'), 'close'),
     ),
-    pause && h('p.paused', {}, PAUSES[pause.cause]),
-    tabs.length > 0 &&
-      h('div.view', { 'data-key': 'view' }, picture, h('ul.tabs', { 'aria-label': 'Tabs' }, tabs.map(tabRow))),
-    chips(details),
-    h('ol.actions', { 'aria-label': 'Latest actions' }, actions.map(actionRow)),
+    isOpen && [
+      view,
+      tabs.length > 0 &&
+        h(
+          'div.row.top',
+          { 'data-key': 'tabs' },
+          h('ul.tabs', { 'aria-label': t('tabs') }, tabs.map(tabRow)),
+          !view && watch,
+        ),
+      chips(details),
+    ],
   );
 }

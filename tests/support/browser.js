@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before } from 'node:test';
 import { Cli } from './cli.js';
+import { Controls } from './controls.js';
 import { Display } from './display.js';
 import { eventually } from './eventually.js';
 import { Site } from './site.js';
@@ -30,8 +31,10 @@ export class Browser {
   site = new Site();
   display = new Display();
 
-  /** `flags` are Chromium's; `extensions` are more folders to load; `home` is a TABWIRE_HOME, or a name for a new one. */
-  constructor({ flags = [], extensions = [], home = 'home' } = {}) {
+  /** `flags` are Chromium's; `extensions` are more folders to load; `home` is a TABWIRE_HOME, or a name for a new one.
+   * With `allowsLocal`, the user has given local servers the level Act and scripts. */
+  constructor({ flags = [], extensions = [], home = 'home', allowsLocal = true } = {}) {
+    this.allowsLocal = allowsLocal;
     this.folder = mkdtempSync(join(tmpdir(), 'tabwire-'));
     this.home = home.startsWith('/') ? home : join(this.folder, home);
     this.profile = join(this.folder, 'profile');
@@ -47,6 +50,7 @@ export class Browser {
       this.cli.ok('install', '--user-data-dir', this.profile),
     ]);
     await this.launch();
+    if (this.allowsLocal) await new Controls(this).allow('localhost');
   }
 
   async launch() {

@@ -60,18 +60,58 @@ export class ControlPage {
     await eventually(() => this.eval(`document.body.ariaBusy !== 'true'`));
   }
 
+  /** Waits for a request of `cli`'s session, and clicks these controls of its card in turn. */
+  async answer(cli, ...names) {
+    for (const name of names) await this.click(name, `.request${sessionOf(cli)}`);
+  }
+
+  /** The text of the oldest request of `cli`'s session, once there is one. */
+  request(cli) {
+    return eventually(() => this.eval(`document.querySelector('.request${sessionOf(cli)}')?.innerText`), 'a request');
+  }
+
+  /** Runs a command, and answers its request. The result has the text of that `card` too. */
+  async answered(cli, names, ...args) {
+    const answer = async () => {
+      const card = await this.request(cli);
+      await this.answer(cli, ...[names].flat());
+      return card;
+    };
+    const [result, card] = await Promise.all([cli.run(...args), answer()]);
+    await eventually(
+      async () => (await this.eval(`document.querySelector('.request${sessionOf(cli)}')?.innerText`)) !== card,
+    );
+    return { ...result, card };
+  }
+
+  /** Chooses an option of a list by the keyboard. */
+  async choose(label, text) {
+    const list = `document.querySelector('select[aria-label=${JSON.stringify(label)}]')`;
+    await eventually(() => this.eval(`${list}?.focus() ?? !!${list}`), `the list ${label}`);
+    const [now, wanted] = await this.eval(
+      `[${list}.selectedIndex, [...${list}.options].findIndex((each) => each.text === ${JSON.stringify(text)})]`,
+    );
+    if (Math.abs(wanted - now) !== 1 && wanted !== 0) await this.press('End');
+    else await this.press(wanted === 0 ? 'Home' : wanted > now ? 'ArrowDown' : 'ArrowUp');
+    await eventually(() => this.eval(`document.body.ariaBusy !== 'true'`));
+  }
+
   async press(key) {
-    const windowsVirtualKeyCode = { Tab: 9, Enter: 13 }[key];
+    const windowsVirtualKeyCode = { Tab: 9, Enter: 13, End: 35, Home: 36, ArrowUp: 38, ArrowDown: 40 }[key];
     const text = key === 'Enter' ? '\r' : undefined;
     await this.send('Input.dispatchKeyEvent', { type: 'keyDown', key, windowsVirtualKeyCode, text });
     await this.send('Input.dispatchKeyEvent', { type: 'keyUp', key, windowsVirtualKeyCode });
   }
 
-  /** Replaces a field's text, and submits its form. */
-  async submit(label, text) {
+  async fill(label, text) {
     await this.click(label);
     await this.eval('document.activeElement.select()');
     await this.send('Input.insertText', { text });
+  }
+
+  /** Replaces a field's text, and submits its form. */
+  async submit(label, text) {
+    await this.fill(label, text);
     await this.press('Enter');
     await eventually(() => this.eval(`document.body.ariaBusy !== 'true'`));
   }
@@ -110,10 +150,32 @@ export class Controls {
 
   /**
    * Waits for a request of `cli`'s session, and answers it: "This session", "Always", "Never", "Not now", "Lend" or
-   * "Done". Where the session has several requests, it is the oldest.
+   * "Done", perhaps after a level such as "Act". Where the session has several requests, it is the oldest.
    */
-  answer(cli, name) {
-    return this.click(name, `.request${sessionOf(cli)}`);
+  answer(cli, ...names) {
+    return this.on('panel', (page) => page.answer(cli, ...names));
+  }
+
+  /** Sets sites up as the options page would, for tests that are about something else. */
+  allow(sites, { level = 'act', scripts = true } = {}) {
+    const lists = scripts ? ['site', 'scripts'] : ['site'];
+    return this.choose(
+      ...[sites].flat().flatMap((site) => lists.map((list) => ({ choice: 'addSite', list, site, level }))),
+    );
+  }
+
+  /** A command that meets such a site is refused at once, where it would otherwise ask. */
+  block(...sites) {
+    return this.choose(...sites.map((site) => ({ choice: 'addSite', list: 'blocked', site })));
+  }
+
+  choose(...choices) {
+    return this.on('options', async (page) => {
+      for (const choice of choices) {
+        const { problem } = await page.eval(`chrome.runtime.sendMessage(${JSON.stringify(choice)})`);
+        if (problem) throw new Error(problem);
+      }
+    });
   }
 
   pause(cli) {

@@ -36,7 +36,7 @@ export class Site {
     this.server?.close();
   }
 
-  /** `localhost`, `127.0.0.1` and `NAME.localhost` are different sites that need no approval; `NAME.test` needs it. */
+  /** `localhost`, `127.0.0.1` and `NAME.localhost` are different sites that the test browser allows; `NAME.test` needs it. */
   url(path, host = 'localhost') {
     return `http://${host}:${this.port}${path}`;
   }

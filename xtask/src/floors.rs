@@ -7,7 +7,7 @@ use crate::{Result, shell};
 
 /// Lowest first. `page/` runs inside pages, so the worker names only its types.
 const FLOORS: [&[&str]; 8] = [
-    &["generated"],
+    &["generated", "_locales"],
     &["base", "page"],
     &["policy"],
     &["browser"],

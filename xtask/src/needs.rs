@@ -36,6 +36,7 @@ pub const FOR_BROWSER_TESTS: &[Package] = &[
     Package { name: "xdotool", present: || shell::on_path("xdotool") },
     Package { name: "ffmpeg", present: || shell::on_path("ffmpeg") },
     Package { name: "x11-utils", present: || shell::on_path("xprop") },
+    Package { name: "pass", present: || shell::on_path("pass") },
     FONT,
     Package { name: "fonts-noto-cjk", present: || has_font(":lang=ja") },
 ];

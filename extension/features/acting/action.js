@@ -1,7 +1,7 @@
 // One running action: the frames that it watches, whether its input has begun, and what may cut it short.
 
 import { Failure, ignore } from '../../base/failure.js';
-import { dialogFailure, gather } from '../../gate/index.js';
+import { aimAt, dialogFailure, gather } from '../../gate/index.js';
 import { remember } from '../reading/changes.js';
 import { Effects } from './effects.js';
 import { hookPage } from './page-hooks.js';
@@ -108,6 +108,7 @@ export class Action {
    * @param {number} [id]
    */
   async watch(frame, id) {
+    aimAt(this.call, frame, id);
     const starts = [];
     if (!this.watched.has(frame)) {
       const hooks = hookPage(frame, this.followsAnyTimer);

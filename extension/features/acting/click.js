@@ -46,6 +46,9 @@ export async function clickOn(action, found, manner = PLAIN_CLICK) {
     findPoint(action.call, found, { mustBeEnabled: true }),
     action.watch(found.frame, found.id),
   ]);
+  if (await askBeforeInput(action.call, { type: 'mousePressed', button: manner.button, ...spot.point })) {
+    throw new NotYet(new Failure('not_actionable', `The ${found.label} changed while the user was asked.`));
+  }
   await approach(action, spot);
   await deliver(action, found.label, {
     frame: (spot.inner ?? found).frame,

@@ -2,6 +2,7 @@
 
 import { Failure, ignore } from '../../base/failure.js';
 import { quote } from '../../base/text.js';
+import { askBeforeAgreeing } from '../../gate/index.js';
 import { stateAtDialog } from './action.js';
 
 /** @import { Action, Outcome } from './action.js' */
@@ -18,6 +19,7 @@ export async function answerDialog(action, accept, text) {
   if (!dialog) throw new Failure('not_found', 'No dialog is open.', 'An alert closes by itself.');
   const { type, message, defaultPrompt, sessionId } = dialog;
   if (typeof text === 'string' && type !== 'prompt') throw new Failure('bad_usage', `A ${type} dialog takes no text.`);
+  if (accept) await askBeforeAgreeing(call);
   // The page cannot be read now, so the account goes on from the action that raised the dialog.
   if (!action.quiet) action.before = stateAtDialog.get(dialog);
   call.beginInput();

@@ -1,7 +1,7 @@
 // Drags one element onto another.
 
 import { Failure, ignore } from '../../base/failure.js';
-import { placeAt } from '../../gate/index.js';
+import { askBeforeDrop, placeAt } from '../../gate/index.js';
 import { locate } from '../reading/locate.js';
 import { approach, expectationOf } from './click.js';
 import { findPoint } from './click-point.js';
@@ -43,6 +43,7 @@ export async function drag(action, { from, to }) {
   const { call, tab } = action;
   const mouse = new Mouse(call);
   const { found: goal } = await whenReady(call, to, (found) => findPoint(call, found, { mustBeEnabled: false }));
+  await askBeforeDrop(call, goal);
   try {
     const source = await whenReady(call, from, async (found) => {
       const spot = await findPoint(call, found, { mustBeEnabled: true });

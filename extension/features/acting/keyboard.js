@@ -81,7 +81,7 @@ export async function focusedReceiver({ tab }) {
  */
 async function askBeforeKeys(call, keys) {
   const modifiers = heldModifiers(call.tab) | bitsOf(keys.map(({ key }) => key));
-  for (const { code } of keys) await askBeforeInput(call, { code, modifiers });
+  for (const { key, code } of keys) await askBeforeInput(call, { type: 'keyDown', key, code, modifiers });
 }
 
 /**

@@ -60,8 +60,8 @@ export async function mouseMove(action, { x, y }) {
 export async function mouseDown(action, params) {
   const button = params.button ?? 'left';
   const mouse = new Mouse(action.call);
-  await askBeforeInput(action.call, { button });
   const point = await mouse.position();
+  await askBeforeInput(action.call, { type: 'mousePressed', button, ...point });
   const { frame } = await frameAt(action, point);
   await deliver(action, 'the pointer', { frame, expected: { types: PRESS_EVENTS }, send: () => mouse.grab(button) });
   return { done: `pressed the ${button} button at ${spell(point)}` };
@@ -74,8 +74,8 @@ export async function mouseDown(action, params) {
  */
 export async function mouseUp(action, params) {
   const button = params.button ?? 'left';
-  await askBeforeInput(action.call, { button });
   const point = await new Mouse(action.call).position();
+  await askBeforeInput(action.call, { type: 'mouseReleased', button, ...point });
   await drop(action, button);
   return { done: `released the ${button} button at ${spell(point)}` };
 }
@@ -107,6 +107,7 @@ export async function mouseWheel(action, { dy, dx }) {
 export async function mouseClick(action, { x, y, ...options }) {
   const manner = await mannerOf(action, options);
   const point = { x, y };
+  await askBeforeInput(action.call, { type: 'mousePressed', button: manner.button, ...point });
   const seen = await frameAt(action, point);
   const found = await describe(action.call, seen.frame, seen.id).catch(ignore);
   await action.watch(seen.frame, seen.id);

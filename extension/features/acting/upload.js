@@ -2,7 +2,7 @@
 
 import { Failure, ignore } from '../../base/failure.js';
 import { count, quote } from '../../base/text.js';
-import { callInPage } from '../../gate/index.js';
+import { askBeforeGiving, callInPage } from '../../gate/index.js';
 import { clickOn } from './click.js';
 import { findPoint } from './click-point.js';
 import { pageFields, pageTransfer } from './page-modules.js';
@@ -122,6 +122,8 @@ async function fetchParts({ call }, frame, files) {
  */
 export async function upload(action, { target, files }) {
   const { call } = action;
+  const names = files.map(({ name }) => name).join(', ');
+  await whenReady(call, target, (found) => askBeforeGiving(call, found, 'upload', names));
   const { frame, label, multiple, dropAt } = await whenReady(call, target, (found) =>
     receiverFor(action, found, files),
   );

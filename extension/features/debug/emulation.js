@@ -1,7 +1,8 @@
 // What `set` makes a tab pretend. It is kept with the tab, because Chrome forgets it on every detach.
 
 import { ignore } from '../../base/failure.js';
-import { networkRestarted, noteOffline, saveSessions, targetAttached } from '../../gate/index.js';
+import { networkRestarted, noteOffline, saveSessions, setHook, targetAttached } from '../../gate/index.js';
+import { enterAnyTab } from '../navigation/load.js';
 import { applyPosition } from './geolocation.js';
 import { stayAttached } from './stay-attached.js';
 
@@ -88,9 +89,19 @@ export async function emulate(tab, changes) {
   await apply(tab, names, emulation, undefined);
   tab.kept.emulation = emulation;
   noteOffline(tab, !!emulation.offline);
+  setHook(tab, 'headers', Object.keys(emulation.headers ?? {}).length > 0);
   saveSessions();
   stayAttached(tab, 'offline', () => emulation.offline);
   await Promise.all(tab.childSessions.map((child) => apply(tab, names, emulation, child).catch(ignore)));
+}
+
+/**
+ * @param {import('../../gate/index.js').Call} call
+ * @param {Parameters<typeof emulate>[1]} changes
+ */
+export async function changeEmulation(call, changes) {
+  call.needsScripts = Object.keys(changes.headers ?? {}).length > 0;
+  return emulate(await enterAnyTab(call), changes);
 }
 
 /** @param {Tab} tab */

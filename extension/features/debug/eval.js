@@ -2,7 +2,7 @@
 
 import { Failure, ignore, rethrowIfGone } from '../../base/failure.js';
 import { clip } from '../../base/text.js';
-import { nodeOfId } from '../../gate/index.js';
+import { aimAt, askForScripts, beginScript, nodeOfId } from '../../gate/index.js';
 import { locate, locateAll } from '../reading/locate.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
@@ -36,6 +36,7 @@ function resultOf({ result, exceptionDetails }) {
 export async function evaluate(mainFrame, expression) {
   const objectGroup = crypto.randomUUID();
   let result;
+  beginScript(mainFrame);
   try {
     // REPL mode allows top-level await, and a `const` that an earlier command declared too.
     const request = { expression, objectGroup, replMode: true, awaitPromise: true, silent: true };
@@ -67,6 +68,7 @@ async function evaluateOn(frame, source, ids, asArray) {
   try {
     const elements = await Promise.all(ids.map(inPageWorld));
     const functionDeclaration = `function () { return ${callee}(${asArray ? '[...arguments]' : 'this'}); }`;
+    beginScript(frame);
     const request = { ...elements[0], functionDeclaration, arguments: elements, awaitPromise: true, silent: true };
     return await jsonOf(frame, resultOf(await frame.send('Runtime.callFunctionOn', request).catch(rethrowIfGone)));
   } finally {
@@ -95,6 +97,10 @@ export async function runEval(call, { js, target, all }) {
   const frame = found?.[0]?.frame ?? call.tab.mainFrame;
   if (found?.some((match) => match.frame !== frame)) {
     throw new Failure('ambiguous', 'The matches are in several frames.', 'Narrow the target to one of them.');
+  }
+  if (frame.parent) {
+    aimAt(call, frame);
+    await askForScripts(call, frame);
   }
   call.waitingFor = 'the script to finish';
   call.beginInput();

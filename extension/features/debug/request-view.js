@@ -2,7 +2,7 @@
 
 import { fromBase64 } from '../../base/base64.js';
 import { ignore } from '../../base/failure.js';
-import { holdsSecret } from '../../gate/index.js';
+import { holdsSecret, mayScript } from '../../gate/index.js';
 import { isCredentialHeader, REDACTED } from '../../policy/credentials.js';
 import { maskNamedFields } from '../../policy/secrets.js';
 import { isAnswerOpen } from './requests.js';
@@ -69,14 +69,26 @@ export function headersOf(tab, request, withCredentials) {
 }
 
 export const WITHHELD = { missing: 'the user has not approved its site' };
+const NEEDS_SCRIPTS = { missing: 'bodies need the grant for scripts: `request REASON --site SITE --scripts`' };
 const GONE = { missing: 'Chrome no longer has it, or never kept it' };
+
+/**
+ * They hold tokens, as stored values do.
+ * @param {Tab} tab
+ * @param {Request} request
+ */
+function mayReadBodies({ session }, { page, frame, url, type }) {
+  return mayScript(session, type === 'Document' ? url : frame?.startsWith('http') ? frame : page);
+}
 
 /**
  * @param {Tab} tab
  * @param {Request} request
  * @returns {Promise<Body | undefined>} Not yet masked.
  */
-export async function requestBodyOf(tab, { hasBody, body, cdpId, sessionId }) {
+export async function requestBodyOf(tab, request) {
+  const { hasBody, body, cdpId, sessionId } = request;
+  if ((hasBody || body !== undefined) && !mayReadBodies(tab, request)) return NEEDS_SCRIPTS;
   if (body !== undefined) return { text: body, base64: false };
   if (!hasBody) return undefined;
   const sent = await tab.send('Network.getRequestPostData', { requestId: cdpId }, sessionId).catch(ignore);
@@ -99,6 +111,7 @@ export async function responseBodyOf(tab, request) {
   const { response, redirected, end, cdpId, sessionId, method } = request;
   if (!response || redirected || response.status === 204 || method === 'HEAD') return undefined;
   if (!isAnswerOpen(tab, request)) return WITHHELD;
+  if (!mayReadBodies(tab, request)) return NEEDS_SCRIPTS;
   if (end === undefined) return { missing: 'it is still loading' };
   const got = await tab.send('Network.getResponseBody', { requestId: cdpId }, sessionId).catch(ignore);
   if (!got) return GONE;

@@ -3,7 +3,7 @@
 import { Failure, ignore } from '../../base/failure.js';
 import { matchesGlob } from '../../base/glob.js';
 import { quote } from '../../base/text.js';
-import { intercept, PRIORITY, saveSessions, targetAttached } from '../../gate/index.js';
+import { intercept, PRIORITY, saveSessions, setHook, targetAttached } from '../../gate/index.js';
 import { enterAnyTab } from '../navigation/load.js';
 import { stayAttached } from './stay-attached.js';
 
@@ -87,6 +87,7 @@ async function setRoutes(tab, routes) {
     throw new Failure('too_large', message, 'Remove some with `network unroute`.');
   }
   tab.kept.routes = routes;
+  setHook(tab, 'routes', routes.length > 0);
   saveSessions();
   stayAttached(tab, 'routes', () => routes.length);
   await install(tab);

@@ -1,7 +1,7 @@
 // A background tab paints no frames, and without them input and screenshots stall. A tiny screencast keeps them coming.
 
 import { Failure, ignore } from '../../base/failure.js';
-import { tabDetached } from '../../gate/index.js';
+import { picturing, tabDetached } from '../../gate/index.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
 /** @import { Call, Tab } from '../../gate/index.js' */
@@ -98,12 +98,18 @@ export function film(tab, options) {
   const held = holdPainting(tab);
   const state = /** @type {Painting} */ (painting.get(tab));
   state.film = options;
+  const { promise: ended, resolve: end } = Promise.withResolvers();
+  const hidden = picturing.emit(tab, ended).filter(Boolean);
   const release = () => {
+    end(undefined);
     state.film = undefined;
     if (painting.get(tab) === state) restartScreencast(tab).catch(ignore);
     held.release();
   };
-  return { started: restartScreencast(tab), release };
+  return {
+    started: hidden.length > 0 ? Promise.all(hidden).then(() => restartScreencast(tab)) : restartScreencast(tab),
+    release,
+  };
 }
 
 export function forgetPaintingOnDetach() {

@@ -1,6 +1,7 @@
 // `snapshot` and `diff snapshot`, and the other reads of a whole page: `search`, `read` and `table`.
 
 import { Failure, ignore } from '../../base/failure.js';
+import { openFrameIn } from '../../gate/index.js';
 import { coreReady, readerOf } from './core.js';
 import { locate } from './locate.js';
 import { lastReading, readPage } from './read.js';
@@ -23,7 +24,8 @@ const lastSnapshots = new WeakMap();
  */
 async function scopeOf(call, target) {
   if (typeof target !== 'string') return undefined;
-  const { doc, id } = await locate(call, target);
+  const { frame, doc, id } = await locate(call, target);
+  await openFrameIn(frame, id);
   return { doc, id };
 }
 

@@ -5,6 +5,8 @@ import { goBlank } from '../../browser/blank.js';
 import { ACROSS_FRAMES, accessOf, domainOf } from '../../policy/cdp-methods.js';
 import { admitAccess } from '../admit.js';
 import { auditPlace } from '../audit.js';
+import { askBeforeAgreeing } from '../confirm.js';
+import { markDocument } from '../documents.js';
 import { tellableFrame } from '../events.js';
 import { checkDialogAnswer, hiddenFrames, holdsHiddenFrame, isShown, neverRan } from '../frames.js';
 import { isAddressOpen } from '../grants.js';
@@ -62,7 +64,10 @@ const pageRules = {
     }
     return admitAddress(call, params.url);
   },
-  'Page.handleJavaScriptDialog': ({ tab, params }) => checkDialogAnswer(tab, params),
+  'Page.handleJavaScriptDialog': ({ call, tab, params }) => {
+    checkDialogAnswer(tab, params);
+    return params.accept ? askBeforeAgreeing(call) : undefined;
+  },
   'Input.dispatchKeyEvent'({ params }) {
     // With these, Chrome passes a key that the page leaves unhandled on to its own shortcuts.
     delete params.nativeVirtualKeyCode;
@@ -236,6 +241,7 @@ export function sendAdmitted(given, onAnswer, done) {
     );
   if (domainOf(method) === 'Input') return settle(sendInput(call, /** @type {any} */ (method), params));
   if (accessOf(method) !== 'read') call.beginInput();
+  if (accessOf(method) === 'act') markDocument(tab, 'scripted');
   if (method === 'Page.captureScreenshot' || method === 'Page.printToPDF')
     return settle(takePicture(call, method, params, sessionId));
   if (method === 'Page.navigate' && URL.parse(params.url)?.protocol === 'about:')

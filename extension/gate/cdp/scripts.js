@@ -7,6 +7,7 @@ import { isOurWorld, ourWorld } from '../../browser/worlds.js';
 import { holdsHiddenFrame, isShown } from '../frames.js';
 import { isAddressOpen, tellableUrl } from '../grants.js';
 import { rawOf } from '../handles.js';
+import { holdToScripts } from '../scripts.js';
 import { notApproved } from './scope.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
@@ -94,7 +95,8 @@ function roughSite(url) {
  */
 export function guardScripts(handle) {
   const tab = rawOf(handle);
-  return intercept(tab, {
+  const forget = holdToScripts(tab.session);
+  const stop = intercept(tab, {
     priority: PRIORITY.scripts,
     patterns: [{ resourceType: 'Document' }],
     handle({ requestId, frameId, request: { url } }, sessionId) {
@@ -110,4 +112,8 @@ export function guardScripts(handle) {
       return true;
     },
   });
+  return () => {
+    forget();
+    return stop();
+  };
 }

@@ -1,96 +1,146 @@
-// What each session did last, and a picture of its tab. Both are for the user's eyes, and stay in memory.
+// Turns what really ran into the entries of the user's log. Typed text, scripts, queries and bodies stay out.
 
-import { fromBase64, toBase64 } from '../../base/base64.js';
 import { Emitter } from '../../base/emitter.js';
 import { ignore } from '../../base/failure.js';
 import { clip } from '../../base/text.js';
-import { tabsOf } from '../../browser/ownership.js';
-import { holdPainting, untilPainted } from '../../features/pictures/painting.js';
-import { callEnded, callsOn } from '../../gate/calls.js';
-import { handleOf } from '../../gate/handles.js';
+import { admittedCalls, callAdmitted, callEnded } from '../../gate/calls.js';
+import { aimedAt, pageFacts } from '../../gate/confirm.js';
+import { onScreened } from '../../gate/events.js';
+import { maskText } from '../../gate/replies.js';
+import { siteOf } from '../../policy/hosts.js';
+import { appendToLog, clearLog } from '../log-store.js';
 
 /** @import { Session } from '../../browser/sessions.js' */
-/** @import { Tab } from '../../browser/tab.js' */
 /** @import { Call } from '../../gate/calls.js' */
+/** @import { TabHandle } from '../../gate/handles.js' */
+/** @import { Entry } from '../log-store.js' */
 
-const MAX_ACTIONS = 5;
-const THUMBNAIL_WIDTH = 240;
-const CAPTURE_WAIT_MS = 3000;
+/** Entries are written together, and until then take the writes that come late. */
+const BATCH_MS = 700;
+const MAX_WRITES = 5;
+const MAX_BATCH = 1000;
 
-/** @typedef {{id: number, time: number, command: string, summary: string, problem?: string}} Action */
+/** @type {Partial<Record<Entry['deed'], string>>} */
+const OPS_OF = {
+  click: 'click mouseClick mouseDown',
+  dblclick: 'dblclick',
+  hover: 'hover',
+  drag: 'drag',
+  fill: 'fill fillSecret',
+  check: 'check',
+  uncheck: 'uncheck',
+  select: 'select',
+  upload: 'upload',
+  download: 'download',
+  key: 'press keydown',
+  type: 'type keyboardType insertText',
+  open: 'open tabNew back forward reload',
+  script: 'eval waitForFunction cdpConnect',
+  dialog: 'dialogAccept dialogDismiss',
+  ask: 'requestAccess tabRequest handoff pick teach',
+  look: 'scroll scrollIntoView mouseMove mouseWheel',
+};
+const DEEDS = new Map(Object.entries(OPS_OF).flatMap(([deed, ops]) => ops.split(' ').map((op) => [op, deed])));
 
 /** @type {Emitter<[]>} */
 export const activityChanged = new Emitter();
-/** @type {WeakMap<Session, Action[]>} */
-const actions = new WeakMap();
-/** @type {WeakMap<Tab, {afterAction: number | undefined, picture?: string}>} */
-const thumbnails = new WeakMap();
-let lastId = 0;
+/** Changes whenever the stored log does. */
+export let logRevision = crypto.randomUUID();
+
+/** @type {WeakMap<Call, Entry>} */
+const entries = new WeakMap();
+/** @type {WeakMap<Session, Entry>} */
+const lastOf = new WeakMap();
+/** @type {Map<Entry, TabHandle | undefined>} */
+const unwritten = new Map();
 
 /**
- * Newest first.
- * @param {Session} session
- */
-export function actionsOf(session) {
-  return actions.get(session) ?? [];
-}
-
-/**
- * What a call was aimed at, from what the op really got. Typed text and scripts are left out.
  * @param {Call} call
+ * @returns {Entry}
  */
-function summaryOf({ params: { target, from, to, url, method, key } }) {
-  // A single character may be a part of a password.
-  const named = [target, from, to, url, method, typeof key === 'string' && key.length > 1 && key];
-  return clip(named.filter((each) => typeof each === 'string').join(' '), 120);
+function entryOf(call) {
+  // Reading cookies, stored values or raw CDP is more than a look.
+  const isLook = call.access === 'read' && !call.needsScripts && !/^(cookies|stateSave)$/.test(call.op);
+  const deed = /** @type {Entry['deed']} */ (DEEDS.get(call.op) ?? (isLook ? 'look' : 'other'));
+  const entry = entries.get(call) ?? {
+    version: 1,
+    time: Date.now(),
+    session: call.scope.session,
+    op: call.command,
+    deed,
+  };
+  entries.set(call, entry);
+  const { url } = call.params;
+  if (deed === 'open')
+    entry.site = siteOf(typeof url === 'string' ? url : '') ?? siteOf(call.tab?.mainFrame?.url ?? '');
+  else entry.site ??= siteOf(call.tab?.mainFrame?.url ?? '');
+  return entry;
 }
 
-/** @param {Tab} tab */
-async function capture(tab) {
-  const { started, release } = holdPainting(handleOf(tab));
-  setTimeout(release, CAPTURE_WAIT_MS);
-  await started;
-  // A clip or scale would resize the page under the agent's hands.
-  const { data } = await untilPainted(
-    handleOf(tab),
-    tab.send('Page.captureScreenshot', { format: 'jpeg', quality: 70, optimizeForSpeed: true }),
-  );
-  const bytes = fromBase64(data);
-  const small = await createImageBitmap(new Blob([bytes]), { resizeWidth: THUMBNAIL_WIDTH, resizeQuality: 'high' });
-  const canvas = new OffscreenCanvas(small.width, Math.min(small.height, THUMBNAIL_WIDTH));
-  canvas.getContext('2d')?.drawImage(small, 0, 0);
-  const jpeg = await canvas.convertToBlob({ type: 'image/jpeg' });
-  return `data:image/jpeg;base64,${toBase64(await jpeg.arrayBuffer())}`;
+/** @param {Session} session */
+export function activityOf(session) {
+  const call = [...admittedCalls].findLast((each) => each.session === session && each.access !== 'manage');
+  return { running: call && entryOf(call), last: lastOf.get(session) };
+}
+
+/** @param {Promise<unknown>} change */
+async function revise(change) {
+  await change;
+  logRevision = crypto.randomUUID();
+  activityChanged.emit();
+}
+
+function write() {
+  const batch = [...unwritten.keys()];
+  unwritten.clear();
+  if (batch.length > 0) revise(appendToLog(batch)).catch(console.error);
+}
+
+export function clearActivity() {
+  unwritten.clear();
+  return revise(clearLog());
 }
 
 /**
- * The last picture of the session's current tab. Asking for it starts a new one, if the session has acted since and
- * is between commands. So pictures cost nothing while no panel is open.
- * @param {Session} session
+ * The entry of the command that a tab's write comes from, as far as timing tells.
+ * @param {TabHandle} tab
  */
-export function thumbnailOf(session) {
-  const tab = tabsOf(session).find(({ id }) => id === session.current);
-  if (!tab) return undefined;
-  const last = thumbnails.get(tab);
-  const afterAction = actionsOf(session)[0]?.id;
-  const isBusy = callsOn(handleOf(tab)).length > 0;
-  if (tab.attachment && !tab.dialog && !isBusy && last?.afterAction !== afterAction) {
-    const next = { ...last, afterAction };
-    thumbnails.set(tab, next);
-    capture(tab).then((picture) => {
-      next.picture = picture;
-      activityChanged.emit();
-    }, ignore);
-  }
-  return last?.picture;
+function causeOf(tab) {
+  const isOn = (/** @type {Call} */ call) =>
+    call.tab === tab || (call.op === 'cdpConnect' && call.session === tab.session);
+  const running = [...admittedCalls].filter(isOn).map(entryOf);
+  const ended = [...unwritten].flatMap(([entry, where]) => (where === tab ? entry : []));
+  return [...ended, ...running].findLast(({ deed }) => deed !== 'look' && deed !== 'ask');
 }
 
 export function followActivity() {
+  callAdmitted.on(() => activityChanged.emit());
+
+  aimedAt.on((call, frame, id) => {
+    const entry = entryOf(call);
+    if (Object.hasOwn(entry, 'name')) return;
+    Object.assign(entry, { name: undefined, site: siteOf(frame.url) ?? entry.site });
+    const shown = (/** @type {string} */ text) => clip(maskText(call.session, text), 60);
+    const naming = pageFacts(frame).nameAndRow(id);
+    naming.then((found) => found && Object.assign(entry, { name: shown(found.name), row: shown(found.row) }), ignore);
+  });
+
+  onScreened('Network.requestWillBeSent', (tab, { request: { method, url } }) => {
+    const entry = !/^(GET|HEAD|OPTIONS)$/.test(method) && causeOf(tab);
+    if (!entry) return;
+    const place = `${siteOf(url) === entry.site ? '' : siteOf(url)}${URL.parse(url)?.pathname}`;
+    entry.writes = [...new Set([...(entry.writes ?? []), clip(`${method} ${maskText(tab.session, place)}`, 80)])].slice(
+      0,
+      MAX_WRITES,
+    );
+  });
+
   callEnded.on((call, failure) => {
-    const { session, command } = call;
-    if (!session || call.access === 'manage') return;
-    const action = { id: ++lastId, time: Date.now(), command, summary: summaryOf(call), problem: failure?.code };
-    actions.set(session, [action, ...actionsOf(session)].slice(0, MAX_ACTIONS));
+    if (!call.session || call.access === 'manage') return;
+    const entry = Object.assign(entryOf(call), { problem: failure?.code });
+    lastOf.set(call.session, entry);
+    if (unwritten.size === 0) setTimeout(write, BATCH_MS);
+    if (unwritten.set(entry, call.tab).size >= MAX_BATCH) write();
     activityChanged.emit();
   });
 }

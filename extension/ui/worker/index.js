@@ -3,13 +3,17 @@
 import { ignore } from '../../base/failure.js';
 import { restored, sessionsChanged } from '../../browser/sessions.js';
 import { profileChanged } from '../../features/session/profile.js';
+import { looseChanged } from '../../gate/loose-tabs.js';
 import { questionsChanged } from '../../gate/questions.js';
-import { settingsChanged } from '../../gate/settings.js';
+import { settings, settingsChanged } from '../../gate/settings.js';
 import { linkChanged } from '../../link/port.js';
+import { useLanguage } from '../wording.js';
 import { activityChanged, followActivity } from './activity.js';
 import { showAlerts } from './alerts.js';
 import { choices } from './choices.js';
+import { markTabs } from './marker.js';
 import { offerMenus } from './menus.js';
+import { drawConfirmations, showLive } from './pictures.js';
 import { currentState } from './state.js';
 
 const REFRESH_MS = 100;
@@ -27,6 +31,7 @@ function isOurPage(sender) {
 }
 
 async function publish() {
+  await restored;
   const state = await currentState();
   for (const page of pages) page.postMessage(state);
 }
@@ -41,15 +46,18 @@ function refresh() {
 }
 
 export function startUi() {
+  const worded = restored.then(() => useLanguage(settings.language));
+  settingsChanged.on(() => useLanguage(settings.language));
   followActivity();
-
-  showAlerts();
-
+  showAlerts(worded);
   offerMenus();
+  drawConfirmations();
+  markTabs(worded);
 
   for (const changed of [
     activityChanged,
     linkChanged,
+    looseChanged,
     profileChanged,
     questionsChanged,
     sessionsChanged,
@@ -65,8 +73,9 @@ export function startUi() {
   chrome.tabs.onRemoved.addListener(refresh);
 
   chrome.runtime.onConnect.addListener((port) => {
-    if (port.name !== 'ui') return;
+    if (!/^(ui$|live )/.test(port.name)) return;
     if (!isOurPage(port.sender)) return port.disconnect();
+    if (port.name !== 'ui') return void showLive(port, port.name.slice('live '.length));
     pages.add(port);
     port.onDisconnect.addListener(() => pages.delete(port));
     publish();
@@ -74,10 +83,10 @@ export function startUi() {
 
   chrome.runtime.onMessage.addListener(({ choice, ...details }, sender, respond) => {
     if (!isOurPage(sender) || !Object.hasOwn(choices, choice)) return;
-    restored
-      .then(() => choices[/** @type {keyof typeof choices} */ (choice)](details))
+    worded
+      .then(/** @returns {unknown} */ () => choices[/** @type {keyof typeof choices} */ (choice)](details))
       .then(
-        () => respond({}),
+        (result) => respond({ notice: /** @type {{notice?: string} | undefined} */ (result)?.notice }),
         (error) => respond({ problem: error.message }),
       );
     return true;

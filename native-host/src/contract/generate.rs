@@ -31,7 +31,8 @@ fn ops() -> BTreeMap<&'static str, (Declaration, Vec<&'static str>)> {
 
 pub fn constants() -> String {
     let line = |(op, commands): (Declaration, _)| {
-        format!("  {}: {{ access: {}, commands: {} }},\n", op.name, json!(op.access), json!(commands))
+        let scripts = if op.scripts { " scripts: true," } else { "" };
+        format!("  {}: {{ access: {},{scripts} commands: {} }},\n", op.name, json!(op.access), json!(commands))
     };
     let ops: String = ops().into_values().map(line).collect();
     format!("{NOTICE}\nexport const PROTOCOL = {VERSION};\n\nexport const OPS = {{\n{ops}}};\n")
@@ -66,7 +67,7 @@ pub fn types() -> String {
 export const PROTOCOL: number;
 
 /** Each op's access, and the commands that use it, the plainest first. */
-export const OPS: Record<keyof Ops, {{ access: Access; commands: string[] }}>;
+export const OPS: Record<keyof Ops, {{ access: Access; scripts?: true; commands: string[] }}>;
 
 export interface Ops {{
 {ops}}}

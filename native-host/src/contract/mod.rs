@@ -25,6 +25,8 @@ pub enum Access {
 pub trait Op: Serialize + JsonSchema + Sync + Sized {
     const NAME: &'static str;
     const ACCESS: Access;
+    /// Whether it also needs the user's grant for scripts: it could read a password or a token, or go round a question.
+    const SCRIPTS: bool = false;
     type Result: DeserializeOwned + JsonSchema;
     /// A part of the result that is streamed before it.
     type Event: DeserializeOwned + JsonSchema;
@@ -33,6 +35,7 @@ pub trait Op: Serialize + JsonSchema + Sync + Sized {
     const OP: Declaration = Declaration {
         name: Self::NAME,
         access: Self::ACCESS,
+        scripts: Self::SCRIPTS,
         params: Self::json_schema,
         result: SchemaGenerator::subschema_for::<Self::Result>,
         event: SchemaGenerator::subschema_for::<Self::Event>,
@@ -44,6 +47,7 @@ pub trait Op: Serialize + JsonSchema + Sync + Sized {
 pub struct Declaration {
     pub name: &'static str,
     pub access: Access,
+    pub scripts: bool,
     params: fn(&mut SchemaGenerator) -> Schema,
     result: fn(&mut SchemaGenerator) -> Schema,
     event: fn(&mut SchemaGenerator) -> Schema,
@@ -68,6 +72,7 @@ pub fn params_of(op: &impl Op) -> Result<Value> {
 /// ```ignore
 /// op!(Open = "open", Navigate -> Arrival); // The command's own arguments are the parameters.
 /// op!(struct Print { landscape: bool } = "pdf", Read -> (), emits Chunk);
+/// op!(struct Evaluate { js: String } = "eval", Act + Scripts -> Evaluated);
 /// ```
 macro_rules! op {
     ($(#[$meta:meta])* $visibility:vis struct $params:ident { $($fields:tt)* } = $($rest:tt)*) => {
@@ -77,13 +82,14 @@ macro_rules! op {
         $visibility struct $params { $($fields)* }
         $crate::contract::op!($params = $($rest)*);
     };
-    ($params:ident = $name:literal, $access:ident -> $result:ty) => {
-        $crate::contract::op!($params = $name, $access -> $result, emits $crate::contract::NoEvent);
+    ($params:ident = $name:literal, $access:ident $(+ $grant:ident)? -> $result:ty) => {
+        $crate::contract::op!($params = $name, $access $(+ $grant)? -> $result, emits $crate::contract::NoEvent);
     };
-    ($params:ident = $name:literal, $access:ident -> $result:ty, emits $event:ty) => {
+    ($params:ident = $name:literal, $access:ident $(+ $grant:ident)? -> $result:ty, emits $event:ty) => {
         impl $crate::contract::Op for $params {
             const NAME: &'static str = $name;
             const ACCESS: $crate::contract::Access = $crate::contract::Access::$access;
+            $(const SCRIPTS: bool = matches!(stringify!($grant).as_bytes(), b"Scripts");)?
             type Result = $result;
             type Event = $event;
         }

@@ -3,6 +3,7 @@
 mod announce;
 pub mod audit;
 mod clients;
+mod secrets;
 
 use std::process::ExitCode;
 
@@ -24,6 +25,7 @@ const QUEUED_FOR_CHROME: usize = 16;
 struct FromExtension<'a> {
     hello: Option<Hello>,
     audit: Option<audit::Entry>,
+    secret: Option<secrets::Request>,
     client: Option<u64>,
     #[serde(borrow)]
     message: Option<&'a RawValue>,
@@ -59,6 +61,10 @@ async fn serve() -> Result<(), Box<dyn std::error::Error>> {
         }
         if let Some(entry) = received.audit {
             audit.record(entry, &profile);
+        }
+        if let Some(request) = received.secret {
+            let to_chrome = to_chrome.clone();
+            tokio::spawn(async move { to_chrome.send(secrets::answer(request).await).await });
         }
         if let Some(hello) = received.hello {
             profile.clone_from(&hello.profile_name);

@@ -28,17 +28,6 @@ action! {
 }
 
 action! {
-    /// Replace the content of a field or editor, and read it back.
-    Fill {
-        /// A ref, CSS, xpath=… or text=…
-        pub target: String,
-        /// The new content; "" clears it. Dates are 2031-12-24, times 18:30, colours #rrggbb
-        #[arg(allow_negative_numbers = true)]
-        pub text: String,
-    } => "fill", Spec::new("fill", Effect::Acts).secrets(&["text"])
-}
-
-action! {
     /// Type into an element key by key, after what it holds.
     Type {
         /// A ref, CSS, xpath=… or text=…

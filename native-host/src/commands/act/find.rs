@@ -6,7 +6,8 @@ use serde_json::json;
 
 use super::account::Account;
 use super::click::{Click, Dblclick, Hover};
-use super::fields::{Check, Fill, Focus, Type, Uncheck};
+use super::fields::{Check, Focus, Type, Uncheck};
+use super::fill::FillText;
 use crate::command::{Command, Effect, Output, Spec};
 use crate::commands::see::{GetText, ReadProperty};
 use crate::context::Context;
@@ -107,7 +108,7 @@ impl Find {
 }
 
 const FIND_OPS: &[Declaration] =
-    &[Click::OP, Dblclick::OP, Hover::OP, Focus::OP, Check::OP, Uncheck::OP, Fill::OP, Type::OP, ReadProperty::OP];
+    &[Click::OP, Dblclick::OP, Hover::OP, Focus::OP, Check::OP, Uncheck::OP, FillText::OP, Type::OP, ReadProperty::OP];
 
 impl Command for Find {
     const SPEC: Spec = Spec::new("find", Effect::Acts).secrets(&["text"]);
@@ -169,7 +170,7 @@ async fn perform(
         Action::Focus => cx.call(&Focus { target, quiet }).await,
         Action::Check => cx.call(&Check { target, quiet }).await,
         Action::Uncheck => cx.call(&Uncheck { target, quiet }).await,
-        Action::Fill => cx.call(&Fill { target, text, quiet }).await,
+        Action::Fill => cx.call(&FillText { target, text, quiet }).await,
         Action::Type => cx.call(&Type { target, text, quiet }).await,
     };
     Ok(Outcome::Account(Box::new(account?)))

@@ -6,6 +6,7 @@ mod dialog;
 mod drag;
 mod fields;
 mod files;
+mod fill;
 mod find;
 mod keyboard;
 mod mouse;
@@ -22,7 +23,7 @@ pub fn entries() -> Vec<Entry> {
         entry::<fields::Focus>(),
         entry::<fields::Check>(),
         entry::<fields::Uncheck>(),
-        entry::<fields::Fill>(),
+        entry::<fill::Fill>(),
         entry::<fields::Type>(),
         entry::<fields::Select>(),
         entry::<keyboard::Press>(),

@@ -44,7 +44,7 @@ struct RouteAnswer {
     base64: String,
 }
 
-op!(struct AddRoute { url: String, answer: Option<RouteAnswer> } = "route", Act -> ());
+op!(struct AddRoute { url: String, answer: Option<RouteAnswer> } = "route", Act + Scripts -> ());
 
 impl Command for NetworkRoute {
     const SPEC: Spec = Spec::new("network route", Effect::Acts).secrets(&["body"]);

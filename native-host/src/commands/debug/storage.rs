@@ -41,9 +41,9 @@ enum Area {
     Session,
 }
 
-op!(struct ReadStorage { area: Area, key: Option<String> } = "storageRead", Read -> BTreeMap<String, String>);
-op!(struct WriteStorage { area: Area, key: String, value: String } = "storageWrite", Act -> usize);
-op!(struct ClearStorage { area: Area, key: Option<String> } = "storageClear", Act -> usize);
+op!(struct ReadStorage { area: Area, key: Option<String> } = "storageRead", Read + Scripts -> BTreeMap<String, String>);
+op!(struct WriteStorage { area: Area, key: String, value: String } = "storageWrite", Act + Scripts -> usize);
+op!(struct ClearStorage { area: Area, key: Option<String> } = "storageClear", Act + Scripts -> usize);
 
 /// The same three commands for each area.
 macro_rules! storage_commands {

@@ -53,9 +53,9 @@ pub struct Cdp {
     count: Option<u32>,
 }
 
-op!(struct SendCommand { method: String, params: Map<String, Value>, frame: Option<String> } = "cdp", Read -> Answer);
+op!(struct SendCommand { method: String, params: Map<String, Value>, frame: Option<String> } = "cdp", Read + Scripts -> Answer);
 // Each event is any number of JSON lines.
-op!(struct StreamEvents { pattern: String, count: Option<u32> } = "cdpEvents", Read -> (), emits String);
+op!(struct StreamEvents { pattern: String, count: Option<u32> } = "cdpEvents", Read + Scripts -> (), emits String);
 
 impl Command for Cdp {
     const SPEC: Spec = Spec::new("cdp", Effect::Acts).during_dialog().secrets(&["params"]);

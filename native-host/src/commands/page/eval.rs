@@ -47,7 +47,7 @@ pub struct Eval {
     base64: bool,
 }
 
-op!(struct Evaluate { js: String, target: Option<String>, all: bool } = "eval", Act -> Evaluated);
+op!(struct Evaluate { js: String, target: Option<String>, all: bool } = "eval", Act + Scripts -> Evaluated);
 
 impl Command for Eval {
     const SPEC: Spec = Spec::new("eval", Effect::Acts).secrets(&["js"]);

@@ -53,7 +53,7 @@ pub struct Wait {
 }
 
 op!(Wait = "wait", Read -> Message);
-op!(struct WaitForFunction { js: String } = "waitForFunction", Act -> Message);
+op!(struct WaitForFunction { js: String } = "waitForFunction", Act + Scripts -> Message);
 
 impl Command for Wait {
     const SPEC: Spec = Spec::new("wait", Effect::Reads).secrets(&["fn"]);

@@ -33,10 +33,19 @@ impl Command for TabRequest {
 ///
 /// Until then the session can neither see nor touch its tabs, even after a timeout. Run it again to go on waiting.
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Handoff {
     /// What the user should do, in up to 300 characters
     reason: String,
+    /// An element to highlight
+    #[arg(long)]
+    target: Option<String>,
+    /// Also end at an address that matches
+    #[arg(long, value_name = "GLOB", conflicts_with = "until_text")]
+    until_url: Option<String>,
+    /// Also end once this text shows
+    #[arg(long, value_name = "TEXT")]
+    until_text: Option<String>,
 }
 
 op!(Handoff = "handoff", Navigate -> Message);

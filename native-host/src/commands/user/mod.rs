@@ -2,9 +2,21 @@
 
 mod ask;
 mod audit;
+mod give;
+mod pick;
+mod request;
+mod secrets;
 
 use crate::registry::{Entry, entry};
 
 pub fn entries() -> Vec<Entry> {
-    vec![entry::<ask::TabRequest>(), entry::<ask::Handoff>(), entry::<audit::Audit>()]
+    vec![
+        entry::<request::Request>(),
+        entry::<ask::TabRequest>(),
+        entry::<give::TabGive>(),
+        entry::<ask::Handoff>(),
+        entry::<pick::Pick>(),
+        entry::<secrets::Secrets>(),
+        entry::<audit::Audit>(),
+    ]
 }

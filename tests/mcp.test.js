@@ -54,7 +54,7 @@ test('the default tools are few and carry hints, and a flag adds the rest', asyn
   for (const name of ['open', 'snapshot', 'screenshot', 'click', 'fill', 'tab', 'handoff', 'run']) {
     assert.ok(byName[name], name);
   }
-  assert.deepEqual(byName.fill.inputSchema.required, ['target', 'text']);
+  assert.deepEqual(byName.fill.inputSchema.required, ['target']);
   assert.deepEqual(byName.snapshot.annotations, { readOnlyHint: true });
   assert.deepEqual(byName.click.annotations, { readOnlyHint: false, destructiveHint: true });
   assert.equal(byName.wait.annotations.readOnlyHint, false);

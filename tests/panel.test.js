@@ -52,7 +52,7 @@ test('the log tells what was done in plain words, outlasts the session, and can 
   }
   await controls.on('panel', async (panel) => {
     const waiting = cli.run('wait', '--text', 'Never there');
-    await panel.shows('Now: Ran wait');
+    await panel.shows('Now: wait');
     await cli.ok('close');
     await waiting;
     await panel.shows('Filled in To');

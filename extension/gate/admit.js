@@ -67,7 +67,7 @@ export async function admitCall(call, op) {
   enroll(call, access);
   if (session) await narrow(session, call.scope);
   admitAccess(call, access);
-  if (session && mayTakeOffers && !session.startedInPause) await takeOffers(session);
+  if (session && isNew && loose.offers.length > 0 && !session.startedInPause) await takeOffers(session);
   if (session && call.op === 'cdpConnect') await askForClient(call);
   if (session && call.command === 'cdp') call.defer(holdToScripts(session, call.op === 'cdp'));
   if (op.needs === 'tab' && !call.resume) await enterTab(call, chosenTab(call), op);

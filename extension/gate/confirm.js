@@ -50,6 +50,11 @@ const MAX_ROUNDS = 3;
  * @type {WeakMap<Session, Set<string>>}
  */
 const yeses = new WeakMap();
+/**
+ * The control for which each call has just found a yes, and has yet to send its input.
+ * @type {WeakMap<Call, {control: string, keys: ReturnType<typeof keysOf>} | undefined>}
+ */
+const cleared = new WeakMap();
 
 /** @param {FrameHandle} frame */
 export function levelOf(frame) {
@@ -128,6 +133,23 @@ async function askAbout(call, deed) {
 }
 
 /**
+ * @param {Call} call
+ * @param {Deed} deed
+ * @param {boolean | undefined} uses
+ */
+function isCovered(call, deed, uses) {
+  const { frame, consequence, seen } = deed;
+  const control = JSON.stringify([frame.documentId, seen?.id, seen?.control.names, consequence, seen?.reading]);
+  // Between an action's own look and its press the pointer arrives, and rows show other words under a pointer.
+  const before = uses ? cleared.get(call) : undefined;
+  const keys = before?.control === control ? before.keys : keysOf(deed);
+  const given = yeses.get(call.session);
+  const hasYes = given?.has(keys.session) || (uses ? given?.delete(keys.once) : given?.has(keys.once));
+  cleared.set(call, hasYes && !uses ? { control, keys } : undefined);
+  return hasYes;
+}
+
+/**
  * Resolves once what `look` finds is harmless, or has the user's yes as it reads after they gave that.
  * @param {Call} call
  * @param {() => Promise<Deed | undefined>} look
@@ -138,8 +160,7 @@ export async function confirm(call, look, { uses, waits = true } = {}) {
   for (let round = 0; ; round++) {
     const deed = await look();
     if (!deed) return round > 0;
-    const [keys, given] = [keysOf(deed), yeses.get(call.session)];
-    if (given?.has(keys.session) || (uses ? given?.delete(keys.once) : given?.has(keys.once))) return round > 0;
+    if (isCovered(call, deed, uses)) return round > 0;
     call.signal.throwIfAborted();
     if (round === MAX_ROUNDS) {
       const hint = 'Ask them to do this step, with `handoff`.';

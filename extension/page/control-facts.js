@@ -259,7 +259,7 @@ function sight(element) {
     row,
     values: filled.slice(0, 20).map(([label, value]) => [label, short(value, 2000)]),
     reading: JSON.stringify([location.href, filled]),
-    ticked: row ? [] : ticked(),
+    ticked: ticked(),
   };
 }
 

@@ -55,12 +55,15 @@ function chips({ name: session, readOnly, allowedDomains, levels, grants }) {
  * @param {State} state
  * @param {{isOpen: boolean, view?: Child}} look `view` is the live picture, in the card that has it.
  */
-export function sessionCard(details, { settings }, { isOpen, view }) {
+export function sessionCard(details, { settings, questions }, { isOpen, view }) {
   const { name: session, color, pause, tabs, running, last } = details;
   const toggle = pause
     ? button('button.primary', { choice: 'resume', session }, t('resume'), 'play')
     : button('button', { choice: 'pause', session }, t('pause'), 'pause');
-  const doing = running ? t('now', sentenceOf(running)) : last && sentenceOf(last);
+  const command = running && [running.op, running.name && t('quoted', running.name)].filter(Boolean).join(' ');
+  const done = last && (last.problem ? h('s', {}, sentenceOf(last)) : sentenceOf(last));
+  const waits = questions.some((question) => question.session === session);
+  const doing = waits ? t('paused_handoff') : command ? t('now', command) : done;
   const status = pause ? h('small.paused', {}, t(`paused_${pause.cause}`)) : h('small.faint.one-line', {}, doing);
   const fold = {
     type: 'button',

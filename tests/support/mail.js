@@ -2,10 +2,11 @@
 
 const PAGE = `<title>Mail</title>
 <script>const post = (path, body = '') => fetch('/write/' + path, {method: 'POST', body})</script>
+<style>.size { position: absolute; right: 0 } tr:not(:hover) .size { display: none }</style>
 <table>
   <tr><td>Lease renewal<td><button id=star onclick="post('star')">Star</button>
     <td><button id=lease onclick="post('trash')" onpointerenter="post('hover')">Delete</button>
-  <tr><td>Lunch<td><span id=card onpointerdown="event.preventDefault()">Note</span>
+  <tr><td>Lunch <span class=size>2 KB</span><td><span id=card onpointerdown="event.preventDefault()">Note</span>
     <td><button id=lunch onclick="post('trash-lunch')"><i class="fa fa-trash" style="padding: 8px"></i></button>
 </table>
 <form method=post action=/write/send onsubmit="event.preventDefault(); post('send', to.value)">

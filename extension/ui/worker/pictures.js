@@ -6,11 +6,12 @@ import { sleep } from '../../base/sleep.js';
 import { findSession } from '../../browser/sessions.js';
 import { boxOf } from '../../features/pictures/geometry.js';
 import { holdPainting, keepPainting, untilPainted } from '../../features/pictures/painting.js';
+import { callsOn } from '../../gate/calls.js';
 import { pictureWanted } from '../../gate/confirm.js';
 import { markOn } from '../../gate/documents.js';
 import { rawOf } from '../../gate/handles.js';
 import { pageGeometry } from '../../gate/input-target.js';
-import { takePicture, veil } from '../../gate/pictures.js';
+import { picturing, takePicture, veil } from '../../gate/pictures.js';
 import { handlesOf } from '../../gate/tabs.js';
 import { lastPress, pictured } from './marker.js';
 
@@ -98,8 +99,12 @@ export async function showLive(port, name) {
   while (isOpen) {
     const session = findSession(name);
     const tab = handlesOf(session).find(({ id }) => id === session?.current);
-    const isFree = tab?.attachment && !tab.dialog && !tab.crashed && !pictured.get(tab);
-    const shot = isFree ? await shoot(tab).catch(ignore) : undefined;
+    // Under an emulated screen, Chrome resizes the page for any picture.
+    const isBusy = tab && (pictured.get(tab) || (tab.kept.emulation && callsOn(tab).length > 0));
+    const shooting = tab?.attachment && !tab.dialog && !tab.crashed && !isBusy && shoot(tab).catch(ignore);
+    const stop = picturing.on((each) => each === tab && shooting);
+    const shot = (await shooting) || undefined;
+    stop();
     if (shot && isOpen && shot.picture !== last) port.postMessage(shot);
     last = shot?.picture ?? last;
     await sleep(LIVE_PAUSE_MS);

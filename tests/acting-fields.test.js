@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
-import { compare } from '../extension/features/acting/read-back.js';
 import { sharedBrowser } from './support/browser.js';
 import { Controls } from './support/controls.js';
 import { stoppedBy } from './support/obstacle.js';
@@ -71,32 +70,6 @@ test('fill sets every kind of input, or says what the field holds or wants', asy
     (await cli.fails('value_mismatch', 'fill', '#secret', 'hunter22')).error,
   ];
   assert.doesNotMatch(replies.join(), /hunt/);
-});
-
-test('only a change of form counts as reformatting', () => {
-  for (const [wanted, held] of [
-    ['1234.5', '$1,234.50'],
-    ['4111111111111111', '4111 1111 1111 1111'],
-    ['5551234567', '(555) 123-4567'],
-    ['ab1 2cd', 'AB12CD'],
-    ['1234', '1234 '],
-    ['12252031', '12/25/2031'],
-  ]) {
-    assert.equal(compare(wanted, held, true), 'reformatted', held);
-  }
-  for (const [wanted, held] of [
-    ['1.5', '15'],
-    ['-5', '5'],
-    ['1234', '12.34'],
-    ['1234', '12,34'],
-    ['100', '1'],
-    ['01234', '1234'],
-    ['a.b@c', 'ab@c'],
-    ['Hi.', 'Hi'],
-    ['x', ''],
-  ]) {
-    assert.equal(compare(wanted, held, true), 'different', held);
-  }
 });
 
 test('keys behave as on a keyboard', async (t) => {

@@ -183,7 +183,7 @@ test('the declarations accept a right script and refuse a wrong one', async () =
     await tabwire.wait(5);
     export const id: string = (await tabwire.tab.new('a', { label: 'b', timeout: 1 })).tabId;
     // @ts-expect-error
-    await tabwire.fill('only a target');
+    await tabwire.type('only a target');
     // @ts-expect-error
     (await tabwire.get.title()).url;`,
   );

@@ -1,6 +1,6 @@
 // Lets the features follow the tabs. None of this guards anything: the gate has started by now.
 
-import { tellOfDownloads } from './acting/effects.js';
+import { tellOfDownloads } from './acting/chrome-downloads.js';
 import { forgetKeysOnDetach } from './acting/keyboard.js';
 import { followPointers } from './acting/mouse.js';
 import { followActionTraffic } from './acting/traffic.js';

@@ -8,6 +8,7 @@ import { download } from '../features/acting/download.js';
 import { drag } from '../features/acting/drag.js';
 import { fill } from '../features/acting/fill.js';
 import { focus } from '../features/acting/focus.js';
+import { changedFields, setField } from '../features/acting/form.js';
 import { hover } from '../features/acting/hover.js';
 import { mouseClick, mouseDown, mouseMove, mouseUp, mouseWheel } from '../features/acting/mouse-commands.js';
 import { holdOrRelease, press } from '../features/acting/press.js';
@@ -103,7 +104,7 @@ export const ops = {
   pdf: { ...READS, ...BYTES, timeoutMs: 120_000, run: printPdf },
 
   click: acts(click),
-  dblclick: acts((action, { target }) => click(action, { target, count: 2 })),
+  dblclick: acts((action, { target, at }) => click(action, { target, at, count: 2 })),
   hover: acts(hover),
   drag: acts(drag),
   focus: acts(focus),
@@ -111,6 +112,8 @@ export const ops = {
   uncheck: acts((action, { target }) => setChecked(action, target, false)),
   fill: acts(fill),
   fillSecret: acts(fillSecret),
+  setField: acts(setField),
+  changedFields: { needs: 'tab', run: changedFields },
   type: acts(type),
   select: acts(select),
   press: acts(press),

@@ -1,16 +1,35 @@
-// Prepares form controls and editors for input, and reads them back.
+// Finds the control that a target stands for, tells how it takes a value, and reads it back.
 
+import { daysIn } from './calendar.js';
 import { obstacleOf } from './click-point.js';
+import { hasGaps, isKeyboardProxy, wholeText } from './editor-text.js';
 import { elementById, idOf } from './elements.js';
+import { faceOf } from './faces.js';
 import { fingerprint } from './fingerprint.js';
-import { flatChildren, rootsWithin, unshadowed } from './flat-tree.js';
+import { rootsWithin, unshadowed } from './flat-tree.js';
+import { confinesKeys, editingHost, hasFocus, isField, isPagesChoice } from './focus.js';
 import { closest, coverOf, focusedElement, lineage } from './hit-test.js';
+import { isOutdone } from './options.js';
+import { openedBeside } from './popups.js';
+import { announceChange, pasteByScript, pressByScript } from './scripted-input.js';
 import { isSecret } from './secret-fields.js';
+import { boxesOfCode, groupOf, sectionsOf } from './sections.js';
+import { checkedOf, isCustomList, isMirror, stateOf } from './widget.js';
+
+/**
+ * How a control takes a value.
+ * @typedef {{kind: 'field', id: number, hint: string, boxes: Box[]}
+ *   | {kind: 'editor', id: number, isProxy: boolean, isVirtual: boolean, isCode: boolean}
+ *   | {kind: 'assigned' | 'slider' | 'sections' | 'cell' | 'list' | 'terminal', id: number}
+ *   | {kind: 'boxes', id: number, boxes: Box[]}
+ *   | {kind: 'refused', id: number, format: string}} Plan
+ * @typedef {{id: number, room: number}} Box `room` is -1 where the page sets no limit.
+ */
 
 const NOT_TEXT = ['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit'];
 const KINDS = {
-  text: `textarea, [contenteditable]:not([contenteditable=false]), input${NOT_TEXT.map((type) => `:not([type=${type} i])`).join('')}`,
-  select: 'select',
+  text: `textarea, [contenteditable]:not([contenteditable=false]), [role=textbox], [role=slider], [role=spinbutton],
+    input${NOT_TEXT.map((type) => `:not([type=${type} i])`).join('')}`,
   toggle:
     'input[type=checkbox], input[type=radio], [aria-checked], [aria-pressed], [role=checkbox], [role=radio], [role=switch]',
   file: 'input[type=file]',
@@ -24,7 +43,9 @@ const FORMATS = new Map([
   ['week', 'YYYY-Www, as in 2031-W07'],
   ['color', '#rrggbb'],
 ]);
-const MAX_LISTED_OPTIONS = 12;
+const SUGGESTING =
+  '[role=combobox], [role=searchbox], [type=search], [list], [aria-autocomplete]:not([aria-autocomplete=none])';
+const EDITOR_LEVELS = 6;
 
 /**
  * The control of that kind which the element is, labels or wraps.
@@ -35,12 +56,31 @@ export function controlOf(id, kind) {
   const element = /** @type {HTMLElement | null} */ (elementById(id));
   if (!element) return null;
   const selector = KINDS[kind];
-  if (unshadowed(element).matches(selector) || (kind === 'text' && element.isContentEditable)) return id;
+  const own = unshadowed(element);
+  const within = () => rootsWithin(element).flatMap((root) => [...root.querySelectorAll(selector)]);
+  // A box that has the role of a field may only wrap the one that takes the keys.
+  const isWrapper =
+    kind === 'text' && own.matches('[role=textbox]') && !element.isContentEditable && within().length > 0;
+  if ((own.matches(selector) && !isWrapper) || (kind === 'text' && element.isContentEditable)) return id;
   const labelled = /** @type {HTMLLabelElement | undefined} */ (closest(element, 'label'))?.control;
   if (labelled?.matches(selector)) return idOf(labelled);
-  const within = rootsWithin(element).flatMap((root) => [...root.querySelectorAll(selector)]);
-  const usable = kind === 'file' ? within : within.filter((each) => !obstacleOf(each, false));
-  return usable.length === 1 ? idOf(usable[0]) : null;
+  const usable = kind === 'file' ? within() : within().filter((each) => !isMirror(each) && !obstacleOf(each, false));
+  const outermost = usable.filter((each) => !usable.some((other) => other !== each && other.contains(each)));
+  const control = outermost.length === 1 ? outermost[0] : kind === 'text' && usable.length === 0 && proxyFor(element);
+  return control ? idOf(control) : null;
+}
+
+/**
+ * What takes the keys for the editor whose drawn lines the element is among.
+ * @param {Element} element
+ */
+function proxyFor(element) {
+  for (const box of lineage(element).slice(0, EDITOR_LEVELS)) {
+    if (box === document.body) break;
+    const fields = [...unshadowed(box).querySelectorAll(KINDS.text)].filter((each) => !isMirror(each));
+    if (fields.length > 0) return fields.length === 1 && isKeyboardProxy(fields[0]) ? fields[0] : undefined;
+  }
+  return undefined;
 }
 
 /**
@@ -57,65 +97,92 @@ export function obstacleToUse(id, target) {
   return obstacleOf(element, true) ?? (isInert ? { problem: cover ? 'covered' : 'inert', cover } : null);
 }
 
-/** @param {HTMLElement} element */
-function editingHost(element) {
+/**
+ * How the widget that element `id` stands for takes `text`. Null where it takes none.
+ * @param {number} id
+ * @param {string} text
+ * @returns {Plan | null}
+ */
+export function planFor(id, text) {
+  const target = elementById(id);
+  if (!target) return null;
+  const labelled = (target instanceof HTMLLabelElement && target.control) || target;
+  // A whole date that is given to one of its sections is meant for them all.
+  const date = sectionsOf(labelled).length > 0 ? labelled : /\d\D+\d/.test(text) && groupOf(labelled);
+  if (date) return { kind: 'sections', id: idOf(date) };
+  const element = /** @type {HTMLElement | null} */ (elementById(controlOf(id, 'text') ?? 0));
+  const boxes = boxesOfCode(element ?? target).map((box) => ({ id: idOf(box), room: box.maxLength }));
+  if (!element) {
+    if (boxes.length > 0) return { kind: 'boxes', id, boxes };
+    if (target instanceof HTMLSelectElement || isCustomList(target)) return { kind: 'list', id };
+    const cell = closest(target, '[role=gridcell], td');
+    const isEditable = cell && (cell.role === 'gridcell' || !cell.querySelector('a, button, input'));
+    return isEditable && !closest(target, 'a, button') ? { kind: 'cell', id: idOf(cell) } : null;
+  }
+  const control = idOf(element);
+  if (isKeyboardProxy(element)) {
+    if (isTerminal(element)) return { kind: 'terminal', id: control };
+    return { kind: 'editor', id: control, isProxy: true, isVirtual: true, isCode: true };
+  }
+  if (groupOf(element) && !isField(element)) return { kind: 'sections', id: control };
+  if (element.isContentEditable || (element.role === 'textbox' && !isField(element)))
+    return {
+      kind: 'editor',
+      id: control,
+      isProxy: false,
+      isCode: /monospace/.test(getComputedStyle(element).fontFamily),
+      isVirtual: editingHost(element) === element && hasGaps(element),
+    };
+  if (!isField(element)) return { kind: 'slider', id: control };
+  if (boxes[0]?.room > 0 && text.length > boxes[0].room) return { kind: 'boxes', id: control, boxes };
+  if (element.readOnly && isCustomList(element) && element.ariaHasPopup !== 'dialog')
+    return { kind: 'list', id: control };
   return (
-    /** @type {HTMLElement[]} */ (lineage(element)).find((each) => !each.parentElement?.isContentEditable) ?? element
+    (element instanceof HTMLInputElement && planForType(element, text)) || {
+      kind: 'field',
+      id: control,
+      hint: element.placeholder,
+      boxes,
+    }
   );
 }
 
 /**
- * @param {number} id
- * @param {'keep' | 'end' | 'all'} selection With `end`, a field that had the focus keeps its selection.
- * @returns {boolean} Whether it has the focus now.
- */
-export function focus(id, selection) {
-  const element = /** @type {HTMLElement | null} */ (elementById(id));
-  if (!element) return false;
-  const holder = element.isContentEditable ? editingHost(element) : element;
-  const hasFocus = () =>
-    lineage(focusedElement()).includes(holder instanceof HTMLLabelElement ? (holder.control ?? holder) : holder);
-  const hadFocus = hasFocus();
-  unshadowed(holder).focus();
-  if (!hasFocus()) return false;
-  const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
-  if (selection === 'keep' || (selection === 'end' && hadFocus)) return true;
-  if (isField) element.select();
-  else if (element.isContentEditable) getSelection()?.selectAllChildren(element);
-  if (selection === 'end' && isField) getSelection()?.modify('move', 'forward', 'documentboundary');
-  else if (selection === 'end' && element.isContentEditable) getSelection()?.collapseToEnd();
-  return true;
-}
-
-/**
- * How `text` gets into the control, or why it cannot.
- * @param {number} id
+ * @param {HTMLInputElement} input
  * @param {string} text
- * @returns {{way: 'insert' | 'editor' | 'assign' | 'read-only'} | {way: 'format', format: string}}
+ * @returns {Plan | undefined} Nothing where the text is simply typed.
  */
-export function wayToFill(id, text) {
-  const element = /** @type {HTMLInputElement} */ (elementById(id));
-  if (element.readOnly || element.ariaReadOnly === 'true') return { way: 'read-only' };
-  if (element.isContentEditable) return { way: editingHost(element) === element ? 'editor' : 'insert' };
-  if (!(element instanceof HTMLInputElement)) return { way: 'insert' };
-  const { type, min, max, step } = element;
+function planForType(input, text) {
+  const [id, { type, min, max, step }] = [idOf(input), input];
   const trial = Object.assign(document.createElement('input'), { type, min, max, step });
-  if (element.hasAttribute('value')) trial.defaultValue = element.defaultValue;
+  if (input.hasAttribute('value')) trial.defaultValue = input.defaultValue;
   trial.value = text;
   if (type === 'range') {
+    if (input.ariaValueText && Number.isNaN(Number(text))) return { kind: 'slider', id };
     const format = `a number from ${min || 0} to ${max || 100} in steps of ${step || 1}`;
-    return text.trim() && Number(trial.value) === Number(text) ? { way: 'assign' } : { way: 'format', format };
+    return text.trim() && Number(trial.value) === Number(text)
+      ? { kind: 'slider', id }
+      : { kind: 'refused', id, format };
   }
   const fits = type === 'color' ? /^#[\da-f]{6}$/i.test(text) : !text || trial.value !== '';
-  if (type === 'number') return fits ? { way: 'insert' } : { way: 'format', format: 'a number, as in -12.5' };
+  if (type === 'number') return fits ? undefined : { kind: 'refused', id, format: 'a number, as in -12.5' };
   const format = FORMATS.get(type);
-  return !format ? { way: 'insert' } : fits ? { way: 'assign' } : { way: 'format', format };
+  return !format ? undefined : fits ? { kind: 'assigned', id } : { kind: 'refused', id, format };
 }
 
 /** @param {Element} element */
-export function announceChange(element) {
-  element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  element.dispatchEvent(new Event('change', { bubbles: true }));
+function isTerminal(element) {
+  return isKeyboardProxy(element) && element.ariaMultiLine === 'false';
+}
+
+export function isInTerminal() {
+  return isTerminal(focusedElement() ?? document.documentElement);
+}
+
+/** @param {number} id */
+export function isReadOnly(id) {
+  const element = /** @type {HTMLInputElement | null} */ (elementById(id));
+  return !!element && (element.readOnly || element.ariaReadOnly === 'true');
 }
 
 /**
@@ -125,111 +192,208 @@ export function announceChange(element) {
  */
 export function assign(id, text) {
   const element = /** @type {HTMLInputElement | null} */ (elementById(id));
-  if (!element) return false;
+  if (!element) return;
   element.value = text;
   announceChange(element);
-  return true;
 }
 
 /**
- * An editor's text, with one line for each block.
- * @param {Node} node
- * @returns {string}
+ * Offers the text to the editor's own handler, which takes it as it is where typing would indent it and close brackets.
+ * @param {number} id
+ * @param {string} text
+ * @returns {'taken' | 'ignored' | 'astray'}
  */
-function editorText(node) {
-  if (node instanceof Text) return node.data;
-  if (!(node instanceof HTMLElement)) return '';
-  if (node.localName === 'br') return '\n';
-  const { display } = getComputedStyle(node);
-  if (display === 'none' || (node.contentEditable === 'false' && /placeholder/i.test(node.outerHTML.slice(0, 300))))
-    return '';
-  const text = [...flatChildren(node)].map(editorText).join('');
-  return display.startsWith('inline') ? text : `\n${text}\n`;
+export function paste(id, text) {
+  if (!confinesKeys(id)) return 'astray';
+  const [focused, anchor] = [/** @type {Element} */ (focusedElement()), getSelection()?.anchorNode];
+  return pasteByScript(anchor instanceof Element && focused.contains(anchor) ? anchor : focused, text)
+    ? 'taken'
+    : 'ignored';
 }
 
 /**
- * Null once the element has gone. `partial` is for an editor that draws only the lines in view.
+ * A sign of what the editor draws, which changes when it takes a paste.
  * @param {number} id
  */
-export function contentOf(id) {
+export function drawnNow(id) {
+  const editor = elementById(id);
+  // A sign of progress may be drawn with a space.
+  const text = editor ? unshadowed(faceOf(editor)).textContent.replace(/\s+/g, '') : '';
+  return [text.length, text.slice(0, 2000), text.slice(-2000)].join();
+}
+
+/**
+ * Puts many lines in an editable box with one `input` event. Chrome's own editing takes quadratic time for that.
+ * @param {number} id
+ * @param {string} text
+ */
+export function setLines(id, text) {
   const element = elementById(id);
-  if (!element) return null;
-  const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
-  const text = isField ? element.value : editorText(element).replace(/^\n+|\n+$/g, '');
-  return { text, isField, secret: isSecret(element), partial: !!element.querySelector('.cm-gap') };
-}
-
-/**
- * @param {number} id
- * @param {string[]} wanted Values or labels.
- * @returns {{indexes: number[]} | {fault: 'single' | 'missing' | 'twice' | 'disabled', value: string, options: string[], more: number}}
- */
-export function findOptions(id, wanted) {
-  const select = /** @type {HTMLSelectElement} */ (elementById(id));
-  const all = [...select.options];
-  const plain = (/** @type {string} */ text) => text.replace(/\s+/g, ' ').trim();
-  const indexes = [];
-  for (const value of wanted) {
-    const exact = all.filter((option) => option.value === value || plain(option.label) === plain(value));
-    const matches =
-      exact.length > 0
-        ? exact
-        : all.filter((option) => plain(option.label).toLowerCase() === plain(value).toLowerCase());
-    // "2" may be one option's value and another's label. Values come first, as they do in HTML.
-    const option = matches.find((each) => each.value === value) ?? matches[0];
-    const isUnclear = option?.value !== value && matches.some((each) => each.value !== option.value);
-    const isTooMany = wanted.length > 1 && !select.multiple;
-    const fault = isTooMany
-      ? 'single'
-      : !option
-        ? 'missing'
-        : isUnclear
-          ? 'twice'
-          : option.matches(':disabled') && 'disabled';
-    if (fault) {
-      const listed = fault === 'twice' ? matches.map((each) => each.value) : all.map((each) => each.label);
-      return {
-        fault,
-        value,
-        options: listed.slice(0, MAX_LISTED_OPTIONS),
-        more: Math.max(0, listed.length - MAX_LISTED_OPTIONS),
-      };
-    }
-    indexes.push(option.index);
+  if (!element) return;
+  const keepsSpaces = getComputedStyle(element).whiteSpaceCollapse !== 'collapse';
+  const lines = new DocumentFragment();
+  for (const line of text.split('\n')) {
+    const words = keepsSpaces ? line : line.replace(/^ | (?= |$)/g, '\u00a0');
+    lines.appendChild(document.createElement('div')).append(words || document.createElement('br'));
   }
-  return { indexes };
-}
-
-/**
- * @param {number} id
- * @param {number[]} indexes
- */
-export function choose(id, indexes) {
-  const select = /** @type {HTMLSelectElement | null} */ (elementById(id));
-  if (!select) return null;
-  select.focus();
-  select.selectedIndex = -1;
-  for (const index of indexes) select.options[index].selected = true;
-  const chosen = chosenOptions(id);
-  announceChange(select);
-  return chosen;
+  element.replaceChildren(lines);
+  getSelection()?.collapse(element.lastChild, 1);
+  element.dispatchEvent(new InputEvent('input', { inputType: 'insertFromPaste', bubbles: true, composed: true }));
 }
 
 /** @param {number} id */
-export function chosenOptions(id) {
-  const select = /** @type {HTMLSelectElement | null} */ (elementById(id));
-  return select && [...select.selectedOptions].map(({ value, label }) => ({ value, label }));
+export function confirmEntry(id) {
+  const element = elementById(id);
+  if (element && hasFocus(id)) pressByScript(element, 'Enter');
+}
+
+/**
+ * Null once the element has gone. `partial` is for an editor of which only the drawn lines can be read.
+ * @param {number} id
+ */
+export async function contentOf(id) {
+  const element = elementById(id);
+  if (!element) return null;
+  const secret = isSecret(element);
+  if (isField(element) && !isKeyboardProxy(element)) return { text: element.value, secret, partial: false };
+  const whole = await wholeText(id);
+  // biome-ignore lint/performance/useDomNodeTextContent: a cell's value is what it shows.
+  const text = whole?.text ?? /** @type {HTMLElement} */ (element).innerText?.trim() ?? '';
+  return { text, secret, partial: !!whole?.partial };
+}
+
+/**
+ * How often the lines of `text` are shown in the part of the page around the element.
+ * @param {number} id
+ * @param {string} text
+ */
+export function timesShown(id, text) {
+  const around = lineage(elementById(id)).slice(0, 5).at(-1) ?? document.body;
+  const packed = (/** @type {string} */ words) => words.replace(/[\s\ufeff]+/g, '');
+  return text.trim() ? packed(unshadowed(around).textContent).split(packed(text)).length - 1 : 0;
+}
+
+/**
+ * What has opened beside a field that was typed into, and whether to leave the field would throw something away.
+ * @param {number} id
+ */
+export function afterTyping(id) {
+  const element = /** @type {HTMLInputElement | null} */ (elementById(id));
+  if (!element) return { hasCalendar: false, mustStay: true };
+  const opened = openedBeside(element);
+  const hasCalendar = opened.some((box) => daysIn(box).length > 0);
+  const suggests = isKeyboardProxy(element)
+    ? false
+    : opened.length > 0 || (isField(element) && element.matches(SUGGESTING));
+  const isInForm = element.labels?.length || element.type === 'number' || element.role === 'spinbutton';
+  return { hasCalendar, mustStay: !hasCalendar && (suggests || (isPagesChoice(element) && !isInForm)) };
+}
+
+/**
+ * The field that has opened in or over a grid's cell.
+ * @param {number} id
+ */
+export function editorOfCell(id) {
+  const [cell, focused] = [elementById(id), focusedElement()];
+  const isEditor = focused?.matches(`${KINDS.text}, select, [role=combobox]`) && focused.checkVisibility();
+  if (!cell || !focused || !isEditor) return null;
+  const [one, other] = [cell.getBoundingClientRect(), focused.getBoundingClientRect()];
+  const overlaps =
+    one.left < other.right && other.left < one.right && one.top < other.bottom + 40 && other.top < one.bottom + 40;
+  return cell.contains(focused) || overlaps ? { id: idOf(focused), isInForm: !!closest(focused, 'form') } : null;
 }
 
 /** @param {number} id */
 export function toggleState(id) {
   const element = elementById(id);
   if (!element) return null;
-  const isNative = element instanceof HTMLInputElement && ['checkbox', 'radio'].includes(element.type);
-  const state = isNative
-    ? element.indeterminate
-      ? 'mixed'
-      : String(element.checked)
-    : (element.ariaChecked ?? element.ariaPressed);
-  return { state: state ?? 'false', isRadio: element.matches('[type=radio], [role$=radio]') };
+  const isRadio = element.matches('[type=radio], [role$=radio]');
+  return { state: isOutdone(element) ? 'false' : (checkedOf(element) ?? 'false'), isRadio };
+}
+
+/**
+ * What kind of widget a form's field is.
+ * @param {number} id
+ */
+export function kindOf(id) {
+  const element = elementById(id);
+  const control = (element instanceof HTMLLabelElement && element.control) || element;
+  if (!control) return undefined;
+  const isOrHolds = (/** @type {string} */ selector) => control.matches(selector) || !!control.querySelector(selector);
+  if (control.matches(KINDS.toggle) && !isCustomList(control)) return 'toggle';
+  if (control.matches('[aria-haspopup=dialog], textarea, [contenteditable]')) return 'text';
+  if (isField(control) && !control.readOnly && control.role === 'combobox') return 'suggesting';
+  if (isOrHolds('select, [role=combobox], [aria-haspopup=listbox], [role=listbox], [role=radiogroup], [role=tree]'))
+    return 'list';
+  if (control.querySelectorAll('[type=radio], [type=checkbox], [role=radio]').length > 1) return 'list';
+  if (controlOf(id, 'toggle') !== null) return 'toggle';
+  const plan = planFor(id, '');
+  return plan && (plan.kind !== 'cell' || control.role === 'gridcell') ? 'text' : undefined;
+}
+
+/**
+ * All that the widget holds, to notice a later change.
+ * @param {number} id
+ */
+export function heldNow(id) {
+  const element = elementById(id);
+  if (!element) return null;
+  const fields = [element, ...unshadowed(element).querySelectorAll('input, [role=radio], [role=spinbutton]')];
+  const parts = fields.map((each) => [checkedOf(each), isField(each) ? each.value : each.ariaValueNow]);
+  return JSON.stringify([parts, stateOf(id)]);
+}
+
+/**
+ * The fields among elements that one label names: not its list or its parts, and not a hidden twin.
+ * @param {number[]} ids
+ */
+export function fieldsAmong(ids) {
+  const elements = [...new Set(ids)].flatMap((id) => (kindOf(id) && elementById(id)) || []);
+  const [first] = elements;
+  // Radio buttons that share a name are one field.
+  if (elements.length > 1 && elements.every((each) => each.matches('input[type=radio]'))) {
+    const group = lineage(first).find((each) => elements.every((radio) => each.contains(radio)));
+    if (group && elements.every((each) => each.getAttribute('name') === first.getAttribute('name')))
+      return [idOf(group)];
+  }
+  const shown = elements.filter((each) => !isMirror(each) && !obstacleOf(each, false));
+  const usable = shown.length > 0 ? shown : elements;
+  const isPart = (/** @type {Element} */ each) =>
+    usable.some((other) => other !== each && (other.contains(each) || other.ariaControlsElements?.includes(each)));
+  return usable.filter((each) => !isPart(each)).map(idOf);
+}
+
+/**
+ * The field that a caption stands before, where the markup does not tie the two together.
+ * @param {number} id
+ * @param {string} key What the caption must say, in small letters and without colons and stars.
+ */
+export function fieldOfCaption(id, key) {
+  const caption = elementById(id);
+  if (
+    caption?.textContent
+      .replace(/[\s:*]+/g, ' ')
+      .trim()
+      .toLowerCase() !== key
+  )
+    return null;
+  const named = document.getElementById(closest(caption, 'label')?.getAttribute('for') ?? '');
+  const next = lineage(caption)
+    .slice(0, 3)
+    .find((each) => each.nextElementSibling)?.nextElementSibling;
+  const field = [named, next].find((each) => each && kindOf(idOf(each)));
+  return field ? idOf(field) : null;
+}
+
+/**
+ * Why the page will not use what the field holds. It is empty where the page gives no reason, and null where all is well.
+ * @param {number} id
+ */
+export function objectionTo(id) {
+  const field = elementById(controlOf(id, 'text') ?? 0);
+  const isOutOfRange = isField(field) && (field.validity.rangeOverflow || field.validity.rangeUnderflow);
+  if (isOutOfRange) return field.validationMessage;
+  if (field?.ariaInvalid !== 'true') return null;
+  const [reason] = [...(field.ariaErrorMessageElements ?? []), ...(field.ariaDescribedByElements ?? [])];
+  return isSecret(field) ? '' : (reason?.textContent.slice(0, 300) ?? '');
 }

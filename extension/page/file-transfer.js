@@ -1,8 +1,8 @@
 // Files on their way into this document or out of it. Built here, they need no access to file URLs.
 
 import { elementById } from './elements.js';
-import { announceChange } from './fields.js';
 import { elementAt } from './hit-test.js';
+import { announceChange } from './scripted-input.js';
 
 /** @typedef {{name: string, type: string}} Label */
 
@@ -14,7 +14,13 @@ let receiver = null;
 /** @param {HTMLInputElement | number} input A page often opens its chooser with an input that is in no document. */
 export function receiveInto(input) {
   receiver = /** @type {HTMLInputElement | null} */ (typeof input === 'number' ? elementById(input) : input);
-  return receiver && { multiple: receiver.multiple, disabled: receiver.matches(':disabled') };
+  return (
+    receiver && {
+      multiple: receiver.multiple,
+      wantsFolder: receiver.webkitdirectory,
+      disabled: receiver.matches(':disabled'),
+    }
+  );
 }
 
 /**
@@ -35,10 +41,19 @@ function transferOf(labels) {
 }
 
 /** @param {Label[]} labels */
+export function fillInput(labels) {
+  if (receiver) receiver.files = transferOf(labels).files;
+  return receiver;
+}
+
+export function announceFiles() {
+  if (receiver) announceChange(receiver);
+}
+
+/** @param {Label[]} labels */
 export function giveToInput(labels) {
-  if (!receiver) return;
-  receiver.files = transferOf(labels).files;
-  announceChange(receiver);
+  fillInput(labels);
+  announceFiles();
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { listens } from './collector-listeners.js';
 import { elementById, idOf } from './elements.js';
+import { isFaceOf } from './faces.js';
 import { flatParent, shadowRootOf, unshadowed } from './flat-tree.js';
 
 export const CONTROL =
@@ -57,7 +58,7 @@ export function reaches(target, hit) {
   const first = line.find((each) => unshadowed(each).matches(`label, ${CONTROL}`));
   if (first instanceof HTMLLabelElement) return first.control === target || first.contains(target);
   // The icon or caption of a button often lets the pointer through to the button.
-  return !!first && first === closest(target, CONTROL);
+  return (!!first && first === closest(target, CONTROL)) || (!!hit && isFaceOf(target, hit));
 }
 
 /**

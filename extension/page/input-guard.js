@@ -4,6 +4,7 @@ import { rowWords } from './click-point.js';
 import { elementById } from './elements.js';
 import { fingerprint } from './fingerprint.js';
 import { unshadowed } from './flat-tree.js';
+import { confinesKeys, noteChosen } from './focus.js';
 import { elementAt, focusedElement, innerControlAt, lineage, reaches, shadowOf } from './hit-test.js';
 
 /**
@@ -13,6 +14,7 @@ import { elementAt, focusedElement, innerControlAt, lineage, reaches, shadowOf }
  * @property {string} [fingerprint]
  * @property {string} [words]
  * @property {boolean} [avoidsControls] One within the element makes it a miss. Some appear only as the pointer arrives.
+ * @property {boolean} [confined] It is a miss where the selection reaches beyond the element.
  * @property {boolean} [elsewhere] It is meant for a child frame, so here it is a miss.
  */
 /** @typedef {'arrived' | 'missed' | 'changed' | 'absent'} Verdict */
@@ -61,7 +63,7 @@ function swallow(event) {
  * @param {Expectation} expected
  * @returns {Promise<Verdict>}
  */
-export function expect({ types, id, elsewhere, avoidsControls, ...meaning }) {
+export function expect({ types, id, elsewhere, avoidsControls, confined, ...meaning }) {
   release();
   const element = id === undefined ? null : elementById(id);
   /** @type {PromiseWithResolvers<Verdict>} */
@@ -75,6 +77,7 @@ export function expect({ types, id, elsewhere, avoidsControls, ...meaning }) {
   let lost;
   let wordsAtPress = '';
   let clicked = false;
+  const expandedBefore = element && unshadowed(element).ariaExpanded;
 
   const hasChanged = () => !!meaning.fingerprint && fingerprint(id ?? 0) !== meaning.fingerprint;
   /** @param {Event} event */
@@ -82,6 +85,7 @@ export function expect({ types, id, elsewhere, avoidsControls, ...meaning }) {
     if (elsewhere) return 'missed';
     if (id === undefined) return 'arrived';
     if (!element?.isConnected || !isFor(event, element)) return 'missed';
+    if (confined && !confinesKeys(id)) return 'missed';
     if (avoidsControls && event instanceof MouseEvent && innerControlAt(element, hitBy(event))) return 'missed';
     return hasChanged() || (meaning.words !== undefined && meaning.words !== rowWords(element)) ? 'changed' : 'arrived';
   };
@@ -93,7 +97,8 @@ export function expect({ types, id, elsewhere, avoidsControls, ...meaning }) {
   const judgeClick = (event, element) => {
     clicked = true;
     const own = unshadowed(element);
-    if (!own.isConnected) return;
+    // A list that opens as it is pressed needs no click, and may well scroll the page.
+    if (!own.isConnected || own.ariaExpanded !== expandedBefore) return;
     if (isFor(event, element)) {
       if (hasChanged() && own.textContent === wordsAtPress) lost = 'changed';
       return;
@@ -108,6 +113,7 @@ export function expect({ types, id, elsewhere, avoidsControls, ...meaning }) {
     if (!verdict && types.includes(event.type)) {
       verdict = judge(event);
       wordsAtPress = element ? unshadowed(element).textContent : '';
+      if (element && event.type === 'pointerdown') noteChosen(element);
       resolve(verdict);
     } else if (verdict === 'arrived' && element && !clicked && event.type === 'click' && types[0] === 'pointerdown') {
       judgeClick(/** @type {MouseEvent} */ (event), element);
@@ -117,6 +123,9 @@ export function expect({ types, id, elsewhere, avoidsControls, ...meaning }) {
   for (const type of new Set([...types, ...FOLLOWERS])) {
     addEventListener(type, meet, { capture: true, passive: type === 'wheel', signal: stop.signal });
   }
+  // An editor with an edit context gets its text there, and not in the DOM.
+  const { editContext } = /** @type {{editContext?: EventTarget}} */ (focusedElement() ?? {});
+  editContext?.addEventListener('textupdate', () => resolve(verdict ?? 'arrived'), { signal: stop.signal });
   // A listener of the page that came before ours can hide an event from us, but not from Chrome's count.
   const close = () => resolve(!elsewhere && countSoFar() > countBefore ? 'arrived' : 'absent');
   current = { stop, close, report: () => ({ lost }) };

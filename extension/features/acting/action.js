@@ -5,7 +5,7 @@ import { aimAt, dialogFailure, gather } from '../../gate/index.js';
 import { remember } from '../reading/changes.js';
 import { Effects } from './effects.js';
 import { hookPage } from './page-hooks.js';
-import { pageEffects } from './page-modules.js';
+import { pageEffects, pagePaint } from './page-modules.js';
 import { within } from './waits.js';
 
 /** @import { Call, Dialog, Frame } from '../../gate/index.js' */
@@ -24,6 +24,8 @@ import { within } from './waits.js';
 const AFTER_INPUT_MS = 30_000;
 /** Kept back from every wait, so that a timeout which the agent chose still leaves time for the account. */
 const RESERVE_MS = 250;
+/** A timer that is longer than this would not hold up a person's next key. */
+const PAUSE_MS = 100;
 
 /**
  * The page as it was before the action that raised a dialog.
@@ -59,6 +61,9 @@ export class Action {
   interruption;
   /** @type {PromiseWithResolvers<undefined>} */
   #interrupted = Promise.withResolvers();
+  /** Whether input has gone out that must not be sent twice. */
+  hasInput = false;
+  #isTouched = false;
   #readyMs = 0;
 
   /**
@@ -127,9 +132,24 @@ export class Action {
   beginInput() {
     if (this.tab.dialog) throw dialogFailure(this.tab.dialog);
     if (this.interruption) throw this.interruption;
-    if (!this.call.inputSent) this.#readyMs = this.call.remainingMs;
+    if (!this.hasInput) this.#readyMs = this.call.remainingMs;
     this.call.beginInput();
+    this.hasInput = true;
     this.follow();
+  }
+
+  /** The page was given the focus or the pointer. That may be done again, but an error must tell of it. */
+  touch() {
+    this.#isTouched = true;
+    this.call.beginInput();
+    this.effects ??= new Effects(this.call);
+  }
+
+  /** Lets the page finish with a key or a focus, as it can between a person's keys: its short timers, and a frame. */
+  async pause({ forFrame = true } = {}) {
+    const timers = [...this.watched.values()].map(async (hooks) => (await hooks).timersDone(PAUSE_MS));
+    const frames = forFrame ? [pagePaint(this.tab.mainFrame).nextFrame()] : [];
+    await this.unlessLeaving(Promise.all([...timers, ...frames]), PAUSE_MS * 4);
   }
 
   /** From here on, what happens in the tab counts as the action's doing. */
@@ -143,7 +163,8 @@ export class Action {
 
   /** The guard cancelled the input, so the action is back to getting ready. */
   takeBackInput() {
-    this.call.inputSent = false;
+    this.hasInput = false;
+    this.call.inputSent = this.#isTouched;
     this.call.allow(Math.max(1, this.#readyMs));
   }
 

@@ -2,10 +2,13 @@
 
 import { Failure } from '../../base/failure.js';
 import { clickOn } from './click.js';
-import { controlOf } from './controls.js';
+import { requireUsable } from './controls.js';
+import { whenField } from './find-field.js';
 import { pageFields } from './page-modules.js';
-import { notYet, whenReady } from './when-ready.js';
+import { clickPart, partOf } from './steps.js';
+import { notYet } from './when-ready.js';
 
+/** @import { Found } from '../reading/locate.js' */
 /** @import { Action, Outcome } from './action.js' */
 
 /**
@@ -15,39 +18,43 @@ import { notYet, whenReady } from './when-ready.js';
  * @returns {Promise<Outcome>}
  */
 export function setChecked(action, target, wanted) {
+  return whenField(action.call, target, (found) => checkIn(action, found, wanted));
+}
+
+/**
+ * One try, for `whenReady`.
+ * @param {Action} action
+ * @param {Found} found
+ * @param {boolean} wanted
+ * @returns {Promise<Outcome>}
+ */
+export async function checkIn(action, found, wanted) {
+  const { frame, label } = found;
+  const page = pageFields(frame);
   const word = wanted ? 'checked' : 'unchecked';
-  return whenReady(action.call, target, async (found) => {
-    const { frame, label } = found;
-    const id = await controlOf(found, 'toggle');
-    const read = () => action.unlessLeaving(pageFields(frame).toggleState(id));
-    const before = await read();
-    if (!before) throw notYet(found, { problem: 'gone' });
-    if (before.state === String(wanted)) return { done: `${label} was already ${word}` };
-    if (before.isRadio && !wanted) {
-      throw new Failure('not_actionable', `The ${label} cannot be unchecked.`, 'Check another one of its group.');
-    }
-    const control = id === found.id ? found : { ...found, id, fingerprint: '' };
-    await clickOn(action, control);
-    // From mixed, the first click may lead to either state.
-    if (before.state === 'mixed' && (await read())?.state === String(!wanted)) {
-      await clickOn(action, { ...control, fingerprint: '' });
-    }
-    const atOnce = await read();
-    const done = `${word} ${label}`;
-    const verify = async () => {
-      const now = (await read()) ?? atOnce;
-      if (!now || now.state === String(wanted)) return done;
-      // A list that drops the row once it is ticked may give the same box to the next item.
-      const isAnother =
-        control.fingerprint &&
-        (await pageFields(frame).obstacleToUse(id, { id, fingerprint: control.fingerprint }))?.problem === 'gone';
-      if (isAnother) return done;
-      throw new Failure(
-        'value_mismatch',
-        `The ${label} was clicked, but is not ${word}.`,
-        'Take a snapshot to see why.',
-      );
-    };
-    return { done, verify };
-  });
+  const id = await page.controlOf(found.id, 'toggle');
+  if (id === null) {
+    await requireUsable(found, found.id);
+    throw new Failure('not_actionable', `The ${label} is no checkbox, radio button or switch.`, 'Use `click`.');
+  }
+  const before = await page.toggleState(id);
+  if (!before) throw notYet(found, { problem: 'gone' });
+  if (before.state === String(wanted)) return { done: `${label} was already ${word}` };
+  if (before.isRadio && !wanted)
+    throw new Failure('not_actionable', `The ${label} cannot be unchecked.`, 'Check another one of its group.');
+  const control = id === found.id ? found : partOf(found, id);
+  const read = () => action.unlessLeaving(page.toggleState(id));
+  await clickOn(action, control);
+  // From mixed, the first click may lead to either state.
+  if (before.state === 'mixed' && (await read())?.state === String(!wanted)) await clickPart(action, partOf(found, id));
+  const atOnce = await read();
+  const verify = async () => {
+    const now = (await read()) ?? atOnce;
+    if (!now || now.state === String(wanted)) return undefined;
+    // A list that drops the row once it is ticked may give the same box to the next item.
+    const { fingerprint } = control;
+    if (fingerprint && (await page.obstacleToUse(id, { id, fingerprint }))?.problem === 'gone') return undefined;
+    throw new Failure('value_mismatch', `The ${label} was clicked, but is not ${word}.`, 'Take a snapshot to see why.');
+  };
+  return { done: `${word} ${label}`, verify };
 }

@@ -7,16 +7,15 @@ import { nextFrame } from './waits.js';
 import { NotYet, notYet } from './when-ready.js';
 
 /** @import { Call, Frame } from '../../gate/index.js' */
-/** @import { Obstacle } from '../../page/click-point.js' */
 /** @import { Point } from '../pictures/geometry.js' */
+/** @import { Needs, Obstacle } from '../../page/click-point.js' */
 /** @import { Found } from '../reading/locate.js' */
 
 /**
  * `point` is in the tab's viewport, and `local` in the frame's.
  * `inner` is what gets the input where the point lies on a frame within the element.
  * @typedef {{found: Found, point: Point, local: Point, words: string, mayMove: boolean, avoidsControls: boolean,
- *   inner?: {frame: Frame, id: number}}} ClickPoint
- * @typedef {{mustBeEnabled: boolean, throughCovers?: boolean}} Needs
+ *   isOnCanvas: boolean, inner?: {frame: Frame, id: number}}} ClickPoint
  */
 
 /** A sticky header or footer covers one alignment, but seldom all. */
@@ -42,9 +41,9 @@ async function measure(found, needs) {
     const obstacle = await pageHit(frame.parent).obstacleOverFrame(owner, point);
     if (obstacle && !(needs.throughCovers && obstacle.problem === 'covered')) return obstacle;
   }
-  const { words, mayMove, avoidsControls, isOnFrame } = spot;
+  const { words, mayMove, avoidsControls, isOnCanvas, isOnFrame } = spot;
   const inner = isOnFrame && found.frame.tab.hasChildFrames ? await placeAt(found.frame.tab, point) : undefined;
-  return { found, point, local, words, mayMove, avoidsControls, inner };
+  return { found, point, local, words, mayMove, avoidsControls, isOnCanvas, inner };
 }
 
 /** @type {WeakMap<Call, number>} */
@@ -63,7 +62,7 @@ export async function findPoint(call, found, needs) {
   if (!first.problem && !first.mayMove && !found.frame.parent && !call.obstacle) return first;
   for (const alignment of ALIGNMENTS) {
     if (!['offscreen', 'covered', 'inert'].includes(first.problem ?? '')) break;
-    await pageClickPoint(found.frame).scrollTo(found.id, alignment);
+    await pageClickPoint(found.frame).scrollTo(found.id, alignment, needs.at);
     // The frames around a cross-site one follow its scrolling a moment later.
     if (found.frame.parent) await nextFrame(call).then(() => nextFrame(call));
     first = await measure(found, needs);

@@ -1,16 +1,21 @@
 // Clicks an element.
 
-import { Failure } from '../../base/failure.js';
+import { Failure, ignore } from '../../base/failure.js';
 import { askBeforeInput } from '../../gate/index.js';
 import { findPoint } from './click-point.js';
 import { deliver, missesOf, tryDelivery } from './deliver.js';
+import { takeFocus } from './focus.js';
 import { bitsOf } from './keyboard.js';
 import { keyNamed } from './keys.js';
+import { openInNewTab } from './links.js';
 import { Mouse } from './mouse.js';
 import { pageClickPoint } from './page-modules.js';
+import { nextFrame } from './waits.js';
 import { NotYet, whenReady } from './when-ready.js';
 
 /** @import { Found } from '../reading/locate.js' */
+/** @import { Point } from '../pictures/geometry.js' */
+/** @import { Needs } from '../../page/click-point.js' */
 /** @import { Action, Outcome } from './action.js' */
 /** @import { ClickPoint } from './click-point.js' */
 /** @import { Button } from './mouse.js' */
@@ -23,14 +28,26 @@ const PLAIN_CLICK = /** @type {const} */ ({ button: 'left', count: 1, modifiers:
 
 /**
  * @param {Action} action
- * @param {{target: string} & ClickOptions} params
+ * @param {{target: string, at?: Point | null, newTab?: boolean} & ClickOptions} params
  * @returns {Promise<Outcome>}
  */
-export async function click(action, { target, ...options }) {
+export async function click(action, { target, at, newTab, ...options }) {
   const manner = await mannerOf(action, options);
   return whenReady(action.call, target, async (found) => {
-    const isList = found.role === 'combobox' && (await pageClickPoint(found.frame).isDropDown(found.id));
-    await clickOn(action, found, manner);
+    if (newTab) return openInNewTab(action, found);
+    const page = pageClickPoint(found.frame);
+    const isList = found.role === 'combobox' && (await page.isDropDown(found.id));
+    try {
+      await clickOn(action, found, manner, at);
+    } catch (error) {
+      const isOutOfSight = error instanceof NotYet && ['hidden', 'offscreen', 'inert'].includes(error.problem ?? '');
+      if (!isOutOfSight || !(await page.isForScreenReaders(found.id))) throw error;
+      // The user is asked about it as about an Enter on it.
+      await takeFocus(action, found, found.id, 'keep');
+      await askBeforeInput(action.call, { type: 'keyDown', key: 'Enter', code: 'Enter' });
+      action.beginInput();
+      await action.handled(page.pressWithoutPointer(found.id));
+    }
     return { done: `${manner.verb} ${found.label}${isList ? ' (to choose an option, use `select`)' : ''}` };
   });
 }
@@ -40,10 +57,11 @@ export async function click(action, { target, ...options }) {
  * @param {Action} action
  * @param {Found} found
  * @param {{button: Button, count: number, modifiers: number}} manner
+ * @param {Point | null} [at]
  */
-export async function clickOn(action, found, manner = PLAIN_CLICK) {
+export async function clickOn(action, found, manner = PLAIN_CLICK, at = undefined) {
   const [spot] = await Promise.all([
-    findPoint(action.call, found, { mustBeEnabled: true }),
+    reveal(action, found, { mustBeEnabled: true, at }),
     action.watch(found.frame, found.id),
   ]);
   if (await askBeforeInput(action.call, { type: 'mousePressed', button: manner.button, ...spot.point })) {
@@ -53,8 +71,31 @@ export async function clickOn(action, found, manner = PLAIN_CLICK) {
   await deliver(action, found.label, {
     frame: (spot.inner ?? found).frame,
     expected: expectationOf(action, spot),
-    send: () => new Mouse(action.call).click(spot.point, manner),
+    send: () => new Mouse(action.call)[spot.isOnCanvas || at ? 'slowClick' : 'click'](spot.point, manner),
   });
+}
+
+/**
+ * Finds the point on an element, hovering over its row first where only that shows it.
+ * @param {Action} action
+ * @param {Found} found
+ * @param {Needs} needs
+ * @returns {Promise<ClickPoint>}
+ */
+export async function reveal(action, found, needs) {
+  try {
+    return await findPoint(action.call, found, needs);
+  } catch (error) {
+    const isOutOfSight = error instanceof NotYet && ['hidden', 'offscreen', 'inert'].includes(error.problem ?? '');
+    const id = isOutOfSight && (await pageClickPoint(found.frame).revealerOf(found.id));
+    const row = id && (await findPoint(action.call, { ...found, id }, { mustBeEnabled: false }).catch(ignore));
+    if (!row) throw error;
+    await action.watch(found.frame, found.id);
+    action.touch();
+    await action.handled(new Mouse(action.call).move(row.point));
+    await nextFrame(action.call);
+    return findPoint(action.call, found, needs);
+  }
 }
 
 /**
@@ -76,7 +117,7 @@ export function expectationOf(action, { found: { id, fingerprint }, words, avoid
 export async function approach(action, { found, point, inner }) {
   const { frame } = inner ?? found;
   if (!frame.parent) return;
-  const wasSent = action.call.inputSent;
+  const wasSent = action.hasInput;
   const send = () => new Mouse(action.call).move(point);
   const { verdict } = await tryDelivery(action, { frame, expected: { types: ['pointermove'] }, send });
   if (!wasSent) action.takeBackInput();

@@ -13,6 +13,9 @@ import { NotYet } from './when-ready.js';
 const LATE_VERDICT_MS = 500;
 const MAX_MISSES = 3;
 
+/** The guard stopped the input, so the page has not had it. */
+export class Cancelled extends Failure {}
+
 /**
  * @typedef {object} Delivery
  * @property {Frame} frame
@@ -78,7 +81,7 @@ export function missesOf(action) {
  */
 export async function deliver(action, label, delivery) {
   const { call } = action;
-  const wasSent = call.inputSent;
+  const wasSent = action.hasInput;
   const { verdict, lost } = await tryDelivery(action, delivery);
   if (lost) {
     const hint = 'Take a snapshot, then click it again.';
@@ -96,7 +99,7 @@ export async function deliver(action, label, delivery) {
     throw new Failure('not_delivered', `The input for ${label} never reached the page.`, hint);
   }
   const cause = verdict === 'missed' ? 'something else took its place' : 'it changed';
-  const failure = new Failure(
+  const failure = new Cancelled(
     'not_actionable',
     `The input for ${label} was cancelled: ${cause} at the last moment.`,
     'Take a snapshot.',

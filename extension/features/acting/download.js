@@ -4,43 +4,23 @@
 import { toBase64 } from '../../base/base64.js';
 import { Failure, ignore } from '../../base/failure.js';
 import { count, quote } from '../../base/text.js';
-import { admitUrl, intercept, PRIORITY, popupJoined } from '../../gate/index.js';
-import { hostOf } from '../../policy/hosts.js';
+import { admitUrl, attach, closeTab, createTab, intercept, PRIORITY, popupJoined } from '../../gate/index.js';
+import { siteOf } from '../../policy/hosts.js';
+import { catchChromesOwn, eraseLeftover, progress } from './chrome-downloads.js';
 import { clickOn } from './click.js';
+import { hookDownloads } from './download-hooks.js';
 import { follow, takeLinks } from './links.js';
 import { pageTransfer } from './page-modules.js';
+import { within } from './waits.js';
 import { whenReady } from './when-ready.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
-/** @import { Call, Frame, Streaming } from '../../gate/index.js' */
+/** @import { Frame, Streaming, Tab } from '../../gate/index.js' */
+/** @import { Offer, Transfer } from './chrome-downloads.js' */
 /** @import { Action, Outcome } from './action.js' */
 
-/**
- * Sends the file to the client.
- * @typedef {() => Promise<{name: string, size: number}>} Transfer
- * @typedef {(transfer: Transfer) => boolean} Offer Only the first is taken.
- */
-
 const PART_BYTES = 3 << 20;
-const MAX_BYTES = 2 ** 31;
-const STALL_MS = 30_000;
-const LEFTOVER_MS = 30_000;
-
-/**
- * Chrome's own downloads that a command has taken for its own.
- * @type {Set<number>}
- */
-const claimed = new Set();
-
-/**
- * @param {Call} call
- * @param {number} size So far.
- */
-function progress(call, size) {
-  if (size > MAX_BYTES) throw new Failure('too_large', 'The download is over the limit of 2 GiB.');
-  call.allow(STALL_MS);
-  call.waitingFor = 'the rest of the download';
-}
+const LINK_LOOK_MS = 50;
 
 /**
  * @param {Protocol.Fetch.RequestPausedEvent} event
@@ -63,9 +43,10 @@ function nameOf(event) {
 
 /**
  * @param {Action & {call: Streaming<'download'>}} action
+ * @param {Tab} tab
  * @param {Offer} offer
  */
-function catchResponses({ call, tab, watched }, offer) {
+function catchResponses({ call, watched }, tab, offer) {
   /**
    * @param {Protocol.Fetch.RequestPausedEvent} event
    * @param {string | undefined} sessionId
@@ -126,24 +107,6 @@ function catchResponses({ call, tab, watched }, offer) {
 }
 
 /**
- * A link with the `download` attribute gets an entry in the user's list even when its request is cancelled.
- * @param {Call} call
- * @param {string} url
- */
-function eraseLeftover(call, url) {
-  /** @param {chrome.downloads.DownloadItem} item */
-  const erase = ({ id, finalUrl, state }) => {
-    if (finalUrl !== url) return;
-    const tryErase = () => chrome.downloads.erase({ id, state: 'interrupted' }).catch(ignore);
-    if (state === 'interrupted') return void tryErase();
-    chrome.downloads.onChanged.addListener(tryErase);
-    setTimeout(() => chrome.downloads.onChanged.removeListener(tryErase), LEFTOVER_MS);
-  };
-  chrome.downloads.onCreated.addListener(erase);
-  call.defer(() => setTimeout(() => chrome.downloads.onCreated.removeListener(erase), LEFTOVER_MS));
-}
-
-/**
  * @param {Action & {call: Streaming<'download'>}} action
  * @param {Frame} frame
  * @param {Offer} offer
@@ -164,63 +127,6 @@ async function catchBlobs({ call, tab }, frame, offer) {
 }
 
 /**
- * For a download that starts out of our reach, as in a new window. Chrome names no tab for it, so its address must
- * be one that this tab has just asked for.
- * @param {Action} action
- * @param {Offer} offer
- */
-function catchChromesOwn({ call, tab }, offer) {
-  /** @type {Set<string>} */
-  const asked = new Set();
-  /** @type {chrome.downloads.DownloadItem[]} */
-  const begun = [];
-  const match = () => {
-    const item = begun.find(({ id, url, finalUrl }) => !claimed.has(id) && (asked.has(url) || asked.has(finalUrl)));
-    if (!item || !offer(() => awaitSaved(call, item))) return;
-    claimed.add(item.id);
-    call.defer(() => claimed.delete(item.id));
-  };
-  const ask = (/** @type {string} */ url) => asked.add(url) && match();
-  const onCreated = (/** @type {chrome.downloads.DownloadItem} */ item) => begun.push(item) && match();
-  chrome.downloads.onCreated.addListener(onCreated);
-  call.defer(() => chrome.downloads.onCreated.removeListener(onCreated));
-  call.defer(
-    tab.on('Page.downloadWillBegin', ({ url, frameId }) => {
-      if (tab.frame(frameId)) ask(url);
-    }),
-  );
-  call.defer(tab.on('Page.windowOpen', ({ url }) => ask(url)));
-  call.defer(
-    popupJoined.on(
-      (opener, popup) => opener === tab && call.defer(popup.on('Page.downloadWillBegin', ({ url }) => ask(url))),
-    ),
-  );
-}
-
-/**
- * @param {Streaming<'download'>} call
- * @param {chrome.downloads.DownloadItem} item
- */
-async function awaitSaved(call, { id, finalUrl }) {
-  if (hostOf(finalUrl)) await admitUrl(call, finalUrl);
-  // Chrome has no event for a download's progress.
-  for (let size = -1; ; await call.sleep(25)) {
-    const [item] = await chrome.downloads.search({ id });
-    if (!item || item.state === 'interrupted') {
-      throw new Failure('navigation_failed', `The download failed: ${item?.error ?? 'it was removed'}.`);
-    }
-    if (item.state === 'complete') {
-      call.emit({ savedAt: item.filename });
-      chrome.downloads.erase({ id }).catch(ignore);
-      return { name: item.filename.split(/[\\/]/).at(-1) ?? '', size: item.bytesReceived };
-    }
-    if (item.bytesReceived > size) progress(call, item.bytesReceived);
-    size = item.bytesReceived;
-    call.waitingFor = 'Chrome to save the download; it may be asking the user';
-  }
-}
-
-/**
  * @param {Action} action
  * @param {{target: string}} params
  * @returns {Promise<Outcome>}
@@ -237,10 +143,16 @@ export async function download(action, { target }) {
     isOpen = false;
     return isTaken;
   };
-  catchChromesOwn(action, offer);
-  await catchResponses(action, offer);
+  const followDownloads = catchChromesOwn(call, offer);
+  followDownloads(action.tab);
+  await catchResponses(action, action.tab, offer);
+  /** @type {Map<Frame, Awaited<ReturnType<typeof hookDownloads>>>} */
+  const hooks = new Map();
   const found = await whenReady(call, target, async (each) => {
     await catchBlobs(action, each.frame, offer);
+    // These hooks go around the action's own, which would let a window open.
+    await action.watch(each.frame, each.id);
+    if (!hooks.has(each.frame)) hooks.set(each.frame, await hookDownloads(call, each.frame));
     isOpen = true;
     await clickOn(action, each).catch((error) => {
       isOpen = false;
@@ -248,15 +160,51 @@ export async function download(action, { target }) {
     });
     return each;
   });
-  // A link to a new tab is followed in this one, where its answer is caught before it replaces the page.
-  for (const link of (await takeLinks(action)).slice(0, 1)) {
-    await admitUrl(call, link.url);
-    follow(action.tab, link);
+  /** @param {string} why */
+  const noDownload = (why) =>
+    new Failure(
+      'timeout',
+      `The ${found.label} was clicked, but ${why}.`,
+      'Take a snapshot: the page may want another step first.',
+    );
+  call.obstacle = noDownload('no download began');
+  call.defer(
+    popupJoined.on((opener, popup) => {
+      if (opener === action.tab && isOpen) call.obstacle = noDownload(`opened tab ${popup.id} and no download`);
+    }),
+  );
+  /** @type {Tab | undefined} */
+  let spare;
+  let transfer;
+  while (!transfer) {
+    const [link] = spare ? [] : await heldLinks(action, found.frame, hooks.get(found.frame));
+    if (link) {
+      // What would open in a new tab gets one of ours, where its answer is caught before Chrome shows or saves it.
+      await admitUrl(call, link.url);
+      spare = await createTab(call.session, { current: false });
+      await attach(spare);
+      followDownloads(spare);
+      await catchResponses(action, spare, offer);
+      follow(spare, link);
+      call.obstacle = noDownload(`opened tab ${spare.id} and no download`);
+    }
+    transfer = await within(call, LINK_LOOK_MS, offered);
   }
-  const hint = 'Take a snapshot: the page may want another step first.';
-  call.obstacle = new Failure('timeout', `The ${found.label} was clicked, but no download began.`, hint);
-  const transfer = await call.race(offered);
   call.obstacle = undefined;
-  const { name, size } = await transfer();
+  const { name, size } = await transfer().finally(() => spare && closeTab(spare).catch(ignore));
   return { done: `saved ${name ? quote(name, 100) : 'the download'} (${count(size, 'byte')})`, hasSavedDownload: true };
+}
+
+/**
+ * @param {Action} action
+ * @param {Frame} frame
+ * @param {(() => Promise<string[]>) | undefined} takeOpened
+ */
+async function heldLinks(action, frame, takeOpened) {
+  const urls = (takeOpened && (await action.unlessLeaving(takeOpened()))) ?? [];
+  const referrer = `${frame.origin}/`;
+  return [
+    ...(await takeLinks(action)),
+    ...urls.map((url) => ({ url, referrer, isSameSite: siteOf(url) === siteOf(frame.url) })),
+  ];
 }

@@ -1,7 +1,7 @@
 // What Chrome reports of a tab while an action runs in it: navigations, new windows, choosers and exceptions.
 
 import { quote } from '../../base/text.js';
-import { onCdp, tell } from '../../gate/index.js';
+import { tell } from '../../gate/index.js';
 import { followTraffic } from './traffic.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
@@ -64,13 +64,4 @@ export class Effects {
   get hasNavigated() {
     return this.hasLeft || this.#main.url !== this.#before.url;
   }
-}
-
-export function tellOfDownloads() {
-  onCdp('Page.downloadWillBegin', (tab, { suggestedFilename }) =>
-    tell(tab, {
-      kind: 'download',
-      text: `a download of ${quote(suggestedFilename, 100)} began, to Chrome's own folder`,
-    }),
-  );
 }

@@ -1,17 +1,20 @@
-// Replaces the content of a field or editor, and reads it back.
+// Sets the value of whatever takes one, in the way that this kind of widget wants.
 
 import { Failure } from '../../base/failure.js';
-import { controlOf, readOnly, spellContent } from './controls.js';
-import { deliver } from './deliver.js';
-import { takeFocus } from './focus.js';
-import { checkInsertable, insertText, sendChord } from './keyboard.js';
-import { parseChord } from './keys.js';
+import { describe } from '../reading/locate.js';
+import { requireUsable } from './controls.js';
+import { fillCell } from './fill-cell.js';
+import { fillEditor } from './fill-editor.js';
+import { fillAssigned, fillField } from './fill-field.js';
+import { fillBoxes, fillSections } from './fill-sections.js';
+import { fillSlider } from './fill-slider.js';
+import { whenField } from './find-field.js';
+import { checkInsertable } from './keyboard.js';
 import { pageFields } from './page-modules.js';
-import { compare } from './read-back.js';
-import { whenReady } from './when-ready.js';
+import { selectIn } from './select.js';
 
+/** @import { Found } from '../reading/locate.js' */
 /** @import { Action, Outcome } from './action.js' */
-/** @import { Receiver } from './keyboard.js' */
 
 /**
  * @param {Action} action
@@ -20,57 +23,48 @@ import { whenReady } from './when-ready.js';
  */
 export function fill(action, { target, text }) {
   checkInsertable(text);
-  return whenReady(action.call, target, async (found) => {
-    const { frame, label } = found;
-    const page = pageFields(frame);
-    const id = await controlOf(found, 'text');
-    // Some fields are read-only until they have the focus, to keep autofill out.
-    const receiver = await takeFocus(action, found, id, 'all');
-    const how = await page.wayToFill(id, text);
-    if (how.way === 'read-only') throw await readOnly(found, id);
-    if (how.way === 'format') throw new Failure('value_mismatch', `The ${label} takes ${how.format}.`);
-    const done = `${text ? 'filled' : 'cleared'} ${label}`;
-    if (how.way === 'assign') {
-      action.beginInput();
-      await action.unlessLeaving(page.assign(id, text));
-    } else {
-      await replaceText(action, receiver, { text, isEditor: how.way === 'editor' });
-    }
-    const atOnce = await action.unlessLeaving(page.contentOf(id));
-    const verify = async () => {
-      // A form that moves on by itself, as one for a code does, takes the field away.
-      const content = (await action.unlessLeaving(page.contentOf(id))) ?? atOnce;
-      if (!content || content.partial) return `${done} (${content ? 'too long to' : 'gone before it was'} read back)`;
-      const verdict = compare(text, content.text, content.isField);
-      // A field that cuts a card number short no longer looks secret by what it holds.
-      const isCardLike = /^[2-6]([ -]?\d){13,18}$/.test(text);
-      const held = spellContent(found, {
-        ...content,
-        secret: content.secret || isCardLike,
-      });
-      if (verdict === 'reformatted') return `${done}, which made it ${held}`;
-      if (verdict === 'same') return done;
-      const hint = 'The page cut, changed or refused the text. Try another form of it, or `type`.';
-      throw new Failure('value_mismatch', `The ${label} holds ${held} instead of the text.`, hint);
-    };
-    return { done, verify };
-  });
+  return whenField(action.call, target, (found) => fillIn(action, found, text));
 }
 
 /**
+ * One try, for `whenReady`.
  * @param {Action} action
- * @param {Receiver} receiver
- * @param {{text: string, isEditor: boolean}} what
+ * @param {Found} target
+ * @param {string} text
+ * @param {{mustCommit?: boolean}} [options] Whether to leave a field although it offers suggestions.
+ * @returns {Promise<Outcome>}
  */
-async function replaceText(action, receiver, { text, isEditor }) {
-  const { frame, id, label } = receiver;
-  /** @param {string} chord */
-  const press = (chord) => {
-    const send = () => sendChord(action.call, parseChord(chord), 0);
-    return deliver(action, label, { frame, expected: { types: ['keydown'], id }, send });
-  };
-  // An editor keeps a selection of its own, and may draw only a part of its text.
-  if (isEditor) await press('ControlOrMeta+a');
-  if (isEditor || !text) await press('Backspace');
-  if (text) await insertText(action, receiver, text);
+export async function fillIn(action, target, text, { mustCommit = false } = {}) {
+  const { frame } = target;
+  const plan = await pageFields(frame).planFor(target.id, text);
+  if (plan?.kind === 'list') return selectIn(action, target, [text]);
+  await requireUsable(target, plan?.id ?? target.id);
+  // A wrapper has no name of its own worth telling.
+  const isWrapper = plan && plan.id !== target.id && ['generic', 'clickable', 'scrollable'].includes(target.role);
+  const found = isWrapper ? { ...target, label: (await describe(action.call, frame, plan.id)).label } : target;
+  const { label } = found;
+  switch (plan?.kind) {
+    case 'field':
+      return fillField(action, found, plan, text, mustCommit);
+    case 'assigned':
+      return fillAssigned(action, found, plan.id, text);
+    case 'editor':
+      return fillEditor(action, found, plan, text);
+    case 'sections':
+      return fillSections(action, found, plan.id, text);
+    case 'boxes':
+      return fillBoxes(action, found, plan.boxes, text);
+    case 'slider':
+      return fillSlider(action, found, plan.id, text);
+    case 'cell':
+      return fillCell(action, found, plan.id, text);
+    case 'refused':
+      throw new Failure('value_mismatch', `The ${label} takes ${plan.format}.`);
+    case 'terminal':
+      throw new Failure('not_actionable', `The ${label} takes keys, but holds no text to replace.`, 'Use `type`.');
+    default: {
+      const hint = 'Use `select`, `check` or `upload` for those controls, or `click` and `keyboard type`.';
+      throw new Failure('not_actionable', `The ${label} takes no text.`, hint);
+    }
+  }
 }

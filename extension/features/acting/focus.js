@@ -3,7 +3,7 @@
 import { Failure } from '../../base/failure.js';
 import { focusedPlace } from '../../gate/index.js';
 import { requireUsable } from './controls.js';
-import { pageFields } from './page-modules.js';
+import { pageFocus } from './page-modules.js';
 import { nextFrame } from './waits.js';
 import { NotYet, whenReady } from './when-ready.js';
 
@@ -15,17 +15,31 @@ import { NotYet, whenReady } from './when-ready.js';
  * @param {Action} action
  * @param {Found} found
  * @param {number} id
- * @param {'keep' | 'end' | 'all'} selection
+ * @param {import('../../page/focus.js').Caret} caret
  */
-export async function takeFocus(action, found, id, selection) {
+export async function takeFocus(action, found, id, caret) {
   const { frame, label } = found;
   await Promise.all([requireUsable(found, id), action.watch(frame, id)]);
-  const hasFocus = await pageFields(frame).focus(id, selection);
+  const page = pageFocus(frame);
+  const { hasFocus, isNew } = (await action.unlessLeaving(page.focus(id, caret))) ?? { hasFocus: false, isNew: true };
+  if (isNew) action.touch();
+  // A handler may rewrite the field, or move the focus on, a moment later.
+  if (isNew) await action.pause({ forFrame: false });
+  if (action.interruption) throw action.interruption;
   // The frames around a cross-site one learn of its focus a moment later.
   const isThere = async () => !frame.parent || (await focusedPlace(action.tab).catch(() => undefined))?.frame === frame;
-  if (!hasFocus || !((await isThere()) || (await nextFrame(action.call).then(isThere)))) {
-    throw new NotYet(new Failure('not_actionable', `The ${label} does not take the focus.`, 'Try `click`.'));
+  const keepsFocus = hasFocus && (!isNew || (await action.unlessLeaving(page.hasFocus(id))));
+  if (!keepsFocus || !((await isThere()) || (await nextFrame(action.call).then(isThere)))) {
+    if (!isNew && !action.hasInput)
+      throw new NotYet(new Failure('not_actionable', `The ${label} does not take the focus.`, 'Try `click`.'));
+    await requireUsable({ ...found, fingerprint: '' }, id).catch((error) => Promise.reject(error.failure ?? error));
+    throw new Failure(
+      'not_actionable',
+      `The ${label} does not keep the focus.`,
+      'It may have opened something to use instead.',
+    );
   }
+  if (caret === 'end' && isNew) await page.caretToEnd(id);
   return { frame, id, label };
 }
 

@@ -1,7 +1,6 @@
 // Moves the pointer over an element.
 
-import { approach } from './click.js';
-import { findPoint } from './click-point.js';
+import { approach, reveal } from './click.js';
 import { deliver } from './deliver.js';
 import { Mouse } from './mouse.js';
 import { whenReady } from './when-ready.js';
@@ -10,12 +9,12 @@ import { whenReady } from './when-ready.js';
 
 /**
  * @param {Action} action
- * @param {{target: string}} params
+ * @param {{target: string, at?: {x: number, y: number} | null}} params
  * @returns {Promise<Outcome>}
  */
-export function hover(action, { target }) {
+export function hover(action, { target, at }) {
   return whenReady(action.call, target, async (found) => {
-    const spot = await findPoint(action.call, found, { mustBeEnabled: false });
+    const spot = await reveal(action, found, { mustBeEnabled: false, at });
     await approach(action, spot);
     // Hovering often puts something new under the pointer, which is no miss.
     await deliver(action, found.label, {

@@ -3,17 +3,20 @@
 import { Failure } from '../../base/failure.js';
 import { askBeforeInput, focusedPlace, sendInput, tabDetached } from '../../gate/index.js';
 import { deliver } from './deliver.js';
-import { editingCommands, keyForCharacter, MODIFIER_BITS } from './keys.js';
+import { editingCommands, keyForCharacter, MODIFIER_BITS, parseChord } from './keys.js';
+import { pageFields, pageFocus } from './page-modules.js';
 
 /** @import { Call, Frame, Tab } from '../../gate/index.js' */
 /** @import { Action } from './action.js' */
 /** @import { Key } from './keys.js' */
 
 /**
- * Where keys must arrive. Without an `id`, anywhere in the frame.
- * @typedef {{frame: Frame, id?: number, label: string}} Receiver
+ * Where keys must arrive. Without an `id`, anywhere in the frame. In a field, every key must.
+ * @typedef {{frame: Frame, id?: number, label: string, isField?: boolean}} Receiver
  */
 
+/** A mask or a code is no longer than this. Later keys follow each other at once. */
+const PACED_KEYS = 100;
 const MAX_TYPED = 10_000;
 const MAX_INSERTED = 1_000_000;
 
@@ -71,8 +74,18 @@ export function sendChord(call, keys, held = heldModifiers(call.tab)) {
  * @param {Action} action
  * @returns {Promise<Receiver>}
  */
-export async function focusedReceiver({ tab }) {
-  return { frame: (await focusedPlace(tab)).frame, label: 'the focused element' };
+export async function focusedReceiver(action) {
+  const { frame } = await focusedPlace(action.tab);
+  // `fill` leaves its field to commit it, but the next key is still meant for that field.
+  const left = await pageFocus(frame).fieldLeft();
+  if (left) {
+    await action.watch(frame, left);
+    action.touch();
+    await action.unlessLeaving(pageFocus(frame).focus(left, 'keep'));
+    await action.pause();
+    await pageFocus(frame).caretToEnd(left);
+  }
+  return { frame, label: 'the focused element' };
 }
 
 /**
@@ -90,9 +103,11 @@ async function askBeforeKeys(call, keys) {
  * @param {Receiver} receiver
  * @param {Key[][]} chords
  */
-export async function pressAll(action, { frame, id, label }, chords) {
+export async function pressAll(action, { frame, id, label, isField }, chords) {
   const { call, tab } = action;
+  let field = isField ? id : undefined;
   for (const [index, keys] of chords.entries()) {
+    if (index > 0 && index < PACED_KEYS) await action.pause();
     if ((index > 0 && action.effects?.navigating.has(tab.mainFrameId)) || action.effects?.hasLeft) {
       throw new Failure(
         'not_delivered',
@@ -100,6 +115,14 @@ export async function pressAll(action, { frame, id, label }, chords) {
         'Take a snapshot.',
       );
     }
+    if (index > 0 && field !== undefined && !action.interruption) {
+      field = (await action.unlessLeaving(pageFocus(frame).typingPlace(field)))?.id;
+      const message = `The focus left ${label} after ${index} of ${chords.length} keys, so the rest was not sent.`;
+      if (field === undefined)
+        throw new Failure('not_delivered', message, 'See where it is, then go on with `keyboard type`.');
+    }
+    // These keys are meant to move on.
+    if (keys.some(({ key }) => key === 'Tab' || key === 'Enter')) field = undefined;
     await askBeforeKeys(call, keys);
     const send = () => sendChord(call, keys);
     if (index === 0) {
@@ -109,6 +132,43 @@ export async function pressAll(action, { frame, id, label }, chords) {
       await action.handled(send());
     }
   }
+}
+
+/**
+ * One chord, which is cancelled unless the focus and the selection are within the receiver.
+ * @param {Action} action
+ * @param {Receiver} receiver
+ * @param {string} chord
+ */
+export async function pressIn(action, { frame, id, label }, chord) {
+  await askBeforeKeys(action.call, parseChord(chord));
+  const send = () => sendChord(action.call, parseChord(chord), 0);
+  return deliver(action, label, { frame, expected: { types: ['keydown'], id, confined: true }, send });
+}
+
+/**
+ * An Enter that only the page's handlers get, so that Chrome sends no form for it.
+ * @param {Action} action
+ * @param {Receiver & {id: number}} field
+ */
+export async function confirmEntry(action, { frame, id }) {
+  await askBeforeKeys(action.call, parseChord('Enter'));
+  await action.unlessLeaving(pageFields(frame).confirmEntry(id));
+  await action.pause();
+}
+
+/**
+ * Lets a key repeat, so that the page sees it let go only once.
+ * @param {Action} action
+ * @param {Receiver} receiver
+ * @param {string} name
+ * @param {number} times
+ */
+export function holdKey(action, { frame, id, label }, name, times) {
+  const [key] = parseChord(name);
+  const downs = () => Array.from({ length: times }, () => sendKey(action.call, 'down', key, 0));
+  const send = () => Promise.all([...downs(), sendKey(action.call, 'up', key, 0)]);
+  return deliver(action, label, { frame, expected: { types: ['keydown'], id }, send });
 }
 
 /**
@@ -134,7 +194,11 @@ export function checkInsertable(text) {
  */
 export function insertText(action, { frame, id, label }, text) {
   const send = () => sendInput(action.call, 'Input.insertText', { text });
-  return deliver(action, label, { frame, expected: { types: ['beforeinput', 'textInput', 'input'], id }, send });
+  return deliver(action, label, {
+    frame,
+    expected: { types: ['beforeinput', 'textInput', 'input'], id, confined: true },
+    send,
+  });
 }
 
 /**

@@ -3,7 +3,7 @@
 import { Failure, ignore } from '../../base/failure.js';
 import { admitUrl, attach, closeTab, createTab, introduce, tell } from '../../gate/index.js';
 import { siteOf } from '../../policy/hosts.js';
-import { pageEffects } from './page-modules.js';
+import { pageClickPoint, pageEffects } from './page-modules.js';
 import { within } from './waits.js';
 
 /** @import { Call, PageEvent, Tab } from '../../gate/index.js' */
@@ -79,4 +79,21 @@ export async function openLinks(action) {
       });
     }
   }
+}
+
+/**
+ * @param {Action} action
+ * @param {import('../reading/locate.js').Found} found
+ * @returns {Promise<import('./action.js').Outcome>}
+ */
+export async function openInNewTab(action, { frame, id, label }) {
+  const { call } = action;
+  const link = await pageClickPoint(frame).linkOf(id);
+  if (!link) throw new Failure('not_actionable', `The ${label} is no link to a page.`, 'Click it without --new-tab.');
+  await admitUrl(call, link.url);
+  action.beginInput();
+  const tab = await createTab(call.session, { current: true });
+  await attach(tab);
+  tell(action.tab, load(call, tab, { ...link, isSameSite: siteOf(link.url) === siteOf(frame.url) }));
+  return { done: `opened ${label} in a new tab, which is now the current one` };
 }

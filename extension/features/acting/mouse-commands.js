@@ -114,7 +114,7 @@ export async function mouseClick(action, { x, y, ...options }) {
   // Reading the page took time, in which another frame may have come under the point.
   const { frame } = action.tab.hasChildFrames ? await placeAt(action.tab, point) : seen;
   const done = `${manner.verb} at ${spell(point)}${found?.name ? `, on ${found.label}` : ''}`;
-  const send = () => new Mouse(action.call).click(point, manner);
+  const send = () => new Mouse(action.call).slowClick(point, manner);
   await deliver(action, 'the pointer', { frame, expected: { types: PRESS_EVENTS }, send });
   return { done };
 }

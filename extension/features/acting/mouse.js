@@ -4,6 +4,7 @@ import { ignore } from '../../base/failure.js';
 import { onCdp, pageGeometry, sendInput, tabDetached } from '../../gate/index.js';
 import { heldModifiers } from './keyboard.js';
 import { pageEffects } from './page-modules.js';
+import { nextFrame } from './waits.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
 /** @import { Call, Tab } from '../../gate/index.js' */
@@ -13,6 +14,7 @@ import { pageEffects } from './page-modules.js';
 /** @typedef {'left' | 'right' | 'middle'} Button */
 
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
+const HELD_FRAMES = 3;
 const DRAG_START_WAIT_MS = 2000;
 
 /** What lasts from one command to the next. */
@@ -136,6 +138,24 @@ export class Mouse {
     for (let nth = 1; nth <= count; nth++)
       sent.push(this.down(button, nth, modifiers), this.up(button, nth, modifiers));
     return Promise.all(sent);
+  }
+
+  /**
+   * What is drawn on a canvas often learns of the pointer, and of the press, only with its next frames.
+   * @param {Point} point
+   * @param {{button: Button, count: number, modifiers: number}} how
+   */
+  async slowClick(point, { button, count, modifiers }) {
+    await this.move(point, modifiers);
+    await nextFrame(this.call);
+    for (let nth = 1; nth <= count; nth++) {
+      await this.down(button, nth, modifiers);
+      try {
+        for (let frames = 0; frames < HELD_FRAMES; frames++) await nextFrame(this.call);
+      } finally {
+        await this.up(button, nth, modifiers);
+      }
+    }
   }
 
   /**

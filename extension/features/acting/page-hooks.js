@@ -1,7 +1,7 @@
 // Two things that only the page's own world shows: the timers that its handlers set, and `window.open`. Both are
 // wrapped for the length of an action. A page can tamper with this, so each wait has a cap and each address passes the gate.
 
-import { ignore } from '../../base/failure.js';
+import { installInPage, webAddresses } from './page-world.js';
 
 /** @import { Frame } from '../../gate/index.js' */
 
@@ -15,13 +15,18 @@ export const MAX_TIMER_MS = 500;
  */
 function install(maxMs, anyTimer) {
   const native = { setTimeout, clearTimeout, open };
-  const pending = new Set();
+  /** The delay of each timer, by its id. */
+  const pending = new Map();
   /** @type {string[]} */
   const opened = [];
-  let [depth, live, waited] = [0, true, false];
-  let wake = () => {};
+  let [depth, live] = [0, true];
+  /** @type {((value?: unknown) => void)[]} */
+  const sleepers = [];
+  const wake = () => {
+    for (const resolve of sleepers.splice(0)) resolve();
+  };
   /** @param {unknown} id */
-  const finish = (id) => pending.delete(id) && pending.size === 0 && wake();
+  const finish = (id) => pending.delete(id) && wake();
   /** @type {Record<string, (...values: any[]) => unknown>} */
   const wrappers = {
     setTimeout(callback, delay, ...rest) {
@@ -40,7 +45,7 @@ function install(maxMs, anyTimer) {
         }
       };
       const id = native.setTimeout.call(window, run, delay);
-      pending.add(id);
+      pending.set(id, Number(delay) || 0);
       return id;
     },
     clearTimeout(id) {
@@ -76,9 +81,10 @@ function install(maxMs, anyTimer) {
   return {
     remove,
     takeOpened: () => opened.splice(0),
-    async timersDone() {
-      waited = pending.size > 0;
-      while (live && pending.size > 0) await new Promise((resolve) => (wake = () => resolve(undefined)));
+    async timersDone(upToMs = maxMs) {
+      const isDue = () => [...pending.values()].some((delay) => delay <= upToMs);
+      const waited = isDue();
+      while (live && isDue()) await new Promise((resolve) => sleepers.push(resolve));
       return waited;
     },
   };
@@ -89,31 +95,11 @@ function install(maxMs, anyTimer) {
  * @param {boolean} anyTimer
  */
 export async function hookPage(frame, anyTimer) {
-  const uniqueContextId = frame.pageWorld?.description.uniqueId;
-  const expression = `(${install})(${MAX_TIMER_MS}, ${anyTimer})`;
-  const answer =
-    uniqueContextId &&
-    (await frame.send('Runtime.evaluate', { expression, uniqueContextId, silent: true }).catch(ignore));
-  const objectId = answer && !answer.exceptionDetails ? answer.result.objectId : undefined;
-  /** @param {keyof ReturnType<typeof install>} name */
-  const invoke = async (name) => {
-    if (!objectId) return undefined;
-    const functionDeclaration = `function () { return this.${name}(); }`;
-    const request = { objectId, functionDeclaration, awaitPromise: true, returnByValue: true, silent: true };
-    return (await frame.send('Runtime.callFunctionOn', request).catch(ignore))?.result.value;
-  };
+  const { invoke, remove } = await installInPage(frame, install, MAX_TIMER_MS, anyTimer);
   return {
     /** @returns {Promise<boolean>} Whether there were any to wait for. */
-    timersDone: async () => (await invoke('timersDone')) === true,
-    async takeOpened() {
-      const urls = await invoke('takeOpened');
-      return Array.isArray(urls)
-        ? urls.filter((url) => typeof url === 'string' && /^https?:/.test(url)).slice(0, 5)
-        : [];
-    },
-    remove() {
-      invoke('remove');
-      if (objectId) frame.send('Runtime.releaseObject', { objectId }).catch(ignore);
-    },
+    timersDone: async (upToMs = MAX_TIMER_MS) => (await invoke('timersDone', upToMs)) === true,
+    takeOpened: async () => webAddresses(await invoke('takeOpened')),
+    remove,
   };
 }

@@ -24,3 +24,27 @@ export const pageScrolling = pageModule('scrolling');
 
 /** @type {PageModule<typeof import('../../page/file-transfer.js')>} */
 export const pageTransfer = pageModule('file-transfer');
+
+/** @type {PageModule<typeof import('../../page/calendar.js')>} */
+export const pageCalendar = pageModule('calendar');
+
+/** @type {PageModule<typeof import('../../page/drop.js')>} */
+export const pageDrop = pageModule('drop');
+
+/** @type {PageModule<typeof import('../../page/focus.js')>} */
+export const pageFocus = pageModule('focus');
+
+/** @type {PageModule<typeof import('../../page/native-select.js')>} */
+export const pageNativeSelect = pageModule('native-select');
+
+/** @type {PageModule<typeof import('../../page/options.js')>} */
+export const pageOptions = pageModule('options');
+
+/** @type {PageModule<typeof import('../../page/popups.js')>} */
+export const pagePopups = pageModule('popups');
+
+/** @type {PageModule<typeof import('../../page/sections.js')>} */
+export const pageSections = pageModule('sections');
+
+/** @type {PageModule<typeof import('../../page/sliders.js')>} */
+export const pageSliders = pageModule('sliders');

@@ -3,6 +3,7 @@
 import { Failure } from '../../base/failure.js';
 import { tabLeaving } from '../../gate/index.js';
 import { keepPainting } from '../pictures/painting.js';
+import { changesSince } from '../reading/changes.js';
 import { coreReady } from '../reading/core.js';
 import { accountOf, briefAccount } from './account.js';
 import { Action, isLoss } from './action.js';
@@ -16,6 +17,8 @@ const READY_MS = 5000;
 /** An action whose last input has arrived asks the page nothing more, so it returns within this. */
 const RETURN_MS = 100;
 const CLOSING_MS = 500;
+const CHANGES_WAIT_MS = 1000;
+const CHANGES_BYTES = 400;
 
 /**
  * @template Params
@@ -58,7 +61,7 @@ async function cutShort(action, error, performing) {
   const { call, tab } = action;
   const isDialog = error instanceof Failure && error.code === 'dialog_open';
   const outcome = call.inputSent && (isDialog || isLoss(error)) && (await within(call, RETURN_MS, performing));
-  if (!outcome) throw error;
+  if (!outcome) throw await withChanges(action, error);
   if (isDialog) return briefAccount(action, outcome);
   // A tab that closes loses its debugger first.
   if (!tab.released) {
@@ -69,4 +72,21 @@ async function cutShort(action, error, performing) {
     ...briefAccount(action, outcome),
     unsettled: tab.released ? undefined : 'the page went out of reach before the result could be read',
   };
+}
+
+/**
+ * An action that failed may still have changed the page, and its error then says how.
+ * @param {Action} action
+ * @param {unknown} error
+ */
+async function withChanges({ call, before, interruption }, error) {
+  if (!(error instanceof Failure) || !call.inputSent || !before || interruption || call.signal.aborted) return error;
+  const waitMs = Math.min(CHANGES_WAIT_MS, call.remainingMs / 2);
+  const { lines = [] } = (await within(call, waitMs, changesSince(call, before, CHANGES_BYTES))) ?? {};
+  if (lines.length === 0) return error;
+  return new Failure(
+    error.code,
+    error.message,
+    `${error.hint ?? ''} The page changed: ${lines.map((line) => line.replace(/\s+/g, ' ')).join('; ')}`.trim(),
+  );
 }

@@ -13,7 +13,7 @@ import { notYet, whenReady } from './when-ready.js';
 /** @import { Axis } from '../../page/scrolling.js' */
 /** @import { Action, Outcome } from './action.js' */
 
-/** @typedef {{frame: Frame, id: number, isPage: boolean, weight: number}} Container */
+/** @typedef {{frame: Frame, id: number, isPage: boolean, needsWheel: boolean, weight: number}} Container */
 /** @typedef {{axis: Axis, sign: 1 | -1, edge: string}} Heading */
 
 /** @type {Record<string, Heading>} */
@@ -24,7 +24,7 @@ const HEADINGS = {
   right: { axis: 'x', sign: 1, edge: 'right edge' },
 };
 const SEARCH_MS = 30_000;
-const MAX_SEARCHED_CONTAINERS = 3;
+const MAX_SEARCHED_CONTAINERS = 6;
 /** How long the end of a list gets to grow, where nothing shows that more is on its way. */
 const GROWTH_WAIT_MS = 600;
 
@@ -58,15 +58,22 @@ async function nameOf({ call }, { frame, id, isPage }) {
  * @param {Container} container
  * @param {Heading} heading
  * @param {number | null} pixels
+ * @returns {Promise<{moved: number, room?: number, hasMoved: boolean, isTaken: boolean}>} Under the wheel, the room
+ *   that is left is not known.
  */
-async function step(action, { frame, id }, { axis, sign }, pixels) {
+async function step(action, { frame, id, needsWheel }, { axis, sign }, pixels) {
+  const page = pageScrolling(frame);
   await action.watch(frame, id);
   action.follow();
-  const moved = await pageScrolling(frame).scroll(id, axis, sign, pixels);
+  const scrolled = needsWheel ? 0 : await page.scroll(id, axis, sign, pixels);
+  const isStuck = scrolled === 0 && pixels !== 0 && (needsWheel || (await page.roomLeft(id, axis, sign)) > 0);
+  const turn = isStuck ? await page.wheel(id, axis, sign, pixels) : undefined;
   // Observers of intersection are told after the frame that follows.
   await nextFrame(action.call);
   await settle(action);
-  return { moved, room: await pageScrolling(frame).roomLeft(id, axis, sign) };
+  const moved = turn?.moved ?? scrolled;
+  const room = needsWheel ? undefined : await page.roomLeft(id, axis, sign);
+  return { moved, room, hasMoved: moved > 0 || !!turn?.hasChanged, isTaken: !!turn?.isTaken };
 }
 
 /**
@@ -81,14 +88,23 @@ export async function scroll(action, { direction, pixels = null, target, until }
   action.followsAnyTimer = true;
   const containers = await containersFor(action, heading.axis, target);
   if (until) return scrollUntil(action, containers.slice(0, MAX_SEARCHED_CONTAINERS), heading, { until, pixels });
-  if (containers.length === 0)
-    return { done: `nothing scrolls ${way} here: it is all in view`, extras: { atEnd: true } };
-  const name = await nameOf(action, containers[0]);
-  const { moved, room } = await step(action, containers[0], heading, pixels);
-  const rest = room === 0 ? `reached the ${heading.edge}` : `${room} px more`;
-  const done =
-    moved || room ? `scrolled ${name} ${way} ${moved} px; ${rest}` : `${name} is already at the ${heading.edge}`;
-  return { done, extras: { atEnd: room === 0 } };
+  // A box that only cuts its content off ignores the wheel, and the next one is then meant.
+  for (const container of containers.slice(0, MAX_SEARCHED_CONTAINERS)) {
+    const { moved, room, hasMoved, isTaken } = await step(action, container, heading, pixels);
+    if (room === undefined && !hasMoved && !isTaken) continue;
+    const name = await nameOf(action, container);
+    if (room === undefined) {
+      const result = hasMoved
+        ? `scrolled ${name} ${way}${moved ? ` ${moved} px` : ''} by the wheel; there may be more`
+        : `the wheel moves ${name} no further ${way}`;
+      return { done: result, extras: { atEnd: !hasMoved } };
+    }
+    const left = room === 0 ? `reached the ${heading.edge}` : `${room} px more`;
+    const done =
+      moved || room ? `scrolled ${name} ${way} ${moved} px; ${left}` : `${name} is already at the ${heading.edge}`;
+    return { done, extras: { atEnd: room === 0 } };
+  }
+  return { done: `nothing scrolls ${way} here: it is all in view`, extras: { atEnd: true } };
 }
 
 /**
@@ -104,13 +120,19 @@ async function scrollUntil(action, containers, heading, { until, pixels }) {
   const isThere = async () => (await countMatches(call, target)) > 0;
   const deadline = performance.now() + (call.scope.timeout ?? SEARCH_MS);
   let distance = 0;
+  /** @type {Container | undefined} */
+  let stuck;
   let isFound = await isThere();
   for (const container of containers) {
     for (let isAtEnd = false; !isFound && !isAtEnd; ) {
-      const { moved, room } = await step(action, container, heading, pixels || null);
+      const { moved, room, hasMoved } = await step(action, container, heading, pixels || null);
+      if (!hasMoved && room) stuck = container;
       distance += moved;
       isFound = await isThere();
-      isAtEnd = !isFound && (room === 0 || moved === 0) && !(await grows(action, container, heading, room));
+      isAtEnd =
+        !isFound &&
+        (room === 0 || !hasMoved) &&
+        !(room !== undefined && (await grows(action, container, heading, room)));
       isFound ||= isAtEnd && (await isThere());
       if (!isFound && (performance.now() > deadline || action.spare(1) === 0)) {
         throw new Failure(
@@ -120,6 +142,10 @@ async function scrollUntil(action, containers, heading, { until, pixels }) {
         );
       }
     }
+  }
+  if (!isFound && stuck) {
+    const message = `${await nameOf(action, stuck)} stopped moving after ${distance} px, short of its ${heading.edge}.`;
+    throw new Failure('not_actionable', `${quote(until)} did not turn up: ${message}`, 'Try `press PageDown` in it.');
   }
   if (!isFound) {
     const where = containers.length > 0 ? await nameOf(action, containers[0]) : 'the page';

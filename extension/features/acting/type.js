@@ -22,9 +22,8 @@ export function type(action, { target, text }) {
     const page = pageFields(found.frame);
     const control = await page.controlOf(found.id, 'text');
     const receiver = await takeFocus(action, found, control ?? found.id, 'end');
-    if (control !== null && (await page.wayToFill(control, '')).way === 'read-only')
-      throw await readOnly(found, control);
-    await pressAll(action, receiver, chords);
+    if (control !== null && (await page.isReadOnly(control))) throw await readOnly(found, control);
+    await pressAll(action, { ...receiver, isField: control !== null }, chords);
     return { done: `typed ${count(chords.length, 'key')} into ${found.label}` };
   });
 }
@@ -47,13 +46,10 @@ export async function typeAtCaret(action, { text }) {
  */
 export async function insertAtCaret(action, { text }) {
   checkInsertable(text);
+  await focusedReceiver(action);
   const { frame, id } = await focusedPlace(action.tab);
   const page = pageFields(frame);
-  if (
-    id === undefined ||
-    (await page.controlOf(id, 'text')) !== id ||
-    (await page.wayToFill(id, '')).way === 'read-only'
-  ) {
+  if (id === undefined || (await page.controlOf(id, 'text')) !== id || (await page.isReadOnly(id))) {
     throw new Failure('not_actionable', 'The focus is in nothing that takes text.', 'Use `focus` or `click` first.');
   }
   const done = `inserted ${count([...text].length, 'character')}`;

@@ -14,8 +14,8 @@ import { NotYet, notYet, whenReady } from './when-ready.js';
 /** @import { Found } from '../reading/locate.js' */
 /** @import { Action, Outcome } from './action.js' */
 
-/** @typedef {{name: string, type: string, size: number}} Source */
-/** @typedef {{frame: Frame, label: string, multiple: boolean, dropAt?: Point}} Receiver */
+/** @typedef {{name: string, type: string, size: number, path?: string | null}} Source `path` is for a file of a folder. */
+/** @typedef {{frame: Frame, label: string, multiple: boolean, wantsFolder?: boolean, dropAt?: Point}} Receiver */
 
 const CHOOSER_WAIT_MS = 1000;
 
@@ -48,7 +48,7 @@ async function receiverFor(action, found, files) {
   if (inputId !== null) {
     const input = await pageTransfer(frame).receiveInto(inputId);
     if (!input || input.disabled) throw notYet(found, { problem: input ? 'disabled' : 'gone' });
-    return { frame, label, multiple: input.multiple };
+    return { frame, label, multiple: input.multiple, wantsFolder: input.wantsFolder };
   }
   await clickOn(action, found);
   const effects = action.follow();
@@ -80,9 +80,9 @@ async function receiverFor(action, found, files) {
   }
   const executionContextId = (await asker.ourWorld()).description.id;
   const { object } = await asker.send('DOM.resolveNode', { backendNodeId: event.backendNodeId, executionContextId });
-  await callInPage(asker, 'file-transfer', 'receiveInto', [{ objectId: object.objectId }]);
+  const input = await callInPage(asker, 'file-transfer', 'receiveInto', [{ objectId: object.objectId }]);
   asker.send('Runtime.releaseObject', { objectId: object.objectId ?? '' }).catch(ignore);
-  return { frame: asker, label, multiple: event.mode === 'selectMultiple' };
+  return { frame: asker, label, multiple: event.mode === 'selectMultiple', wantsFolder: input.value?.wantsFolder };
 }
 
 /**
@@ -124,20 +124,60 @@ export async function upload(action, { target, files }) {
   const { call } = action;
   const names = files.map(({ name }) => name).join(', ');
   await whenReady(call, target, (found) => askBeforeGiving(call, found, 'upload', names));
-  const { frame, label, multiple, dropAt } = await whenReady(call, target, (found) =>
-    receiverFor(action, found, files),
-  );
+  const {
+    frame,
+    label,
+    multiple,
+    wantsFolder = false,
+    dropAt,
+  } = await whenReady(call, target, (found) => receiverFor(action, found, files));
   const page = pageTransfer(frame);
   call.defer(() => action.tab.attachment && page.forget().catch(ignore));
-  if (files.length > 1 && !multiple) throw new Failure('bad_usage', `The ${label} takes only one file.`);
+  if (wantsFolder !== !!files[0].path)
+    throw new Failure(
+      'bad_usage',
+      `The ${label} wants ${wantsFolder ? 'a folder, not files' : 'files, not a folder'}.`,
+    );
+  if (files.length > 1 && !multiple && !wantsFolder)
+    throw new Failure('bad_usage', `The ${label} takes only one file.`);
   await fetchParts(action, frame, files);
   await action.watch(frame);
   action.beginInput();
   const what = files.length === 1 ? quote(files[0].name, 100) : count(files.length, 'file');
   const done = dropAt ? `dropped ${what} on ${label}` : `gave ${what} to ${label}`;
-  if (!dropAt) await action.unlessLeaving(page.giveToInput(files));
+  if (wantsFolder) await action.unlessLeaving(giveFolder(frame, files));
+  else if (!dropAt) await action.unlessLeaving(page.giveToInput(files));
   else if ((await action.unlessLeaving(page.dragFiles(files, dropAt, 'drop'))) === false) {
     throw new Failure('not_actionable', `The ${label} did not take the drop.`);
   }
   return { done };
+}
+
+/**
+ * Only Chrome can give a file a relative path. Each is named by its path, as a form sends it, and the page's own world is
+ * then shown the name and the path apart.
+ * @param {Frame} frame
+ * @param {Source[]} files
+ */
+async function giveFolder(frame, files) {
+  const named = files.map(({ name, path, type }) => ({ name: path ?? name, type }));
+  const { objectId } = await callInPage(frame, 'file-transfer', 'fillInput', [{ value: named }], {
+    returnByValue: false,
+  });
+  const { node } = await frame.send('DOM.describeNode', { objectId });
+  const executionContextId = frame.pageWorld?.description.id;
+  const { object } = await frame.send('DOM.resolveNode', { backendNodeId: node.backendNodeId, executionContextId });
+  await frame.send('Runtime.callFunctionOn', { objectId: object.objectId, functionDeclaration: String(showPaths) });
+  for (const each of [objectId, object.objectId])
+    frame.send('Runtime.releaseObject', { objectId: each ?? '' }).catch(ignore);
+  await pageTransfer(frame).announceFiles();
+}
+
+/** @this {HTMLInputElement} */
+function showPaths() {
+  for (const file of this.files ?? [])
+    Object.defineProperties(file, {
+      webkitRelativePath: { value: file.name },
+      name: { value: file.name.split('/').at(-1) },
+    });
 }

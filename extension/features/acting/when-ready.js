@@ -12,10 +12,14 @@ import { refNumber } from '../reading/target.js';
 const RETRY_DELAYS_MS = [0, 20, 50, 100];
 /** An obstacle that may pass. */
 export class NotYet extends Error {
-  /** @param {Failure} failure Reported if it does not. */
-  constructor(failure) {
+  /**
+   * @param {Failure} failure Reported if it does not.
+   * @param {Obstacle['problem']} [problem]
+   */
+  constructor(failure, problem) {
     super(failure.message);
     this.failure = failure;
+    this.problem = problem;
   }
 }
 
@@ -23,7 +27,7 @@ export class NotYet extends Error {
  * @param {Found} found
  * @param {Obstacle} obstacle
  */
-export function notYet({ label }, { problem, cover }) {
+export function notYet({ label }, { problem, cover, size }) {
   const coverName = cover && `<${clip(cover.tag, 40)}>${cover.text.trim() && ` ${quote(cover.text, 100)}`}`;
   /** @type {Record<Obstacle['problem'], ConstructorParameters<typeof Failure>>} */
   const failures = {
@@ -34,8 +38,10 @@ export function notYet({ label }, { problem, cover }) {
     inert: ['not_actionable', `The ${label} takes no input: it is inert, cut off, or ignores the pointer.`],
     offscreen: ['not_visible', `The ${label} is outside the viewport, and scrolling does not bring it in.`],
     covered: ['covered', `The ${label} is covered by ${coverName}.`, 'Close or answer that first.'],
+    beyond: ['bad_usage', `That point is outside the ${label}, which is ${size}.`],
   };
-  return new NotYet(new Failure(...failures[problem]));
+  const failure = new Failure(...failures[problem]);
+  return problem === 'beyond' ? failure : new NotYet(failure, problem);
 }
 
 /**
@@ -46,19 +52,38 @@ export function notYet({ label }, { problem, cover }) {
  * @param {(found: Found) => Promise<T>} attempt
  * @returns {Promise<T>}
  */
-export async function whenReady(call, target, attempt) {
+export function whenReady(call, target, attempt) {
+  return whenFound(call, () => locateOrWait(call, target), attempt);
+}
+
+/**
+ * @param {Call} call
+ * @param {string} target
+ */
+export function locateOrWait(call, target) {
+  return locate(call, target).catch((error) => {
+    // A ref that was never given out will not turn up.
+    const mayTurnUp = error instanceof Failure && error.code === 'not_found' && refNumber(target) === undefined;
+    throw mayTurnUp ? new NotYet(error) : error;
+  });
+}
+
+/**
+ * @template T
+ * @param {Call} call
+ * @param {() => Promise<Found>} find
+ * @param {(found: Found) => Promise<T>} attempt
+ * @returns {Promise<T>}
+ */
+export async function whenFound(call, find, attempt) {
   for (let tries = 0; ; tries++) {
     try {
-      const result = await attempt(await locate(call, target));
+      const result = await attempt(await find());
       call.obstacle = undefined;
       return result;
     } catch (error) {
       if (error instanceof NotYet) call.obstacle = error.failure;
-      else if (call.inputSent || call.signal.aborted) throw error;
-      // A ref that was never given out will not turn up.
-      else if (error instanceof Failure && error.code === 'not_found' && refNumber(target) === undefined)
-        call.obstacle = error;
-      else if (!(error instanceof DocumentGone)) throw error;
+      else if (call.inputSent || call.signal.aborted || !(error instanceof DocumentGone)) throw error;
     }
     await call.sleep(RETRY_DELAYS_MS[tries] ?? 100);
   }

@@ -31,6 +31,11 @@ pub fn open_regular(path: &Path) -> Result<File> {
     open(path)
 }
 
+/// The real path of a folder whose files are to be listed.
+pub fn readable_folder(path: &Path) -> Result<std::path::PathBuf> {
+    confinement::readable(path)?.canonicalize().map_err(|cause| Error::file("read", path, cause))
+}
+
 /// Reads UTF-8, or UTF-16 with a byte-order mark, from a file or, given none, from stdin.
 pub fn read_text(path: Option<&Path>) -> Result<String> {
     let name = path.unwrap_or(Path::new("stdin"));

@@ -39,6 +39,7 @@ struct Server {
     options: Options,
     link: Arc<Link>,
     tools: Vec<&'static Entry>,
+    all_tools: bool,
     folders: roots::Folders,
     was_used: AtomicBool,
     ending: watch::Sender<bool>,
@@ -52,6 +53,7 @@ pub async fn serve(cx: &Context, all_tools: bool, allowed_folders: &[PathBuf]) -
         options: Options { session: Some(session), json: false, ..cx.options.clone() },
         link: Arc::clone(&cx.link),
         tools: tools::offered(all_tools),
+        all_tools,
         folders: roots::Folders::new(allowed_folders)?,
         was_used: AtomicBool::new(false),
         ending: watch::Sender::new(false),
@@ -133,7 +135,9 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.tools.iter().map(|entry| tools::describe(entry)).collect()))
+        Ok(ListToolsResult::with_all_items(
+            self.tools.iter().map(|entry| tools::describe(entry, self.all_tools)).collect(),
+        ))
     }
 
     async fn call_tool(

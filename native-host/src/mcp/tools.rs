@@ -17,6 +17,7 @@ const COMMON: &[&str] = &[
     "screenshot",
     "click",
     "fill",
+    "form",
     "select",
     "check",
     "uncheck",
@@ -36,6 +37,11 @@ const COMMON: &[&str] = &[
     "run",
 ];
 
+/// What an action changed is what spares a model the next snapshot, and stdin is the protocol's.
+const UNLISTED: &[&str] = &["quiet", "stdin"];
+/// Always accepted, but worth their bytes only with --all-tools.
+const RARE: &[&str] = &["at", "newTab", "modifiers"];
+
 pub fn offered(all: bool) -> Vec<&'static Entry> {
     if all {
         nested::offered().chain(["run", "batch"].into_iter().filter_map(registry::find)).collect()
@@ -48,10 +54,16 @@ pub fn name(entry: &Entry) -> String {
     entry.spec.name.replace([' ', '-'], "_")
 }
 
-pub fn describe(entry: &Entry) -> Tool {
+pub fn describe(entry: &Entry, all: bool) -> Tool {
     let mut input = schema::input(entry);
-    // What an action changed is what spares a model the next snapshot.
-    input["properties"].as_object_mut().map(|properties| properties.shift_remove("quiet"));
+    if let Some(properties) = input["properties"].as_object_mut() {
+        properties.retain(|name, _| !UNLISTED.contains(&name.as_str()) && (all || !RARE.contains(&name.as_str())));
+        // One tool says what a target is, for all that take one.
+        let target = properties.get_mut("target").and_then(Value::as_object_mut).filter(|_| entry.spec.name != "click");
+        if let Some(target) = target {
+            target.retain(|key, text| key != "description" || text != "A ref, CSS, xpath=… or text=…");
+        }
+    }
     if entry.spec.name.split(' ').next() != Some("tab") {
         input["properties"]["tab"] = json!({ "type": "string" });
     }

@@ -94,7 +94,7 @@ impl Namespace {
             let about = entry.about().replace("*/", "*\\/");
             let data = type_of(&schema::output(entry));
             let known = data_types.iter().position(|(_, known)| *known == data).unwrap_or_else(|| {
-                data_types.push((camel_case(&format!("-{}-data", entry.spec.name.replace(' ', "-"))), data));
+                data_types.push((camel_case(&format!("-{}-result", entry.spec.name.replace(' ', "-"))), data));
                 data_types.len() - 1
             });
             body.extend(

@@ -2,6 +2,7 @@
 
 use super::action;
 use super::mouse::{Button, Modifier};
+use super::offset::Offset;
 use crate::command::{Effect, Spec};
 
 action! {
@@ -21,7 +22,20 @@ action! {
         #[arg(long, value_delimiter = ',', ignore_case = true)]
         #[serde(default)]
         pub modifiers: Vec<Modifier>,
+        /// The point, from the element's top left corner
+        #[arg(long, value_name = "X,Y")]
+        pub at: Option<Offset>,
+        /// Open the link in a new tab, and go on there
+        #[arg(long)]
+        #[serde(default)]
+        pub new_tab: bool,
     } => "click", Spec::new("click", Effect::Acts)
+}
+
+impl Click {
+    pub fn plain(target: String, quiet: bool) -> Self {
+        Self { target, button: None, count: None, modifiers: Vec::new(), at: None, new_tab: false, quiet }
+    }
 }
 
 action! {
@@ -29,6 +43,9 @@ action! {
     Dblclick {
         /// A ref, CSS, xpath=… or text=…
         pub target: String,
+        /// The point, from the element's top left corner
+        #[arg(long, value_name = "X,Y")]
+        pub at: Option<Offset>,
     } => "dblclick", Spec::new("dblclick", Effect::Acts)
 }
 
@@ -37,5 +54,8 @@ action! {
     Hover {
         /// A ref, CSS, xpath=… or text=…
         pub target: String,
+        /// The point, from the element's top left corner
+        #[arg(long, value_name = "X,Y")]
+        pub at: Option<Offset>,
     } => "hover", Spec::new("hover", Effect::Acts)
 }

@@ -12,7 +12,7 @@ action! {
 }
 
 action! {
-    /// Turn a checkbox, radio button or switch on, unless it is, and read it back.
+    /// Turn a checkbox, radio button or switch on, unless it is.
     Check {
         /// A ref, CSS, xpath=… or text=…
         pub target: String,
@@ -20,7 +20,7 @@ action! {
 }
 
 action! {
-    /// Turn a checkbox or switch off, unless it is, and read it back.
+    /// Turn a checkbox or switch off, unless it is.
     Uncheck {
         /// A ref, CSS, xpath=… or text=…
         pub target: String,
@@ -39,11 +39,11 @@ action! {
 }
 
 action! {
-    /// Choose options of a <select>, and read them back.
+    /// Choose options of any list, native or custom.
     Select {
         /// A ref, CSS, xpath=… or text=…
         pub target: String,
-        /// Each option's value or label
+        /// Each option's label or value; in a tree, "Branch > Option"
         #[arg(required = true, allow_negative_numbers = true)]
         values: Vec<String>,
     } => "select", Spec::new("select", Effect::Acts).secrets(&["values"])

@@ -21,13 +21,13 @@ const PART_BYTES: u64 = 6 << 20;
 
 /// Give files to a file input, a button that opens a file chooser, or a drop zone.
 ///
-/// The limit is 100 files and 512 MiB in all.
+/// A folder goes to an input that asks for one, without its links and dotfiles. The limit is 100 files and 512 MiB in all.
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Upload {
     /// A ref, CSS, xpath=… or text=…
     target: String,
-    /// The files
+    /// The files, or one folder
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// Leave out the lines that changed
@@ -39,6 +39,9 @@ pub struct Upload {
 #[derive(Clone, Serialize, JsonSchema)]
 struct FileInfo {
     name: String,
+    /// In a folder, its path from the folder's own name on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<String>,
     size: u64,
     r#type: &'static str,
 }
@@ -52,32 +55,50 @@ struct UploadTicket {
 op!(struct GiveFiles { target: String, files: Vec<FileInfo>, quiet: bool } = "upload", Act -> Account, emits UploadTicket);
 op!(struct UploadPart { ticket: String, index: usize, data: String } = "uploadPart", Manage -> ());
 
-struct Source<'a> {
+struct Source {
     info: FileInfo,
-    path: &'a Path,
+    path: PathBuf,
     file: File,
 }
 
-impl<'a> Source<'a> {
-    fn open(path: &'a Path) -> Result<Self> {
+impl Source {
+    fn open(path: &Path, in_folder: Option<String>) -> Result<Self> {
         let file = crate::files::open_regular(path)?;
         let info = FileInfo {
             name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            path: in_folder,
             size: file.metadata().map_err(|cause| Error::file("read", path, cause))?.len(),
             r#type: mime_guess::from_path(path).first_raw().unwrap_or_default(),
         };
-        Ok(Self { info, path, file })
+        Ok(Self { info, path: path.to_owned(), file })
     }
 
     async fn send(&self, cx: &Context, ticket: &str, index: usize) -> Result<()> {
         for start in (0..self.info.size).step_by(PART_BYTES as usize) {
             let mut part = vec![0; PART_BYTES.min(self.info.size - start) as usize];
-            (&self.file).read_exact(&mut part).map_err(|cause| Error::file("read", self.path, cause))?;
+            (&self.file).read_exact(&mut part).map_err(|cause| Error::file("read", &self.path, cause))?;
             let data = base64::engine::general_purpose::STANDARD.encode(part);
             cx.call(&UploadPart { ticket: ticket.to_owned(), index, data }).await?;
         }
         Ok(())
     }
+}
+
+/// One more than the limit at most, each with its path as a page sees it.
+fn files_in(folder: &Path) -> Result<Vec<(PathBuf, Option<String>)>> {
+    let root = crate::files::readable_folder(folder)?;
+    let is_plain =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let entries = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().filter_entry(is_plain);
+    let files = entries.filter(|entry| entry.as_ref().map_or(true, |entry| entry.file_type().is_file()));
+    let describe = |entry: walkdir::Result<walkdir::DirEntry>| {
+        let path = entry.map_err(|cause| Error::file("read", folder, cause))?.into_path();
+        let inner = path.strip_prefix(root.parent().unwrap_or(&root)).unwrap_or(&path);
+        let names: Vec<_> = inner.iter().map(|name| name.to_string_lossy()).collect();
+        let in_folder = names.join("/");
+        Ok((path, Some(in_folder)))
+    };
+    files.take(MAX_UPLOAD_FILES + 1).map(describe).collect()
 }
 
 impl Command for Upload {
@@ -86,13 +107,18 @@ impl Command for Upload {
     type Output = Account;
 
     async fn run(self, cx: &Context) -> Result<Account> {
-        if self.files.is_empty() {
+        let paths = match self.files.as_slice() {
+            [folder] if folder.is_dir() => files_in(folder)?,
+            files => files.iter().map(|path| (path.clone(), None)).collect(),
+        };
+        if paths.is_empty() {
             return Err(Error::usage("There is no file to upload."));
         }
-        if self.files.len() > MAX_UPLOAD_FILES {
+        if paths.len() > MAX_UPLOAD_FILES {
             return Err(Error::new(Code::TooLarge, format!("An upload takes up to {MAX_UPLOAD_FILES} files.")));
         }
-        let sources = self.files.iter().map(|path| Source::open(path)).collect::<Result<Vec<_>>>()?;
+        let sources =
+            paths.into_iter().map(|(path, in_folder)| Source::open(&path, in_folder)).collect::<Result<Vec<_>>>()?;
         if sources.iter().map(|source| source.info.size).sum::<u64>() > MAX_UPLOAD_BYTES {
             return Err(Error::new(Code::TooLarge, format!("An upload takes up to {} MiB.", MAX_UPLOAD_BYTES >> 20)));
         }

@@ -164,9 +164,9 @@ async fn perform(
     let text = text.unwrap_or_default();
     let account = match action {
         Action::Text => return Ok(Outcome::Text { text: GetText { target }.run(cx).await?.text() }),
-        Action::Click => cx.call(&Click { target, button: None, count: None, modifiers: Vec::new(), quiet }).await,
-        Action::Dblclick => cx.call(&Dblclick { target, quiet }).await,
-        Action::Hover => cx.call(&Hover { target, quiet }).await,
+        Action::Click => cx.call(&Click::plain(target, quiet)).await,
+        Action::Dblclick => cx.call(&Dblclick { target, at: None, quiet }).await,
+        Action::Hover => cx.call(&Hover { target, at: None, quiet }).await,
         Action::Focus => cx.call(&Focus { target, quiet }).await,
         Action::Check => cx.call(&Check { target, quiet }).await,
         Action::Uncheck => cx.call(&Uncheck { target, quiet }).await,

@@ -8,8 +8,10 @@ mod fields;
 mod files;
 mod fill;
 mod find;
+mod form;
 mod keyboard;
 mod mouse;
+mod offset;
 mod scroll;
 
 use crate::registry::{Entry, entry};
@@ -24,6 +26,7 @@ pub fn entries() -> Vec<Entry> {
         entry::<fields::Check>(),
         entry::<fields::Uncheck>(),
         entry::<fill::Fill>(),
+        entry::<form::Form>(),
         entry::<fields::Type>(),
         entry::<fields::Select>(),
         entry::<keyboard::Press>(),
@@ -54,7 +57,7 @@ macro_rules! action {
     ($(#[$help:meta])* $name:ident { $($fields:tt)* } => $op:literal, $spec:expr) => {
         $(#[$help])*
         #[derive(clap::Args, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-        #[serde(deny_unknown_fields)]
+        #[serde(deny_unknown_fields, rename_all = "camelCase")]
         pub struct $name {
             $($fields)*
             /// Leave out the lines that changed

@@ -17,7 +17,7 @@ pub enum Direction {
 }
 
 action! {
-    /// Scroll the page, or the container that scrolls in its place, and tell when the end is reached.
+    /// Scroll the page, or the container that scrolls in its place.
     Scroll {
         /// Which way [default: down]
         direction: Option<Direction>,

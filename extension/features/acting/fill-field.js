@@ -1,0 +1,168 @@
+// Fills an input or a text area, commits it, and puts the old value back where the page makes something else of it.
+
+import { Failure, ignore } from '../../base/failure.js';
+import { filled, invalidNote, mismatch, readOnly } from './controls.js';
+import { inFormat, parseMoment } from './dates.js';
+import { fillBoxes } from './fill-sections.js';
+import { takeFocus } from './focus.js';
+import { chordsForText, confirmEntry, insertText, pressAll, pressIn } from './keyboard.js';
+import { pageFields, pageFocus, pagePopups } from './page-modules.js';
+import { pickDate } from './pick-date.js';
+import { compare } from './read-back.js';
+import { rest } from './steps.js';
+
+/** @import { Plan } from '../../page/fields.js' */
+/** @import { Found } from '../reading/locate.js' */
+/** @import { Action, Outcome } from './action.js' */
+/** @import { Receiver } from './keyboard.js' */
+
+/** What is longer than this is in no mask, and is not typed key by key. */
+const MAX_MASKED = 64;
+
+/**
+ * @param {Action} action
+ * @param {Found} found
+ * @param {Extract<Plan, {kind: 'field'}>} plan
+ * @param {string} given
+ * @param {boolean} mustCommit
+ * @returns {Promise<Outcome>}
+ */
+export async function fillField(action, found, { id, hint, boxes }, given, mustCommit) {
+  const { frame } = found;
+  const page = pageFields(frame);
+  const read = () => action.unlessLeaving(page.contentOf(id));
+  const [old, wasReadOnly] = await Promise.all([page.contentOf(id), page.isReadOnly(id)]);
+  const picked = wasReadOnly && parseMoment(given)?.day ? await pickDate(action, found, id, given) : undefined;
+  if (picked) return picked;
+
+  pagePopups(frame).watchSuggestions(id).catch(ignore);
+  const field = await takeFocus(action, found, id, 'keep');
+  // Some fields are read-only until they have the focus, to keep autofill out.
+  if (await page.isReadOnly(id)) throw await readOnly(found, id);
+  const text = inFormat(given, hint);
+  /** @type {string | undefined} What a mask shows when it is empty. */
+  let template = /__/.test(old?.text ?? '') ? old?.text : undefined;
+  const fits = (/** @type {{text: string}} */ content) => compare(text, content.text, template) !== 'different';
+
+  await replaceText(action, field, text);
+  const atOnce = await read();
+  if (!(await rest(action))) return { done: filled(found, text, atOnce) };
+  const inserted = await read();
+  let typed = inserted;
+  if (typed && !fits(typed) && boxes.length > 0 && text.startsWith(typed.text))
+    return fillBoxes(action, found, boxes, text);
+  // A text that the page took and then threw out may have been sent already, so it is not given twice.
+  const mayBeMasked = text.length <= MAX_MASKED && !/[\n\t]/.test(text) && !(atOnce && fits(atOnce));
+  if (typed && !fits(typed) && mayBeMasked && (await pageFocus(frame).hasFocus(id))) {
+    await replaceText(action, field, '');
+    await action.pause();
+    const blank = (await read())?.text;
+    if (blank !== typed.text) template = blank;
+    if (text) await pressAll(action, { ...field, isField: true }, chordsForText(text));
+    await rest(action);
+    typed = await read();
+    // An empty mask is as clear as the field gets.
+    if (
+      !text &&
+      typed &&
+      typed.text !== old?.text &&
+      /__|^\D*(\+\d+)?\W*$/.test(typed.text) &&
+      !/\p{L}/u.test(typed.text)
+    )
+      template = typed.text;
+  }
+  if (!typed) return { done: `${filled(found, text)} (gone before it was read back)` };
+  if (!fits(typed)) throw await putBack(action, found, field, { old, wrong: inserted ?? typed, text });
+
+  const [{ hasCalendar, mustStay }, shownBefore] = await Promise.all([page.afterTyping(id), page.timesShown(id, text)]);
+  if (mustCommit || !mustStay) await action.unlessLeaving(pageFocus(frame).leave(id));
+  const verify = async () => {
+    let now = (await read()) ?? typed;
+    if (!fits(now) && hasCalendar && text) {
+      // A picker may take a date only with Enter.
+      await replaceText(action, await takeFocus(action, { ...found, fingerprint: '' }, id, 'keep'), text);
+      await action.pause();
+      await confirmEntry(action, field);
+      await action.unlessLeaving(pageFocus(frame).leave(id));
+      await rest(action);
+      now = (await read()) ?? now;
+    }
+    if (fits(now)) return filled(found, text, now) + invalidNote(await action.unlessLeaving(page.objectionTo(id)));
+    if (!now.text && (await page.timesShown(id, text)) > shownBefore)
+      return `${filled(found, text, typed)}, which the page took out of the field`;
+    throw await putBack(action, found, field, { old, wrong: now, text });
+  };
+  return { done: filled(found, text, typed), verify };
+}
+
+/**
+ * @param {Action} action
+ * @param {Receiver & {id: number}} field
+ * @param {string} text
+ */
+export async function replaceText(action, field, text) {
+  if (!(await pageFocus(field.frame).selectAll(field.id)))
+    throw new Failure('not_actionable', `The ${field.label} lost the focus, so it got no text.`, 'Take a snapshot.');
+  if (text) await insertText(action, field, text);
+  // In an empty field the key would delete a chip, or step back to the box before.
+  else if (!(await pageFocus(field.frame).isEmpty(field.id))) await pressIn(action, field, 'Backspace');
+}
+
+/**
+ * Restores the field as far as it can, and gives the error that tells what it holds now.
+ * @param {Action} action
+ * @param {Found} found
+ * @param {Receiver & {id: number}} field
+ * @param {{old: {text: string} | null, wrong: {text: string, secret: boolean}, text: string}} values
+ */
+async function putBack(action, found, field, { old, wrong, text }) {
+  const { frame, id } = field;
+  const read = () => action.unlessLeaving(pageFields(frame).contentOf(id));
+  try {
+    if (old && old.text !== (await read())?.text) {
+      await takeFocus(action, { ...found, fingerprint: '' }, id, 'keep');
+      await replaceText(action, field, /__/.test(old.text) ? '' : old.text);
+      await action.pause();
+    }
+    await action.unlessLeaving(pageFocus(frame).leave(id));
+    await rest(action);
+  } catch {
+    // The error tells what the field was left with.
+    action.call.signal.throwIfAborted();
+  }
+  return mismatch(found, { text, wrong, old, now: await read() });
+}
+
+/**
+ * For the inputs that take no typing, such as one for a date or a colour.
+ * @param {Action} action
+ * @param {Found} found
+ * @param {number} id
+ * @param {string} text
+ * @returns {Promise<Outcome>}
+ */
+export async function fillAssigned(action, found, id, text) {
+  const page = pageFields(found.frame);
+  const read = () => action.unlessLeaving(page.contentOf(id));
+  await takeFocus(action, found, id, 'keep');
+  if (await page.isReadOnly(id)) throw await readOnly(found, id);
+  const old = await read();
+  action.beginInput();
+  await action.unlessLeaving(page.assign(id, text));
+  const atOnce = await read();
+  await action.unlessLeaving(pageFocus(found.frame).leave(id));
+  const verify = async () => {
+    const now = (await read()) ?? atOnce;
+    // Chrome drops seconds that are zero, and writes a colour in small letters.
+    const plain = (/** @type {string} */ value) =>
+      value
+        .toLowerCase()
+        .replace(' ', 't')
+        .replace(/(:\d\d):00$/, '$1');
+    if (!now || plain(now.text) === plain(text)) return filled(found, text, now && { ...now, text });
+    if (old && old.text !== now.text) await action.unlessLeaving(page.assign(id, old.text));
+    await rest(action);
+    throw mismatch(found, { text, wrong: now, old, now: await read() });
+  };
+  return { done: filled(found, text, atOnce), verify };
+}

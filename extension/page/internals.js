@@ -1,0 +1,29 @@
+// The roles and states that custom elements set through `ElementInternals`. Only the debugger can read them.
+
+import { heldElement } from './elements.js';
+
+/** @type {WeakMap<Element, Record<string, string>>} */
+const stated = new WeakMap();
+
+/**
+ * As attributes, such as `role` and `aria-checked`.
+ * @param {Element} element
+ */
+export function internalsOf(element) {
+  return stated.get(element);
+}
+
+/**
+ * @param {[id: number, attributes: Record<string, string>][]} entries
+ * @returns {boolean} Whether any of it is news.
+ */
+export function setInternals(entries) {
+  let isNews = false;
+  for (const [id, attributes] of entries) {
+    const element = heldElement(id);
+    if (!element) continue;
+    isNews ||= JSON.stringify(stated.get(element) ?? {}) !== JSON.stringify(attributes);
+    stated.set(element, attributes);
+  }
+  return isNews;
+}

@@ -112,7 +112,7 @@ test('locators are strict, and nest, filter and count, in frames too', async (t)
     ['timeout', 'await page.locator("#none").innerText({ timeout: 500 })', /Timed out/],
     ['js_error', 'await page.evaluate(() => missing)', /missing is not defined/],
     ['bad_usage', 'await page.getByText(/(?=a)/).count()', /regular expression/],
-    ['unsupported', 'await page.route("**")', /page\.route/],
+    ['unsupported', 'await page.routeFromHAR("a")', /page\.routeFromHAR/],
     ['unsupported', 'await page.locator("a").tap()', /locator\.tap/],
     ['unsupported', 'await page.click("#a button", { force: true })', /force/],
   ]) {

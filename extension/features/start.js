@@ -20,7 +20,9 @@ import { tellOfPagesBetweenCommands } from './navigation/between-commands.js';
 import { forgetPaintingOnDetach } from './pictures/painting.js';
 import { freeEndedReaders } from './reading/core.js';
 import { forgetLeftTabs } from './reading/visits.js';
+import { forgetEndedSteps } from './reuse/steps.js';
 import { forgetEndedScriptStates } from './session/script-state.js';
+import { followDownloads } from './waiting/download.js';
 import { followNetworkActivity } from './waiting/network-idle.js';
 
 export function startFeatures() {
@@ -33,6 +35,8 @@ export function startFeatures() {
   followPointers();
   followActionTraffic();
   tellOfDownloads();
+  followDownloads();
+  forgetEndedSteps();
   forgetEndedScriptStates();
   undoStandInsOnDetach();
   limitConsoles();

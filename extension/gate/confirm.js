@@ -246,3 +246,21 @@ export function askBeforeAgreeing(call) {
   };
   return confirm(call, look, { uses: true });
 }
+
+/**
+ * Before a page's WebMCP tool is invoked. It is judged by its name and description, as a button is by its label.
+ * @param {Call} call
+ * @param {FrameHandle} frame
+ * @param {import('devtools-protocol').Protocol.WebMCP.Tool} tool
+ * @param {object} input
+ */
+export function askBeforeTool(call, frame, { name, description, annotations }, input) {
+  aimAt(call, frame);
+  const words = name.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_.]/g, ' ');
+  const described = annotations?.readOnly ? undefined : consequenceOfAgreeing(description);
+  const consequence = consequenceOfAgreeing(words) ?? described ?? (annotations?.consequential ? 'send' : undefined);
+  if (!consequence || levelOf(frame) !== 'ask') return undefined;
+  /** @type {Deed} */
+  const deed = { frame, consequence, how: 'tool', what: clip(name, 128), dialog: JSON.stringify(input) };
+  return confirm(call, async () => deed, { uses: true });
+}

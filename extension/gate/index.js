@@ -14,7 +14,7 @@ export { watchEvents } from './cdp/events.js';
 export { Interception } from './cdp/interception.js';
 export { clientContexts, targetFrames } from './cdp/scope.js';
 export { guardScripts, isInert } from './cdp/scripts.js';
-export { aimAt, askBeforeAgreeing, askBeforeDrop, askBeforeGiving } from './confirm.js';
+export { aimAt, askBeforeAgreeing, askBeforeDrop, askBeforeGiving, askBeforeTool } from './confirm.js';
 export {
   askForCredentials,
   changeCookie,
@@ -25,6 +25,7 @@ export {
 } from './credentials.js';
 export { dialogFailure } from './dialogs.js';
 export { onScreened as onCdp } from './events.js';
+export { fetchAsUser } from './fetch.js';
 export { accessChanged, isUrlOpen } from './grants.js';
 export { askForTab, handOff, inviteUser, showTeaching } from './handoff.js';
 export { needsDebugger } from './idle.js';
@@ -38,9 +39,9 @@ export { callInPage, pageModule } from './page-module.js';
 export { picturing, secretElements, takePicture } from './pictures.js';
 export { introduce } from './popups.js';
 export { ANSWER_WAIT_MS, admitUrl } from './questions.js';
-export { holdsSecret } from './replies.js';
+export { holdsSecret, rememberSecrets } from './replies.js';
 export { interceptOpen as intercept } from './requests.js';
-export { askForScripts, beginScript, mayScript, setHook } from './scripts.js';
+export { askForScripts, beginScript, holdToScripts, mayScript, setHook } from './scripts.js';
 export {
   attachHandle as attach,
   awaitsUser,

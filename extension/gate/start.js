@@ -8,6 +8,7 @@ import { callEnded } from './calls.js';
 import { followDialogs } from './dialogs.js';
 import { loadMarks } from './documents.js';
 import { screenEvents } from './events.js';
+import { watchRedirects } from './fetch.js';
 import { accessChanged } from './grants.js';
 import { followHandoffs } from './handoff.js';
 import { detachWhenIdle } from './idle.js';
@@ -43,6 +44,7 @@ export function startGate() {
   followDialogs();
   screenEvents();
   guardRequests();
+  watchRedirects();
   enforceLimits();
   adoptPopups();
   watchSecretFields();

@@ -18,21 +18,29 @@ import { select } from '../features/acting/select.js';
 import { insertAtCaret, type, typeAtCaret } from '../features/acting/type.js';
 import { takePart, upload } from '../features/acting/upload.js';
 import { measureViewport } from '../features/acting/viewport.js';
+import { invokeTool, listTools, tellingOfTools } from '../features/acting/webmcp.js';
 import { runCdp, watchCdp } from '../features/cdp/command-line.js';
 import { awaitSessionEnd, connectClient, nameEndpoint } from '../features/cdp/endpoint.js';
+import { answerRequest, watchRequests } from '../features/cdp/script-routes.js';
 import { readConsole } from '../features/debug/console.js';
 import { addCookie, clearCookies, listCookies } from '../features/debug/cookies.js';
+import { setCredentials } from '../features/debug/credentials.js';
 import { explainCss } from '../features/debug/css.js';
 import { changeEmulation, resetEmulation } from '../features/debug/emulation.js';
 import { runEval } from '../features/debug/eval.js';
 import { discardHar, readHar, startHar } from '../features/debug/har.js';
+import { highlight } from '../features/debug/highlight.js';
 import { listRequests, showRequest } from '../features/debug/network.js';
+import { reactInspect, reactTree } from '../features/debug/react.js';
 import { discardRecording, startRecording, stopRecording } from '../features/debug/record.js';
 import { addRoute, removeRoutes } from '../features/debug/routes.js';
 import { loadState, saveState } from '../features/debug/state.js';
 import { clearStorage, readStorage, writeStorage } from '../features/debug/storage.js';
 import { startTrace, stopTrace } from '../features/debug/trace.js';
 import { measureLoad, measureVitals } from '../features/debug/vitals.js';
+import { readElsewhere } from '../features/gather/elsewhere.js';
+import { extract, nextControl } from '../features/gather/extract.js';
+import { fetchAddress } from '../features/gather/fetch.js';
 import { getTitle } from '../features/navigation/arrival.js';
 import { openTab, openUrl, reload, traverse } from '../features/navigation/go.js';
 import { enterAnyTab } from '../features/navigation/load.js';
@@ -40,11 +48,15 @@ import { printPdf } from '../features/pictures/pdf.js';
 import { screenshot } from '../features/pictures/screenshot.js';
 import { readProperty } from '../features/reading/properties.js';
 import { diffSnapshot, readMarkdown, readTable, search, snapshot } from '../features/reading/snapshot.js';
+import { recorded } from '../features/reuse/record.js';
+import { listSteps } from '../features/reuse/steps.js';
+import { teach } from '../features/reuse/teach.js';
 import { hello } from '../features/session/profile.js';
 import { loadScriptState, saveScriptState } from '../features/session/script-state.js';
 import { closeChosenTab, closeSession, listTabs, requestTab, switchTab } from '../features/session/tabs.js';
 import { fillSecret } from '../features/user/fill-secret.js';
 import { handOffAt, pick } from '../features/user/pointing.js';
+import { waitForDownload } from '../features/waiting/download.js';
 import { wait, waitForFunction } from '../features/waiting/wait.js';
 import { allSessions, giveTab, listSecrets, requestAccess } from '../gate/index.js';
 
@@ -76,18 +88,17 @@ const BYTES = /** @type {const} */ ({ payload: 'bytes' });
 function acts(perform) {
   return {
     ...READS,
-    run: (/** @type {Call} */ call, /** @type {Params & {quiet?: boolean}} */ params) =>
-      runAction(call, params, perform),
+    run: recorded((call, /** @type {Params & {quiet?: boolean}} */ params) => runAction(call, params, perform)),
   };
 }
 
 /** @satisfies {{[Name in keyof Ops]: Op<Name>}} */
 export const ops = {
-  open: { ...GOES, ...SESSION, run: openUrl },
-  tabNew: { ...GOES, ...SESSION, run: openTab },
-  back: { ...GOES, run: (call) => traverse(call, -1) },
-  forward: { ...GOES, run: (call) => traverse(call, 1) },
-  reload: { ...GOES, run: reload },
+  open: { ...GOES, ...SESSION, run: recorded(tellingOfTools(openUrl)) },
+  tabNew: { ...GOES, ...SESSION, run: recorded(tellingOfTools(openTab)) },
+  back: { ...GOES, run: recorded((call) => traverse(call, -1)) },
+  forward: { ...GOES, run: recorded((call) => traverse(call, 1)) },
+  reload: { ...GOES, run: recorded(reload) },
   title: { ...READS, run: getTitle },
   url: { ...READS, run: ({ tab }) => ({ url: tab.mainFrame.url }) },
 
@@ -97,11 +108,30 @@ export const ops = {
   read: { ...READS, run: readMarkdown },
   table: { ...READS, run: readTable },
   property: { ...READS, run: readProperty },
-  wait: { ...READS, shares: true, run: wait },
+  wait: { ...READS, shares: true, run: recorded(wait) },
   waitForFunction: { ...PAGE, shares: true, run: waitForFunction },
   viewport: { ...READS, run: measureViewport },
   screenshot: { ...READS, ...BYTES, run: screenshot },
   pdf: { ...READS, ...BYTES, timeoutMs: 120_000, run: printPdf },
+
+  fetch: { ...SESSION, ...BYTES, run: fetchAddress },
+  readElsewhere: { ...GOES, ...SESSION, run: readElsewhere },
+  extract: { ...READS, run: extract },
+  nextControl: { ...READS, run: nextControl },
+  waitForDownload: { ...READS, shares: true, run: waitForDownload },
+  highlight: { ...READS, run: highlight },
+  webmcpList: { ...READS, run: listTools },
+  webmcpInvoke: {
+    ...READS,
+    run: recorded((call, /** @type {Ops['webmcpInvoke']['params']} */ params) => runAction(call, params, invokeTool)),
+  },
+  reactTree: { ...PAGE, run: reactTree },
+  reactInspect: { ...PAGE, run: reactInspect },
+  teach: { ...READS, run: teach },
+  steps: { ...NO_TAB, run: listSteps },
+  watchRequests: { ...PAGE, shares: true, run: watchRequests },
+  answerRequest: { ...NO_TAB, run: answerRequest },
+  setCredentials: { ...SESSION, run: async (call, params) => setCredentials(await enterAnyTab(call), params) },
 
   click: acts(click),
   dblclick: acts((action, { target, at }) => click(action, { target, at, count: 2 })),
@@ -136,7 +166,7 @@ export const ops = {
   dialogDismiss: { ...acts((action) => answerDialog(action, false)), leavesPage: true },
   dialogStatus: { ...READS, shares: true, run: ({ tab }) => ({ hasDialog: !!tab.dialog, ...dialogOf(tab) }) },
 
-  eval: { ...PAGE, run: runEval },
+  eval: { ...PAGE, run: recorded(runEval) },
   console: { ...PAGE, shares: true, run: readConsole },
   // A page that failed to load has requests too.
   requests: { ...PAGE, shares: true, leavesPage: true, run: listRequests },

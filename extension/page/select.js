@@ -4,9 +4,10 @@ import { doc } from './collector.js';
 import { elementById, idOf } from './elements.js';
 import { unwatch } from './fingerprint.js';
 import { rootsWithin, unshadowed } from './flat-tree.js';
+import { inRow } from './row-text.js';
 
 /**
- * @typedef {Extract<import('../generated/contract.js').Step, {engine: 'css' | 'xpath' | 'attribute' | 'visible'}>
+ * @typedef {Extract<import('../generated/contract.js').Step, {engine: 'css' | 'xpath' | 'attribute' | 'visible' | 'row'}>
  *   | {engine: 'on-screen', wholePage: boolean}} MarkupStep
  */
 
@@ -18,7 +19,11 @@ import { rootsWithin, unshadowed } from './flat-tree.js';
 export function select(step, scopes) {
   const roots = scopes?.flatMap((key) => (key.doc === doc && elementById(key.id)) || []) ?? [document];
   try {
-    const ids = [...new Set(roots.flatMap((root) => matches(step, root)))].map(idOf);
+    const found =
+      step.engine === 'row'
+        ? inRow(/** @type {Element[]} */ (roots), step.text)
+        : roots.flatMap((root) => matches(step, root));
+    const ids = [...new Set(found)].map(idOf);
     unwatch(ids);
     return { doc, ids };
   } catch (error) {
@@ -28,7 +33,7 @@ export function select(step, scopes) {
 }
 
 /**
- * @param {MarkupStep} step
+ * @param {Exclude<MarkupStep, {engine: 'row'}>} step
  * @param {Document | Element} root
  * @returns {Element[]}
  */
@@ -84,4 +89,8 @@ function isOnScreen(element) {
 
 export function documentNumber() {
   return doc;
+}
+
+export function rootKey() {
+  return { doc, id: idOf(document.documentElement) };
 }

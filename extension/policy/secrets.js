@@ -17,7 +17,7 @@ const DISTINCT_LENGTH = 6;
 const MAX_CUT_LENGTH = 40;
 
 /** @param {string} name */
-function isSecretName(name) {
+export function isSecretName(name) {
   return IS_SECRET_NAME.test(name.replace(/%5[BD]/gi, ' ').replace(/([a-z])([A-Z])/g, '$1_$2'));
 }
 

@@ -12,8 +12,8 @@ import { siteOf } from './hosts.js';
  * @property {'confirm'} kind
  * @property {string} site
  * @property {Consequence} consequence
- * @property {'click' | 'key' | 'drop' | 'upload' | 'dialog' | 'secret'} how
- * @property {string} [what] The key, the files' names or the secret's name.
+ * @property {'click' | 'key' | 'drop' | 'upload' | 'dialog' | 'secret' | 'tool'} how
+ * @property {string} [what] The key, or the name of the files, the secret or the tool.
  * @property {string} [name] Of the control.
  * @property {string} [row]
  * @property {string} [dialog]

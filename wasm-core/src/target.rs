@@ -36,6 +36,12 @@ pub enum Step {
     Nth {
         index: i64,
     },
+    /// Keeps the elements whose row, card or group has exactly this text in one of its parts.
+    Row {
+        text: String,
+    },
+    /// From iframes to the documents that they hold.
+    Frame {},
     /// Keeps the elements within which `steps` find something, or with `wanted` false, nothing.
     Has {
         steps: Vec<Step>,
@@ -50,7 +56,12 @@ impl Step {
     fn is_filter(&self) -> bool {
         matches!(
             self,
-            Step::Nth { .. } | Step::Visible { .. } | Step::Has { .. } | Step::Meaning(query::Step::HasText { .. })
+            Step::Nth { .. }
+                | Step::Visible { .. }
+                | Step::Row { .. }
+                | Step::Frame {}
+                | Step::Has { .. }
+                | Step::Meaning(query::Step::HasText { .. })
         )
     }
 }
@@ -137,6 +148,8 @@ fn parse_step(part: &str, nesting: usize) -> Result<Step, Failure> {
         "has-text" => has_text(),
         "has-not-text" => Step::Has { steps: vec![has_text()], wanted: false },
         "has" | "has-not" => Step::Has { steps: parse_nested(&unquote(value), nesting + 1)?, wanted: engine == "has" },
+        "row" => Step::Row { text: unquote(value) },
+        "frame" if value == "content" => Step::Frame {},
         "nth" => {
             let index = value.parse().ok().filter(|_| !value.starts_with('+'));
             Step::Nth { index: index.ok_or_else(|| bad_target(part, "needs a whole number"))? }

@@ -2,7 +2,7 @@
 
 import { Failure } from '../../base/failure.js';
 import { quote } from '../../base/text.js';
-import { countMatches, describe, locateAll } from '../reading/locate.js';
+import { countMatches, describe, locateAll, tellLocated } from '../reading/locate.js';
 import { pageFields } from './page-modules.js';
 import { locateOrWait, NotYet, whenFound } from './when-ready.js';
 
@@ -35,7 +35,7 @@ async function fieldAt(call, target) {
       throw error;
     const fields = await fieldsAmong(call, await locateAll(call, target));
     if (fields.length !== 1) throw error;
-    return fields[0];
+    return tellLocated(call, target, fields[0]);
   }
 }
 

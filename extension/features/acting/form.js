@@ -1,6 +1,7 @@
 // One field of a `form` command: found by its label, and set in the way that its kind wants.
 
 import { Failure, ignore } from '../../base/failure.js';
+import { tellLocated } from '../reading/locate.js';
 import { checkIn } from './check.js';
 import { invalidNote } from './controls.js';
 import { fillIn } from './fill.js';
@@ -37,7 +38,7 @@ export function setField(action, { field, values, isFirst }) {
   if (isFirst) lastSet.set(tab, new Map());
   return whenFound(
     call,
-    () => fieldLabelled(call, field),
+    async () => tellLocated(call, field, await fieldLabelled(call, field)),
     async (found) => {
       const outcome = await setValue(action, found, values);
       const verify = async () => {

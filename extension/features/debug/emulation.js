@@ -3,6 +3,7 @@
 import { ignore } from '../../base/failure.js';
 import { networkRestarted, noteOffline, saveSessions, setHook, targetAttached } from '../../gate/index.js';
 import { enterAnyTab } from '../navigation/load.js';
+import { forgetCredentials } from './credentials.js';
 import { applyPosition } from './geolocation.js';
 import { stayAttached } from './stay-attached.js';
 
@@ -105,7 +106,8 @@ export async function changeEmulation(call, changes) {
 }
 
 /** @param {Tab} tab */
-export function resetEmulation(tab) {
+export async function resetEmulation(tab) {
+  await forgetCredentials(tab);
   return emulate(tab, Object.fromEntries(Object.keys(emulationOf(tab)).map((name) => [name, null])));
 }
 

@@ -54,7 +54,7 @@ export async function evaluate(mainFrame, expression) {
  * @param {number[]} ids
  * @param {boolean} asArray
  */
-async function evaluateOn(frame, source, ids, asArray) {
+export async function evaluateOn(frame, source, ids, asArray) {
   const callee = `(${source.replace(/[;\s]+$/, '')}\n)`;
   if (ids.length === 0) return evaluate(frame, `${callee}([])`);
   const objectGroup = crypto.randomUUID();

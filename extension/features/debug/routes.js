@@ -39,8 +39,13 @@ function wildcardOf(url) {
  * @param {Protocol.Fetch.RequestPausedEvent} event
  * @param {string | undefined} sessionId
  */
-function handle(tab, { requestId, request }, sessionId) {
-  const route = routesOf(tab).findLast(({ url }) => matchesGlob(url, request.url));
+function handle(tab, { requestId, request, resourceType }, sessionId) {
+  // Where Chrome intercepts, it cannot tell these two apart.
+  const kind = (/** @type {string} */ type) => type.toLowerCase().replace('fetch', 'xhr');
+  const route = routesOf(tab).findLast(
+    ({ url, types }) =>
+      matchesGlob(url, request.url) && (!types?.length || types.map(kind).includes(kind(resourceType))),
+  );
   if (!route) return false;
   const asked = new Headers(
     Object.entries(request.headers).filter(([name]) => /^(origin|access-control-)/i.test(name)),
@@ -100,11 +105,14 @@ export function restoreRoutes() {
 
 /**
  * @param {Call} call
- * @param {Ops['route']['params']} params
+ * @param {Ops['route']['params']} route
  */
-export async function addRoute(call, { url, answer }) {
+export async function addRoute(call, route) {
   const tab = await enterAnyTab(call);
-  await setRoutes(tab, [...routesOf(tab).filter((route) => route.url !== url), { url, answer }]);
+  await setRoutes(tab, [
+    ...routesOf(tab).filter(({ url, types }) => url !== route.url || `${types}` !== `${route.types}`),
+    route,
+  ]);
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { DocumentGone, Failure } from '../../base/failure.js';
 import { quote } from '../../base/text.js';
-import { pageModule } from '../../gate/index.js';
+import { ownerOf, pageModule } from '../../gate/index.js';
 import { coreReady, readerOf } from './core.js';
 import { inFrames, openFrames, readPage, skimCompleted } from './read.js';
 import { badTarget, parseTarget } from './target.js';
@@ -32,6 +32,9 @@ const fingerprints = pageModule('fingerprint');
 
 const LISTED_MATCHES = 10;
 
+/** @type {WeakMap<Call, Parameters<typeof whenLocated>[1]>} */
+const watchers = new WeakMap();
+
 /**
  * The one element that the target names. Throws `not_found`, `ambiguous` or `stale_ref`.
  * @param {Call} call
@@ -54,7 +57,28 @@ export async function locate(call, target) {
     const message = `${quote(target)} matches ${more ? match.keys.length : found.length} elements: ${listed}${more}.`;
     throw new Failure('ambiguous', message, 'Use one of these refs, or a narrower target.');
   }
+  await tellLocated(call, target, found[0]);
   return found[0];
+}
+
+/**
+ * Hands over each element that the call locates, before the call goes on with it.
+ * @param {Call} call
+ * @param {(target: string, found: Found) => Promise<void>} watcher
+ */
+export function whenLocated(call, watcher) {
+  watchers.set(call, watcher);
+}
+
+/**
+ * For whoever settles on an element without `locate`.
+ * @param {Call} call
+ * @param {string} target
+ * @param {Found} found
+ */
+export async function tellLocated(call, target, found) {
+  await watchers.get(call)?.(target, found);
+  return found;
 }
 
 /**
@@ -121,7 +145,7 @@ function withFrame(found, frames, fingerprint) {
  * @param {string} target
  * @returns {Promise<{keys: Key[], reading?: Reading, found?: Found[]}>}
  */
-async function matchTarget(call, target) {
+export async function matchTarget(call, target) {
   await coreReady;
   const steps = parseTarget(target);
   try {
@@ -139,7 +163,7 @@ async function matchTarget(call, target) {
  * @param {Reading} [reading] One that holds them.
  * @returns {Promise<{keys: Key[], reading?: Reading, found?: Found[]}>}
  */
-async function matchSteps(call, steps, keys = null, reading = undefined) {
+export async function matchSteps(call, steps, keys = null, reading = undefined) {
   for (const step of steps) {
     if (keys?.length === 0) break;
     if (step.engine === 'ref') {
@@ -157,6 +181,8 @@ async function matchSteps(call, steps, keys = null, reading = undefined) {
         if (inside.keys.length > 0 === step.wanted) kept.push(key);
       }
       keys = kept;
+    } else if (step.engine === 'frame') {
+      keys = await documentsIn(call, keys ?? []);
     } else if (step.engine === 'nth') {
       /** @type {Key | undefined} */
       const chosen = /** @type {Key[] | null} */ (keys)?.at(step.index);
@@ -172,7 +198,7 @@ async function matchSteps(call, steps, keys = null, reading = undefined) {
     } else {
       keys = await selectKeys(call, /** @type {MarkupStep} */ (step), keys);
       // Markup can match what is not rendered, and so was not read.
-      if (step.engine !== 'visible') reading = undefined;
+      if (step.engine !== 'visible' && step.engine !== 'row') reading = undefined;
     }
   }
   // An earlier ref to the same element must not leave its fingerprint behind.
@@ -195,4 +221,28 @@ export async function selectKeys(call, step, scopes) {
     throw badTarget(step.source, `is not valid ${step.engine === 'css' ? 'CSS' : 'XPath'}`);
   }
   return results.flatMap((result) => result?.ids.map((id) => ({ doc: result.doc, id })) ?? []);
+}
+
+/**
+ * The open frames, by the numbers of their documents.
+ * @param {Call} call
+ */
+export async function framesByDocument(call) {
+  const frames = openFrames(call.tab);
+  const numbers = await inFrames(call, frames, (frame) => selector(frame).documentNumber());
+  return new Map(frames.map((frame, at) => [numbers[at], frame]));
+}
+
+/**
+ * The root of the document that each of these iframes holds.
+ * @param {Call} call
+ * @param {Key[]} iframes
+ * @returns {Promise<Key[]>}
+ */
+async function documentsIn(call, iframes) {
+  const frames = await framesByDocument(call);
+  /** @param {Key} iframe @param {Frame} child */
+  const rootIn = async ({ id }, child) => ((await ownerOf(child)) === id ? [await selector(child).rootKey()] : []);
+  const roots = iframes.flatMap((key) => frames.get(key.doc)?.children.map((child) => rootIn(key, child)) ?? []);
+  return (await call.race(Promise.all(roots))).flat();
 }

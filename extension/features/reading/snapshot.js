@@ -64,7 +64,7 @@ export async function snapshot(call, { target, interactive, urls, compact, depth
  * @param {Call} call
  * @param {Ops['diffSnapshot']['params']} params
  */
-export async function diffSnapshot(call, { saved, budget }) {
+export async function diffSnapshot(call, { saved, selector, budget }) {
   const last = lastSnapshots.get(call.tab);
   const hasSaved = typeof saved === 'string';
   if (!last && !hasSaved) {
@@ -75,11 +75,12 @@ export async function diffSnapshot(call, { saved, budget }) {
     );
   }
   const style = last?.style ?? {};
-  const scope = hasSaved ? undefined : last?.scope;
+  const scope = (await scopeOf(call, selector)) ?? (hasSaved ? undefined : last?.scope);
   const page = await readPage(call, { urls: style.urls, listeners: true });
   const changes = page.ask({ diff: { saved, style, scope, limit: budget } }, last?.page.facts);
-  // What did not fit is still news next time, with a larger budget.
-  if (!hasSaved && changes.more === 0) lastSnapshots.set(call.tab, { page, style, scope });
+  // What did not fit, or lies outside the selector, is still news next time.
+  if (!hasSaved && changes.more === 0 && (!selector || last?.scope))
+    lastSnapshots.set(call.tab, { page, style, scope });
   return changes;
 }
 

@@ -3,9 +3,11 @@
 mod act;
 mod debug;
 mod devtools;
+mod gather;
 mod go;
 mod page;
 mod program;
+mod reuse;
 mod see;
 mod setup;
 mod status;
@@ -21,10 +23,10 @@ pub fn groups() -> Vec<Group> {
         group("Set up", &[setup::entries, status::entries]),
         group("Go", &[go::entries]),
         group("Tabs", &[tabs::entries]),
-        group("See", &[see::entries, page::seeing, debug::seeing]),
+        group("See", &[see::entries, gather::entries, page::seeing, debug::seeing]),
         group("Act", &[act::entries, page::acting]),
         group("The user", &[user::entries]),
-        group("Program", &[program::entries, devtools::entries]),
+        group("Program", &[program::entries, reuse::entries, devtools::entries]),
         group("Debug", &[debug::entries]),
     ]
 }

@@ -68,16 +68,32 @@ pub fn describe(entry: &Entry, all: bool) -> Tool {
         input["properties"]["tab"] = json!({ "type": "string" });
     }
     input["properties"]["timeout"] = json!({ "type": "integer" });
-    // `wait` only reads, unless it is given JavaScript.
-    let effect = if input["properties"].get("fn").is_some() { Effect::Acts } else { entry.spec.effect };
-    let Value::Object(input) = input else { unreachable!("arguments are a struct") };
+    // A command that reads may still be given JavaScript to run, or a control to click.
+    let may_act = ["fn", "next"].iter().any(|name| input["properties"].get(name).is_some());
+    let effect = if may_act { Effect::Acts } else { entry.spec.effect };
     let hints = match effect {
         Effect::Reads => ToolAnnotations::new().read_only(true),
         // A tab that closes takes unsaved work with it.
         Effect::Navigates => ToolAnnotations::new().read_only(false).destructive(entry.spec.name.ends_with("close")),
         Effect::Acts | Effect::Terminal => ToolAnnotations::new().read_only(false).destructive(true),
     };
-    Tool::new(name(entry), description(entry), input).with_annotations(hints)
+    Tool::new(name(entry), description(entry), lean(entry.spec.name, input)).with_annotations(hints)
+}
+
+/// Leaves out of a common tool's schema what is seldom worth its bytes. The tool still takes it.
+fn lean(command: &str, mut input: Value) -> serde_json::Map<String, Value> {
+    let unlisted: &[&str] = match command {
+        "snapshot" => &["selector", "compact", "timeout"],
+        "wait" => &["download"],
+        "open" | "click" | "eval" | "handoff" | "run" => &[],
+        _ if COMMON.contains(&command) => &["timeout"],
+        _ => &[],
+    };
+    if let Some(properties) = input["properties"].as_object_mut() {
+        properties.retain(|name, _| !unlisted.contains(&name.as_str()));
+    }
+    let Value::Object(input) = input else { unreachable!("arguments are a struct") };
+    input
 }
 
 /// The first paragraph of its help. `run` is of no use without its second, which says what a script has.

@@ -136,6 +136,8 @@ pub fn help(topic: &str) -> String {
         "page" => &["Finder", "Page"],
         "locator" => &["Finder", "Locator"],
         "context" => &["BrowserContext"],
+        "route" => &["Route", "RoutedRequest"],
+        "fetch" => &["Fetched"],
         _ => &[],
     };
     let is_wanted = |block: &&str| interfaces.iter().any(|name| block.contains(&format!("interface {name} ")));

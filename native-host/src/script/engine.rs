@@ -11,7 +11,7 @@ use rquickjs::{Context, Ctx, Exception, FromJs, Function, Module, Object, Runtim
 use serde::Deserialize;
 use tokio::sync::mpsc as async_mpsc;
 
-use super::catalog;
+use super::{catalog, url};
 use crate::error::{Code, Error, Result};
 
 /// Long enough for a few handoffs.
@@ -35,6 +35,10 @@ const MODULES: &[&str] = &[
     "state.js",
     "commands.js",
     "options.js",
+    "url.js",
+    "fetch.js",
+    "routes.js",
+    "replay.js",
     "selectors.js",
     "locator.js",
     "page.js",
@@ -50,10 +54,11 @@ pub enum Message {
     Ended(Report),
 }
 
+#[derive(Clone)]
 pub struct ReplyTo(u32, mpsc::Sender<(u32, String)>);
 
 impl ReplyTo {
-    pub fn send(self, reply: &serde_json::Value) {
+    pub fn send(&self, reply: &serde_json::Value) {
         let _ = self.1.send((self.0, reply.to_string()));
     }
 }
@@ -74,6 +79,12 @@ impl Report {
     }
 }
 
+/// What a script is told of its invocation.
+pub struct Given {
+    pub tab: Option<String>,
+    pub args: serde_json::Value,
+}
+
 /// Dropping it stops the script.
 pub struct Engine {
     pub time_limit: Duration,
@@ -82,7 +93,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn start(source: String, timeout: Option<Duration>, tab: Option<String>) -> Result<Self> {
+    pub fn start(source: String, timeout: Option<Duration>, given: Given) -> Result<Self> {
         let (outbox, messages) = async_mpsc::channel(QUEUED_MESSAGES);
         let (wake, replies) = mpsc::channel();
         let reply_sender = wake.clone();
@@ -97,7 +108,7 @@ impl Engine {
                 printed: Cell::new(0),
                 stopped: RefCell::new(None),
             });
-            if let Err(cause) = execute(&host, &source, tab, &replies) {
+            if let Err(cause) = execute(&host, &source, given, &replies) {
                 host.send(Message::Ended(Report::failed(host.reason_to_stop().unwrap_or(Error::internal(cause)))));
             }
         };
@@ -202,7 +213,7 @@ impl Host {
 }
 
 /// The object that `js/host.d.ts` declares.
-fn host_object<'js>(ctx: &Ctx<'js>, host: &Rc<Host>, tab: Option<String>) -> rquickjs::Result<Object<'js>> {
+fn host_object<'js>(ctx: &Ctx<'js>, host: &Rc<Host>, given: Given) -> rquickjs::Result<Object<'js>> {
     let object = Object::new(ctx.clone())?;
     let (printer, asker, waiter) = (Rc::clone(host), Rc::clone(host), Rc::clone(host));
     let print = move |ctx: Ctx, text| printer.print(&ctx, text);
@@ -215,7 +226,12 @@ fn host_object<'js>(ctx: &Ctx<'js>, host: &Rc<Host>, tab: Option<String>) -> rqu
     object.set("parametersOf", Function::new(ctx.clone(), |name: String| catalog::parameters_json(&name)))?;
     object.set("selectorSteps", Function::new(ctx.clone(), selector_steps))?;
     object.set("help", Function::new(ctx.clone(), |topic: String| catalog::help(&topic)))?;
-    object.set("tab", tab)?;
+    object.set("parseUrl", Function::new(ctx.clone(), url::parse))?;
+    object.set("urlWithPart", Function::new(ctx.clone(), url::with_part))?;
+    object.set("parseQuery", Function::new(ctx.clone(), url::parse_query))?;
+    object.set("encodeForQuery", Function::new(ctx.clone(), url::encode_for_query))?;
+    object.set("args", given.args.to_string())?;
+    object.set("tab", given.tab)?;
     object.set("maxMemoryMiB", MAX_MEMORY >> 20)?;
     Ok(object)
 }
@@ -227,13 +243,13 @@ fn drive<'js, T: FromJs<'js>>(ctx: &Ctx<'js>, name: &str, arguments: impl IntoAr
 fn execute(
     host: &Rc<Host>,
     source: &str,
-    tab: Option<String>,
+    given: Given,
     replies: &mpsc::Receiver<(u32, String)>,
 ) -> rquickjs::Result<()> {
     let runtime = Runtime::new()?;
     let context = Context::full(&runtime)?;
     context.with(|ctx| {
-        ctx.globals().set("__host", host_object(&ctx, host, tab)?)?;
+        ctx.globals().set("__host", host_object(&ctx, host, given)?)?;
         MODULES.iter().try_for_each(|name| Module::evaluate(ctx.clone(), *name, catalog::source(name))?.finish())
     })?;
     runtime.set_memory_limit(MAX_MEMORY);

@@ -3,6 +3,8 @@
 
 mod catalog;
 mod engine;
+mod routes;
+mod url;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -14,7 +16,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 pub use catalog::declarations;
-use engine::{Engine, Message, Report};
+use engine::{Engine, Given, Message, ReplyTo, Report};
+pub use routes::{AnswerRequest, WatchRequests};
 
 use crate::command::{Effect, Output};
 use crate::context::Context;
@@ -88,10 +91,13 @@ op! {
 enum Request {
     Command { name: String, arguments: Map<String, Value> },
     LoadState,
+    WatchRequests { tab: String },
+    AnswerRequest(AnswerRequest),
 }
 
-pub async fn run(source: String, cx: &Context) -> Result<Finished> {
-    let mut engine = Engine::start(source, cx.options.timeout.map(Duration::from_millis), cx.options.tab.clone())?;
+pub async fn run(source: String, args: Value, cx: &Context) -> Result<Finished> {
+    let given = Given { tab: cx.options.tab.clone(), args };
+    let mut engine = Engine::start(source, cx.options.timeout.map(Duration::from_millis), given)?;
     let given_up = tokio::time::sleep(engine.time_limit + LAST_WORDS);
     tokio::pin!(given_up);
     // The timeout is the whole script's; each command keeps its own default.
@@ -104,7 +110,7 @@ pub async fn run(source: String, cx: &Context) -> Result<Finished> {
             biased;
             () = &mut given_up => break Report::failed(engine::out_of_time(engine.time_limit)),
             Some((reply_to, acts, outcome)) = running.next() => {
-                let (reply_to, outcome): (engine::ReplyTo, Outcome) = (reply_to, outcome);
+                let (reply_to, outcome): (ReplyTo, Outcome) = (reply_to, outcome);
                 let Outcome { output, notes: more } = outcome;
                 if acts && output.failure.as_ref().is_some_and(|error| !error.input_sent) {
                     acts_that_may_have_landed -= 1;
@@ -124,7 +130,8 @@ pub async fn run(source: String, cx: &Context) -> Result<Finished> {
                     acts_that_may_have_landed += usize::from(acts);
                     let options = &options;
                     running.push(async move {
-                        (reply_to, acts, answer(request, options, cx).await.unwrap_or_else(Outcome::failed))
+                        let outcome = answer(request, &reply_to, options, cx).await.unwrap_or_else(Outcome::failed);
+                        (reply_to, acts, outcome)
                     });
                 }
                 Message::Ended(report) => break report,
@@ -135,7 +142,7 @@ pub async fn run(source: String, cx: &Context) -> Result<Finished> {
     cx.add_notes(notes);
 
     let saved = match &report.state {
-        Some(changes) => state_context(cx).call(changes).await.err(),
+        Some(changes) => untimed(cx).call(changes).await.err(),
         None => None,
     };
     if let (Some(_), Some(unsaved)) = (&report.error, &saved) {
@@ -149,24 +156,31 @@ pub async fn run(source: String, cx: &Context) -> Result<Finished> {
     Ok(Finished { result: report.result, result_text: report.text, line: report.line, failure, ..finished })
 }
 
-/// `state` is saved after the script's time has run out too.
-fn state_context(cx: &Context) -> Context {
+/// The timeout is the script's own: `state` is saved after it too.
+fn untimed(cx: &Context) -> Context {
     let mut cx = cx.clone();
     cx.scope.timeout = None;
     cx.options.timeout = None;
     cx
 }
 
-async fn answer(request: serde_json::Result<Request>, options: &Options, cx: &Context) -> Result<Outcome> {
+async fn answer(
+    request: serde_json::Result<Request>,
+    reply_to: &ReplyTo,
+    options: &Options,
+    cx: &Context,
+) -> Result<Outcome> {
     match request.map_err(|cause| Error::usage(format!("The arguments cannot be sent: {cause}.")))? {
         Request::Command { name, arguments } => {
             let entry = registry::find(&name).ok_or_else(|| Error::usage(format!("There is no command {name:?}.")))?;
             nested::check_offered(entry)?;
             Ok(pipeline::execute(nested::from_json(entry, arguments, options)?, &cx.link).await)
         }
+        Request::WatchRequests { tab } => routes::watch(untimed(cx), tab, reply_to).await.map(|()| Outcome::default()),
+        Request::AnswerRequest(answer) => untimed(cx).call(&answer).await.map(|()| Outcome::default()),
         Request::LoadState => {
             let mut outcome = Outcome::default();
-            outcome.output.data = json!(state_context(cx).call(&LoadState {}).await?);
+            outcome.output.data = json!(untimed(cx).call(&LoadState {}).await?);
             Ok(outcome)
         }
     }

@@ -14,6 +14,8 @@ mod mouse;
 mod offset;
 mod scroll;
 
+pub use self::account::Account;
+pub use self::click::Click;
 use crate::registry::{Entry, entry};
 
 pub fn entries() -> Vec<Entry> {

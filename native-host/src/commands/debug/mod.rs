@@ -2,16 +2,19 @@
 
 mod console;
 mod cookies;
+mod credentials;
 mod css;
 mod devices;
 mod diff;
 mod emulation;
 mod film;
+mod highlight;
 mod network;
 mod pdf;
 mod pixels;
+mod react;
 mod record;
-mod report;
+pub mod report;
 mod requests;
 mod set;
 mod state;
@@ -47,12 +50,16 @@ pub fn entries() -> Vec<Entry> {
         entry::<state::StateSave>(),
         entry::<state::StateLoad>(),
         entry::<css::Css>(),
+        entry::<highlight::Highlight>(),
+        entry::<react::ReactTree>(),
+        entry::<react::ReactInspect>(),
         entry::<vitals::Vitals>(),
         entry::<set::SetViewport>(),
         entry::<set::SetDevice>(),
         entry::<set::SetGeo>(),
         entry::<set::SetOffline>(),
         entry::<set::SetHeaders>(),
+        entry::<credentials::SetCredentials>(),
         entry::<set::SetMedia>(),
         entry::<set::SetThrottle>(),
         entry::<set::SetReset>(),

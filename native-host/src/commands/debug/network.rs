@@ -34,6 +34,9 @@ pub struct NetworkRoute {
     /// The answer's type [default: application/json for JSON, else text/plain]
     #[arg(long, value_name = "TYPE")]
     content_type: Option<String>,
+    /// Only these resource types, as in script,image
+    #[arg(long, value_name = "LIST", alias = "resource-types")]
+    resource_type: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -44,7 +47,7 @@ struct RouteAnswer {
     base64: String,
 }
 
-op!(struct AddRoute { url: String, answer: Option<RouteAnswer> } = "route", Act + Scripts -> ());
+op!(struct AddRoute { url: String, types: Option<Vec<String>>, answer: Option<RouteAnswer> } = "route", Act + Scripts -> ());
 
 impl Command for NetworkRoute {
     const SPEC: Spec = Spec::new("network route", Effect::Acts).secrets(&["body"]);
@@ -68,7 +71,8 @@ impl Command for NetworkRoute {
             content_type: self.content_type.unwrap_or_else(|| usual_type.to_owned()),
             base64: base64::engine::general_purpose::STANDARD.encode(body),
         };
-        cx.call(&AddRoute { url: self.url.clone(), answer: (!self.abort).then_some(answer) }).await?;
+        let types = self.resource_type.as_deref().map(super::requests::resource_types).transpose()?;
+        cx.call(&AddRoute { url: self.url.clone(), types, answer: (!self.abort).then_some(answer) }).await?;
         let message =
             if self.abort { format!("blocking {}", self.url) } else { format!("answering {} with {status}", self.url) };
         Ok(Message { message })

@@ -83,6 +83,15 @@ fn statuses(filter: &str) -> Result<Vec<RangeInclusive<u16>>> {
     })
 }
 
+pub fn resource_types(list: &str) -> Result<Vec<String>> {
+    let types: Vec<String> =
+        list.split(',').map(|name| name.trim().to_lowercase()).filter(|name| !name.is_empty()).collect();
+    match types.iter().find(|name| !TYPES.split(' ').any(|known| known == *name)) {
+        Some(name) => Err(Error::usage(format!("There is no resource type {name:?}.")).hint(format!("Use: {TYPES}."))),
+        None => Ok(types),
+    }
+}
+
 /// List the tab's requests, oldest first.
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -117,18 +126,14 @@ impl Command for NetworkRequests {
 
     async fn run(self, cx: &Context) -> Result<Requests> {
         let statuses = self.status.as_deref().map(statuses).transpose()?;
-        let types = self.r#type.unwrap_or_default().to_lowercase();
-        let types: Vec<&str> = types.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
-        if let Some(unknown) = types.iter().find(|name| !TYPES.split(' ').any(|known| known == **name)) {
-            return Err(Error::usage(format!("There is no resource type {unknown:?}.")).hint(format!("Use: {TYPES}.")));
-        }
+        let types = resource_types(&self.r#type.unwrap_or_default())?;
         let Requests { mut requests, mut omissions } = cx.call(&ListRequests { clear: self.clear }).await?;
         requests.retain(|request| {
             let outcomes = [request.status, request.failure.as_ref().map(|_| 0)];
             let has_status = |range: &RangeInclusive<u16>| outcomes.iter().flatten().any(|it| range.contains(it));
             self.filter.as_ref().is_none_or(|text| request.url.contains(text))
                 && self.method.as_ref().is_none_or(|method| request.method.eq_ignore_ascii_case(method))
-                && (types.is_empty() || types.contains(&request.resource_type.as_str()))
+                && (types.is_empty() || types.contains(&request.resource_type))
                 && statuses.as_ref().is_none_or(|ranges| ranges.iter().any(has_status))
         });
         omissions.limit(&mut requests, self.limit);

@@ -4,6 +4,8 @@ mod address;
 mod eval;
 pub mod screenshot;
 mod wait;
+mod wait_download;
+mod webmcp;
 
 use crate::registry::{Entry, entry};
 
@@ -12,5 +14,5 @@ pub fn seeing() -> Vec<Entry> {
 }
 
 pub fn acting() -> Vec<Entry> {
-    vec![entry::<wait::Wait>(), entry::<eval::Eval>()]
+    vec![entry::<wait::Wait>(), entry::<eval::Eval>(), entry::<webmcp::List>(), entry::<webmcp::Invoke>()]
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::wait_download::{self, WaitForDownload};
 use crate::command::{Command, Effect, Message, Spec};
 use crate::context::Context;
 use crate::contract::{Declaration, Op, op};
@@ -50,23 +51,31 @@ pub struct Wait {
     /// A stage of loading
     #[arg(long, short, value_name = "STATE")]
     load: Option<Stage>,
+    /// The tab's next download, or one that it has begun. With a path, the file is moved there
+    #[arg(long, short, value_name = "PATH", num_args = 0..=1, default_missing_value = "")]
+    download: Option<String>,
 }
 
 op!(Wait = "wait", Read -> Message);
 op!(struct WaitForFunction { js: String } = "waitForFunction", Act + Scripts -> Message);
 
 impl Command for Wait {
-    const SPEC: Spec = Spec::new("wait", Effect::Reads).secrets(&["fn"]);
-    const OPS: &[Declaration] = &[Self::OP, WaitForFunction::OP];
+    const SPEC: Spec = Spec::new("wait", Effect::Reads).secrets(&["fn"]).paths(&["download"]);
+    const OPS: &[Declaration] = &[Self::OP, WaitForFunction::OP, WaitForDownload::OP];
     type Output = Message;
 
     async fn run(self, cx: &Context) -> Result<Message> {
-        let given = [&self.target, &self.text, &self.url, &self.r#fn].map(Option::is_some);
+        let given = [&self.target, &self.text, &self.url, &self.r#fn, &self.download].map(Option::is_some);
         if given.iter().filter(|is_given| **is_given).count() + usize::from(self.load.is_some()) != 1 {
-            return Err(Error::usage("`wait` takes exactly one of MS, TARGET, --text, --url, --fn and --load."));
+            return Err(Error::usage(
+                "`wait` takes exactly one of MS, TARGET, --text, --url, --fn, --load and --download.",
+            ));
         }
         if self.state.is_some() && self.target.is_none() && self.text.is_none() {
             return Err(Error::usage("--state goes with a target or with --text."));
+        }
+        if let Some(path) = &self.download {
+            return wait_download::wait(cx, path).await;
         }
         if let Some(js) = self.r#fn {
             return cx.call(&WaitForFunction { js }).await;

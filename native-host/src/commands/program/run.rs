@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::command::{Command, Effect, Spec};
+use crate::commands::reuse::arguments;
 use crate::context::Context;
 use crate::contract::{Declaration, Op};
 use crate::error::{Error, Result};
@@ -25,6 +26,10 @@ pub struct Run {
     /// The script itself
     #[arg(long, short = 'e', value_name = "JS", allow_hyphen_values = true)]
     script: Option<String>,
+    /// A value for the script's args.NAME
+    #[arg(long, value_name = "NAME=VALUE")]
+    #[serde(default, deserialize_with = "arguments::pairs")]
+    arg: Vec<String>,
     /// Print TypeScript declarations of all that a script can use
     #[arg(long, conflicts_with_all = ["file", "script"])]
     #[serde(default)]
@@ -33,14 +38,16 @@ pub struct Run {
 }
 
 impl Command for Run {
-    const SPEC: Spec = Spec::new("run", Effect::Terminal).paths(&["file"]).secrets(&["script"]);
-    const OPS: &[Declaration] = &[script::LoadState::OP, script::SaveState::OP];
+    const SPEC: Spec = Spec::new("run", Effect::Terminal).paths(&["file"]).secrets(&["script", "arg"]);
+    const OPS: &[Declaration] =
+        &[script::LoadState::OP, script::SaveState::OP, script::WatchRequests::OP, script::AnswerRequest::OP];
     type Output = Finished;
 
     async fn run(self, cx: &Context) -> Result<Finished> {
         if self.types {
             return Ok(Finished::printing(script::declarations()));
         }
+        let args = arguments::parse(&self.arg)?.into_iter().collect();
         let missing = Error::usage("There is no script to run.").hint("Give a file, `script`, or text on stdin.");
         let source = match (self.file.filter(|file| file.as_os_str() != "-"), self.script) {
             (Some(_), Some(_)) => return Err(Error::usage("Give either a file or a script, not both.")),
@@ -48,6 +55,6 @@ impl Command for Run {
             (None, Some(script)) => script,
             (None, None) => super::piped_text(cx, missing)?,
         };
-        script::run(source, cx).await
+        script::run(source, args, cx).await
     }
 }

@@ -44,12 +44,15 @@ pub struct DiffSnapshot {
     /// Compare with this saved output of `snapshot` instead
     #[arg(short, long, value_name = "FILE")]
     baseline: Option<PathBuf>,
+    /// Compare only this element
+    #[arg(short, long, value_name = "TARGET")]
+    selector: Option<String>,
     /// The most bytes to print [default: 12288]
     #[arg(long, value_name = "BYTES")]
     budget: Option<u32>,
 }
 
-op!(struct Compare { saved: Option<String>, budget: u32 } = "diffSnapshot", Read -> Changes);
+op!(struct Compare { saved: Option<String>, selector: Option<String>, budget: u32 } = "diffSnapshot", Read -> Changes);
 
 impl Command for DiffSnapshot {
     const SPEC: Spec = Spec::new("diff snapshot", Effect::Reads).paths(&["baseline"]);
@@ -59,7 +62,7 @@ impl Command for DiffSnapshot {
     async fn run(self, cx: &Context) -> Result<Changes> {
         let budget = super::text_budget(self.budget)? - NOTE_ROOM;
         let saved = self.baseline.as_deref().map(read_baseline).transpose()?;
-        cx.call(&Compare { saved, budget }).await
+        cx.call(&Compare { saved, selector: self.selector, budget }).await
     }
 }
 

@@ -10,6 +10,7 @@ mod table;
 
 pub use get::{GetText, ReadProperty};
 
+pub use self::table::csv_line;
 use crate::error::{Error, Result};
 use crate::registry::{Entry, entry};
 

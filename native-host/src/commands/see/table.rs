@@ -1,13 +1,16 @@
 //! `table`.
 
+mod pages;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::command::{Command, Effect, Output, Spec};
+use crate::commands::gather::pages::{Ending, TURNING};
 use crate::context::Context;
 use crate::contract::{Declaration, Op, op};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Cells {
@@ -18,6 +21,14 @@ pub struct Cells {
     /// The same as CSV, if that was asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     csv: Option<String>,
+    /// With `--next`.
+    #[serde(flatten, skip_deserializing)]
+    ending: Option<Ending>,
+    /// Why these may not be all the rows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partial: Option<String>,
+    #[serde(skip)]
+    failure: Option<Error>,
 }
 
 impl Output for Cells {
@@ -27,10 +38,14 @@ impl Output for Cells {
             format!("{{\"headers\":{},\"rows\":[\n{}\n]}}", json!(self.headers), rows.join(",\n"))
         })
     }
+
+    fn failure(&self) -> Option<Error> {
+        self.failure.clone()
+    }
 }
 
 /// Print a table or grid as JSON or CSV.
-#[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Table {
     /// The table, or an element in or around it
@@ -39,24 +54,30 @@ pub struct Table {
     #[arg(long)]
     #[serde(default)]
     csv: bool,
+    /// Click this "next" or "load more" control for as long as it gives more rows
+    #[arg(long, value_name = "TARGET")]
+    next: Option<String>,
 }
 
 op!(Table = "table", Read -> Cells);
 
 impl Command for Table {
     const SPEC: Spec = Spec::new("table", Effect::Reads);
-    const OPS: &[Declaration] = &[Self::OP];
+    const OPS: &[Declaration] = &[Self::OP, TURNING[0], TURNING[1], TURNING[2]];
     type Output = Cells;
 
     async fn run(self, cx: &Context) -> Result<Cells> {
-        let mut cells = cx.call(&self).await?;
+        let mut cells = if self.next.is_some() { pages::all_rows(&self, cx).await? } else { cx.call(&self).await? };
         if self.csv {
             let rows = std::iter::once(&cells.headers).filter(|headers| !headers.is_empty()).chain(&cells.rows);
-            let line = |row: &Vec<String>| row.iter().map(|cell| csv_field(cell)).collect::<Vec<_>>().join(",");
-            cells.csv = Some(rows.map(line).collect::<Vec<_>>().join("\n"));
+            cells.csv = Some(rows.map(csv_line).collect::<Vec<_>>().join("\n"));
         }
         Ok(cells)
     }
+}
+
+pub fn csv_line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    cells.into_iter().map(|cell| csv_field(cell.as_ref())).collect::<Vec<_>>().join(",")
 }
 
 fn csv_field(cell: &str) -> String {
@@ -66,7 +87,7 @@ fn csv_field(cell: &str) -> String {
     let is_formula = cell.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) && !is_number;
     let cell = if is_formula { format!("'{cell}") } else { cell.to_owned() };
     // Some spreadsheets split at semicolons, which would start a new cell.
-    if cell.contains([',', ';', '"']) { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell }
+    if cell.contains([',', ';', '"', '\n', '\r']) { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell }
 }
 
 #[test]

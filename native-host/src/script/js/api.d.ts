@@ -14,6 +14,8 @@ interface CommandError extends Error {
   hint?: string;
   /** Whether input may have reached the page. */
   inputSent: boolean;
+  /** What the command had to show although it failed. */
+  data?: any;
 }
 
 type TextMatch = string | RegExp;
@@ -44,6 +46,15 @@ interface Finder {
   getByAltText(text: TextMatch, options?: Exact): Locator;
   getByTitle(text: TextMatch, options?: Exact): Locator;
   getByTestId(id: TextMatch): Locator;
+  /** Keeps the search to one frame. Other locators reach into all of them. */
+  frameLocator(selector: string): FrameLocator;
+}
+
+interface FrameLocator extends Finder {
+  owner(): Locator;
+  first(): FrameLocator;
+  last(): FrameLocator;
+  nth(index: number): FrameLocator;
 }
 
 /** Strict: where one element is needed, several matches are an error. It waits for its element for 5 s. */
@@ -52,6 +63,9 @@ interface Locator extends Finder {
   first(): Locator;
   last(): Locator;
   nth(index: number): Locator;
+  /** The matches in the row, card or group that has exactly this text in one of its parts. */
+  inRow(text: string | number): Locator;
+  contentFrame(): FrameLocator;
   all(): Promise<Locator[]>;
   count(): Promise<number>;
   page(): Page;
@@ -124,6 +138,12 @@ interface Page extends Finder, Shortcuts {
   waitForFunction(code: string | ((argument: any) => any), argument?: any, options?: Timeout): Promise<void>;
   waitForTimeout(ms: number): Promise<void>;
   waitForEvent(event: 'popup', options?: Timeout): Promise<Page>;
+  /** Waits up to 10 s for each of these to hold. */
+  expectOutcome(outcome: Outcome): Promise<void>;
+  /** Until the script ends. The newest route that matches is asked first. help('route') */
+  route(url: UrlMatch, handler: RouteHandler, options?: { times?: number }): Promise<void>;
+  unroute(url: UrlMatch, handler?: RouteHandler): Promise<void>;
+  unrouteAll(): Promise<void>;
   /** Answers a confirm or prompt that one of this page's actions opens. */
   on(event: 'dialog', listener: (dialog: PageDialog) => unknown): void;
   once(event: 'dialog', listener: (dialog: PageDialog) => unknown): void;
@@ -144,6 +164,58 @@ interface Page extends Finder, Shortcuts {
   tabId(): string | undefined;
   context(): BrowserContext;
   close(): Promise<void>;
+}
+
+interface Outcome extends Timeout {
+  /** The path of the tab's address, in which * is any one part. */
+  path?: string;
+  /** A request that succeeded since the last step(), as in 'POST /orders/*'. */
+  sent?: string;
+  /** Text on the page. */
+  shows?: string;
+  /** A role, such as dialog. */
+  opens?: string;
+}
+
+type UrlMatch = string | RegExp | ((url: any) => boolean);
+type RouteHandler = (route: Route, request: RoutedRequest) => unknown;
+type HeaderValues = Record<string, string | undefined>;
+type Answer = { status?: number; headers?: HeaderValues; contentType?: string };
+type Fulfilment = Answer & { body?: string; json?: any; response?: Fetched };
+interface Route {
+  request(): RoutedRequest;
+  fulfill(options?: Fulfilment): Promise<void>;
+  abort(): Promise<void>;
+  continue(options?: { url?: string; method?: string; headers?: HeaderValues; postData?: any }): Promise<void>;
+  /** Leaves it to the next route that matches. */
+  fallback(options?: Timeout): Promise<void>;
+  /** For a GET. */
+  fetch(): Promise<Fetched>;
+}
+
+interface RoutedRequest {
+  url(): string;
+  method(): string;
+  headers(): Record<string, string>;
+  postData(): string | null;
+  postDataJSON(): any;
+  resourceType(): string;
+  isNavigationRequest(): boolean;
+}
+
+type FetchOptions = Timeout & { method?: string; headers?: Record<string, string>; credentials?: string };
+/** What fetch(url) gives. It makes a GET as the user, and takes only the header Accept. */
+interface Fetched {
+  url: string;
+  status: number;
+  statusText: string;
+  ok: boolean;
+  redirected: boolean;
+  headers: { get(name: string): string | null; has(name: string): boolean; entries(): [string, any][] };
+  /** The file that holds an answer which is not text. */
+  path?: string;
+  text(): Promise<string>;
+  json(): Promise<any>;
 }
 
 interface PageDialog {

@@ -9,6 +9,11 @@ export const host = __host;
 
 /** @type {Map<number, (reply: string) => void>} */
 export const running = new Map();
+/**
+ * For the replies that follow a stream's first. They keep no script from ending.
+ * @type {Map<number, (reply: string) => void>}
+ */
+const listeners = new Map();
 let lastId = 0;
 
 /**
@@ -17,7 +22,7 @@ let lastId = 0;
  */
 function dataOf(reply) {
   const { data, text, error } = JSON.parse(reply);
-  if (error) throw new CommandError(error);
+  if (error) throw new CommandError({ ...error, data });
   if (typeof data === 'object' && data !== null && !Object.hasOwn(data, 'toString')) {
     const printed = text.replace(/\n$/, '');
     commandTexts.set(data, printed);
@@ -26,19 +31,44 @@ function dataOf(reply) {
   return data;
 }
 
-/** @param {string} name @param {object} named */
-const commandRequest = (name, named) => toJson({ command: { name, arguments: named } }) ?? '';
-
 /**
  * Runs a command, and gives its data.
  * @param {string} name
  * @param {object} named
  */
-export async function command(name, named = {}) {
+export function command(name, named = {}) {
+  return ask({ command: { name, arguments: named } });
+}
+
+/** @param {object} request One of `Request` in `mod.rs`. */
+async function ask(request, id = ++lastId) {
   if (running.size >= MAX_RUNNING) throw tooLarge(`More than ${MAX_RUNNING} commands run at once.`, 'Await them.');
-  const id = ++lastId;
-  host.ask(id, commandRequest(name, named));
+  host.ask(id, toJson(request) ?? '');
   return dataOf(await new Promise((resolve) => running.set(id, resolve)));
+}
+
+/**
+ * Hands over each request of a tab, paused, until the script ends. Resolves once that has begun.
+ * @param {string} tab
+ * @param {(paused: Json) => unknown} listener
+ */
+export async function watchRequests(tab, listener) {
+  const id = ++lastId;
+  listeners.set(id, async (reply) => {
+    try {
+      const paused = dataOf(reply);
+      if (paused) await listener(paused);
+    } catch (error) {
+      // The script may close the tab. Any other end must stop it, since requests would now go out unrouted.
+      if (!(error instanceof CommandError && error.code === 'no_tab')) throw error;
+    }
+  });
+  await ask({ watchRequests: { tab } }, id);
+}
+
+/** @param {object} answer */
+export async function answerRequest(answer) {
+  await ask({ answerRequest: answer });
 }
 
 /**
@@ -47,7 +77,7 @@ export async function command(name, named = {}) {
  * @param {object} named
  */
 export function commandNow(name, named = {}) {
-  return dataOf(host.askAndWait(commandRequest(name, named)));
+  return dataOf(host.askAndWait(toJson({ command: { name, arguments: named } }) ?? ''));
 }
 
 /** @returns {Record<string, string>} Each value as JSON. */
@@ -57,6 +87,6 @@ export function loadState() {
 
 /** @param {number} id @param {string} reply */
 export function deliver(id, reply) {
-  running.get(id)?.(reply);
+  (running.get(id) ?? listeners.get(id))?.(reply);
   running.delete(id);
 }

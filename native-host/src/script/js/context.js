@@ -24,10 +24,7 @@ function newPage(tabId, chooseTab) {
   /** @type {Page} */
   const page = createPage({
     tabId: () => tabId ?? settleOn(chooseTab?.()),
-    async openTab(named) {
-      // The tab comes first, so that the page keeps it if the address fails to load.
-      return command('open', { ...named, tab: settleOn(commandNow('tab new').tabId) });
-    },
+    ownTab: () => /** @type {string} */ (page.tabId() ?? settleOn(commandNow('tab new').tabId)),
     pageOf,
     context: () => context,
   });

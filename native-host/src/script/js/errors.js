@@ -1,13 +1,14 @@
 // Errors with a code, and the script's line for each.
 
 export class CommandError extends Error {
-  /** @param {{code: string, message: string, hint?: string | null, inputSent?: boolean}} details */
-  constructor({ code, message, hint, inputSent = false }) {
+  /** @param {{code: string, message: string, hint?: string | null, inputSent?: boolean, data?: Json}} details */
+  constructor({ code, message, hint, inputSent = false, data }) {
     super(message);
     this.name = code === 'timeout' ? 'TimeoutError' : 'CommandError';
     this.code = code;
     this.hint = hint ?? undefined;
     this.inputSent = inputSent;
+    this.data = data ?? undefined;
   }
 }
 
@@ -56,12 +57,12 @@ export async function traced(work) {
 
 /** What to use in place of Playwright's members that are most often missed. */
 const INSTEAD = new Map([
-  ['frameLocator', 'Locators already reach into every frame.'],
-  ['contentFrame', 'Locators already reach into every frame.'],
+  ['frame', 'Locators reach into every frame; frameLocator keeps them to one.'],
+  ['arrayBuffer', 'What is not text is saved as a file: see response.path.'],
   ['waitForNavigation', 'An action waits for the navigation that it starts; for a later one use waitForURL.'],
   ['$', 'Use locator().'],
   ['$$', 'Use locator().all().'],
-  ['route', 'Use tabwire.network.route.'],
+  ['route', 'Use page.route.'],
   ['cookies', 'Use tabwire.cookies.'],
 ]);
 

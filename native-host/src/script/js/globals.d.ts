@@ -7,3 +7,9 @@ declare var state: Record<string, any>;
 /** Prints an overview, or the details of a command, of `page` or of `locator`. */
 declare function help(topic?: string): void;
 declare function sleep(ms: number): Promise<void>;
+/** The values of `--arg NAME=VALUE`. */
+declare const args: Readonly<Record<string, string>>;
+/** Stops the script unless all of these were given. */
+declare function requireArgs(...names: string[]): void;
+/** Names the work that follows, for the error if it fails. */
+declare function step(number: number, description: string): void;

@@ -9,6 +9,12 @@ declare const __host: {
   parametersOf(command: string): string;
   selectorSteps(selector: string): string;
   help(topic: string): string;
+  parseUrl(input: string, base: string | undefined): string;
+  urlWithPart(href: string, part: string, value: string): string;
+  parseQuery(query: string): string[][];
+  encodeForQuery(text: string): string;
+  /** The values of `--arg`, as a JSON object. */
+  args: string;
   /** The value of `--tab`. */
   tab?: string;
   maxMemoryMiB: number;

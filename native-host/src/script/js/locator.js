@@ -65,6 +65,15 @@ export function locator(owner, steps) {
     first: () => within('nth=0'),
     last: () => within('nth=-1'),
     nth: (index) => within(`nth=${index}`),
+    inRow: (text) => within(`row=${JSON.stringify(String(text))}`),
+    contentFrame: () =>
+      guarded('frameLocator', {
+        ...finder((...more) => within('frame=content', ...more)),
+        owner: () => within(),
+        first: () => self.first().contentFrame(),
+        last: () => self.last().contentFrame(),
+        nth: (index) => self.nth(index).contentFrame(),
+      }),
     all: async () => Array.from({ length: await self.count() }, (_, index) => self.nth(index)),
     count: async () => (await owner.run('get count', { target })).count,
     page: () => owner.page,

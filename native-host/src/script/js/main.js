@@ -4,12 +4,15 @@ import { deliver, host, running } from './bridge.js';
 import { commandNames, tabwire } from './commands.js';
 import { context, page } from './context.js';
 import { CommandError, lineOf, openCalls, traced } from './errors.js';
+import { fetch } from './fetch.js';
 import { logLine, show, toJson } from './format.js';
+import { args, requireArgs, step, stepLabel } from './replay.js';
 import { getState, setState, stateChanges } from './state.js';
 import { clearTimeout, fireTimer, msToNextTimer, setInterval, setTimeout, sleep } from './timers.js';
+import { URL, URLSearchParams } from './url.js';
 
 const MAX_MESSAGE_CHARS = 2000;
-const NOT_HERE = /^(require|process|Buffer|fetch|URL|URLSearchParams|document|window|location|localStorage|navigator)$/;
+const NOT_HERE = /^(require|process|Buffer|document|window|location|localStorage|navigator)$/;
 
 const log = (/** @type {unknown[]} */ ...values) => host.print(`${logLine(values)}\n`.toWellFormed());
 
@@ -17,6 +20,12 @@ Object.assign(globalThis, {
   tabwire,
   page,
   context,
+  args,
+  requireArgs,
+  step,
+  fetch: (/** @type {Parameters<typeof fetch>} */ ...given) => traced(fetch(...given)),
+  URL,
+  URLSearchParams,
   console: { log, info: log, warn: log, error: log, debug: log, dir: log, table: log },
   help: (topic = '') => host.print(host.help(String(topic))),
   sleep: (/** @type {number} */ ms) => traced(sleep(ms)),
@@ -98,10 +107,11 @@ const driver = {
       fail(new Error(`what the script returned is not JSON: ${cause}`));
     }
     const line = failure ? lineOf(failure.thrown) : [...openCalls].map(lineOf).find(Boolean);
+    const error = failure && describe(failure.thrown);
     return toJson({
       result,
       text,
-      error: failure && describe(failure.thrown),
+      error: error && { ...error, message: stepLabel() + error.message },
       // A brace that is never closed is met on the wrapper's last line.
       line: line && Math.min(line, lineCount),
       state: changes.length > 0 ? { changes } : undefined,

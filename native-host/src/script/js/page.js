@@ -4,6 +4,8 @@ import { command, commandNow } from './bridge.js';
 import { CommandError, guarded, unsupported } from './errors.js';
 import { locator } from './locator.js';
 import { accepted, CLICK_OPTIONS, callSource, SNAPSHOT_OPTIONS, timeoutOf } from './options.js';
+import { expectOutcome } from './replay.js';
+import { routing } from './routes.js';
 import { finder } from './selectors.js';
 import { sleep } from './timers.js';
 
@@ -18,7 +20,7 @@ const SHORTCUTS = `click dblclick hover focus check uncheck setChecked fill type
  * What a page knows of its tab and of the session's others.
  * @typedef {object} Place
  * @property {() => string | undefined} tabId Undefined while it has no tab.
- * @property {(named: object) => Promise<Json>} openTab Gives it a tab, and replies as `open` does.
+ * @property {() => string} ownTab Gives it a tab if it has none.
  * @property {(tabId: string) => Page} pageOf
  * @property {() => BrowserContext} context
  */
@@ -30,6 +32,8 @@ const SHORTCUTS = `click dblclick hover focus check uncheck setChecked fill type
 export function createPage(place) {
   /** @type {{listener: (dialog: PageDialog) => unknown, once: boolean}[]} */
   let dialogListeners = [];
+  /** @type {Awaited<Done>['events']} */
+  let lastEvents;
 
   /** @param {object} named */
   const here = (named) => {
@@ -48,6 +52,7 @@ export function createPage(place) {
   /** @type {import('./locator.js').Owner['act']} */
   async function act(name, named) {
     const account = await run(name, { ...named, quiet: true });
+    lastEvents = account.events;
     if (account.dialog) await offerDialog(account.dialog);
     return account;
   }
@@ -85,8 +90,9 @@ export function createPage(place) {
   /** @type {(name: string, options?: GoOptions, named?: object) => Arrived} */
   async function navigate(name, options, named) {
     const { waitUntil, timeout = owner.defaultTimeout } = accepted(options, ['waitUntil']);
-    const needsTab = name === 'open' && !place.tabId();
-    const { url, status } = await (needsTab ? place.openTab({ ...named, timeout }) : run(name, { ...named, timeout }));
+    // The tab comes first, so that the page keeps it if the address fails to load.
+    if (name === 'open') place.ownTab();
+    const { url, status } = await run(name, { ...named, timeout });
     if (waitUntil && waitUntil !== 'commit') await run('wait', { load: waitUntil, timeout });
     return guarded('response', { url: () => url, status: () => status ?? 200, ok: () => (status ?? 200) < 300 });
   }
@@ -120,6 +126,7 @@ export function createPage(place) {
   /** @type {Page} */
   const self = {
     ...find,
+    ...routing(place.ownTab),
     .../** @type {Shortcuts} */ (Object.fromEntries(SHORTCUTS.map((name) => [name, shortcut(name)]))),
     goto: (url, options) => navigate('open', options, { url }),
     goBack: (options) => navigate('back', options),
@@ -165,6 +172,7 @@ export function createPage(place) {
       const fresh = async () => idsOf(await command('tab list')).find((id) => !before.includes(id));
       return place.pageOf(await poll('a new tab', accepted(options).timeout, fresh));
     },
+    expectOutcome: (outcome) => expectOutcome(self, outcome, (lastEvents ?? []).map(({ text }) => text).join('\n')),
     on: listen(false),
     once: listen(true),
     setDefaultTimeout(ms) {

@@ -66,5 +66,6 @@ export function finder(within) {
     getByAltText: by('alt'),
     getByTitle: by('title'),
     getByTestId: (id) => within(`testid=${pattern(id, true)}`),
+    frameLocator: (selector) => within(...selectorSteps(selector)).contentFrame(),
   };
 }

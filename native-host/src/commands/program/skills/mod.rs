@@ -13,9 +13,11 @@ use crate::files::OutputFile;
 /// Every agent reads `core`, so what few of them need goes in a topic that it names.
 const GUIDES: &[(&str, &str)] = &[
     ("core", include_str!("core.md")),
+    ("user", include_str!("user.md")),
+    ("lists", include_str!("lists.md")),
+    ("replay", include_str!("replay.md")),
     ("scripts", include_str!("scripts.md")),
     ("debug", include_str!("debug.md")),
-    ("user", include_str!("user.md")),
 ];
 const POINTER: &str = include_str!("SKILL.md");
 /// In every version of the pointer, so that a file with it may be replaced.

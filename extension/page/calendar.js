@@ -119,3 +119,12 @@ export function stepTowards({ year, month, day }) {
   const arrow = (Math.abs(away) > 6 && arrows.year) || arrows.month;
   return arrow ? { click: idOf(arrow), month: calendar.month } : {};
 }
+
+/**
+ * @param {number} year
+ * @param {number} month
+ * @returns {boolean} False only where a calendar is known to show another.
+ */
+export function showsMonth(year, month) {
+  return [undefined, year * 12 + month - 1].includes(shownCalendar()?.month);
+}

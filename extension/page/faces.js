@@ -63,7 +63,7 @@ function wrapperOf(field) {
   for (let [above, level] = [flatParent(field), 0]; above && level < WRAPPER_LEVELS; level++) {
     const own = unshadowed(above);
     if (above === document.body || above instanceof HTMLFormElement) break;
-    if (isProxy && isPlain(above)) return above;
+    if (isProxy && own.getBoundingClientRect().height > 2) return above;
     const isOther = (/** @type {Element} */ each) => each !== field && !isMirror(each) && !each.matches('a');
     if (!isProxy && [...own.querySelectorAll(OTHER_CONTROL)].some(isOther)) break;
     if (own.getBoundingClientRect().height > WRAPPER_HEIGHT) break;
@@ -81,7 +81,7 @@ function wrapperOf(field) {
  */
 export function faceOf(element) {
   if (element instanceof HTMLAreaElement) return imageOf(element) ?? element;
-  if (isPlain(element)) return element;
+  if (isPlain(element) && !isKeyboardProxy(element)) return element;
   const label = element instanceof HTMLInputElement && isToggle(element) && [...(element.labels ?? [])].find(isPlain);
   const wrapper = label ? undefined : wrapperOf(element);
   const beside = wrapper && isToggle(element) ? [element.nextElementSibling, element.previousElementSibling] : [];

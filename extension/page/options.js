@@ -5,7 +5,7 @@ import { boxesOf } from './faces.js';
 import { flatParent, rootsWithin, unshadowed } from './flat-tree.js';
 import { isField } from './focus.js';
 import { closest, focusedElement, lineage } from './hit-test.js';
-import { isShown, popups, textsIn } from './popups.js';
+import { isShown, nodesIn, popups, textsIn } from './popups.js';
 import { pressByScript } from './scripted-input.js';
 import { scrollerOf } from './scrolling.js';
 import { checkedOf, choiceOf, faceAround, isMirror, isPainted } from './widget.js';
@@ -255,7 +255,9 @@ function describeOption(row, isInPlace) {
  * @param {Element} box
  */
 function rowsIn(box) {
-  const byRole = [box, ...allIn(box, OPTION)].filter((each) => each.matches(OPTION) && isShown(each));
+  const byRole = [box, ...nodesIn(box)]
+    .filter((each) => each instanceof Element)
+    .filter((each) => each.matches(OPTION) && isShown(each));
   if (byRole.length > 0) return byRole;
   const ticks = /** @type {HTMLInputElement[]} */ (allIn(box, 'input[type=radio], input[type=checkbox]'));
   const labels = ticks.flatMap((tick) => [...(tick.labels ?? [])].slice(0, 1)).filter(isShown);

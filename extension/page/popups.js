@@ -1,7 +1,7 @@
 // What a widget opens: a list, suggestions or a calendar, wherever in the document it is put.
 
 import { elementById } from './elements.js';
-import { flatParent, rootsWithin, unshadowed } from './flat-tree.js';
+import { flatChildren, flatParent, unshadowed } from './flat-tree.js';
 import { closest, lineage } from './hit-test.js';
 
 /** How far from its field a popup may begin. */
@@ -34,20 +34,30 @@ export function isShown(element) {
 }
 
 /**
+ * The nodes that are rendered within `root`, in order, through shadow roots and slots.
+ * @param {Element} root
+ */
+export function* nodesIn(root) {
+  const stack = [...flatChildren(root)].reverse();
+  for (let node = stack.pop(); node; node = stack.pop()) {
+    yield node;
+    const isRendered =
+      node instanceof Element && (unshadowed(node).checkVisibility() || getComputedStyle(node).display === 'contents');
+    if (isRendered) for (const child of [...flatChildren(/** @type {Element} */ (node))].reverse()) stack.push(child);
+  }
+}
+
+/**
  * The elements that show text of their own.
  * @param {Document | Element} root
  */
 export function textsIn(root) {
   /** @type {Set<Element>} */
   const holders = new Set();
-  for (const each of rootsWithin(root)) {
-    const start = each === unshadowed(root) || !(each instanceof ShadowRoot) ? root : each;
-    const walker = document.createTreeWalker(start, NodeFilter.SHOW_TEXT);
-    while (walker.nextNode()) {
-      const { parentNode, nodeValue } = walker.currentNode;
-      const holder = parentNode instanceof ShadowRoot ? parentNode.host : parentNode;
-      if (holder instanceof Element && nodeValue?.trim() && unshadowed(holder).checkVisibility()) holders.add(holder);
-    }
+  for (const node of nodesIn(root instanceof Document ? root.documentElement : root)) {
+    if (!(node instanceof Text) || !node.data.trim()) continue;
+    const holder = node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement;
+    if (holder) holders.add(holder);
   }
   return [...holders];
 }
@@ -134,7 +144,7 @@ export function popups() {
     const isInWidget = box.height > 0 && box.top < ownBox.bottom && box.bottom > ownBox.top && box.height < 50;
     if (!isInWidget && !closest(text, '[role=tooltip], [role=alert]')) boxes.add(top);
   }
-  return [...boxes].filter((each) => ![...boxes].some((other) => other !== each && other.contains(each)));
+  return [...boxes].filter((each) => ![...boxes].some((other) => other !== each && lineage(each).includes(other)));
 }
 
 /** @type {{observer: MutationObserver, changed: Set<Node>} | undefined} */

@@ -6,10 +6,11 @@ import { inFormat, parseMoment } from './dates.js';
 import { fillBoxes } from './fill-sections.js';
 import { takeFocus } from './focus.js';
 import { chordsForText, confirmEntry, insertText, pressAll, pressIn } from './keyboard.js';
-import { pageFields, pageFocus, pagePopups } from './page-modules.js';
-import { pickDate } from './pick-date.js';
+import { pageCalendar, pageFields, pageFocus, pageOptions, pagePopups } from './page-modules.js';
+import { pickDate, pickInCalendar } from './pick-date.js';
 import { compare } from './read-back.js';
 import { rest } from './steps.js';
+import { nextFrame } from './waits.js';
 
 /** @import { Plan } from '../../page/fields.js' */
 /** @import { Found } from '../reading/locate.js' */
@@ -18,6 +19,7 @@ import { rest } from './steps.js';
 
 /** What is longer than this is in no mask, and is not typed key by key. */
 const MAX_MASKED = 64;
+const CLOSING_FRAMES = 30;
 
 /**
  * @param {Action} action
@@ -35,6 +37,8 @@ export async function fillField(action, found, { id, hint, boxes }, given, mustC
   const picked = wasReadOnly && parseMoment(given)?.day ? await pickDate(action, found, id, given) : undefined;
   if (picked) return picked;
 
+  const date = /^\d{4}-\d\d-\d\d$/.test(given) ? parseMoment(given) : undefined;
+  if (date && !wasReadOnly) await pagePopups(frame).expectPopup(id);
   pagePopups(frame).watchSuggestions(id).catch(ignore);
   const field = await takeFocus(action, found, id, 'keep');
   // Some fields are read-only until they have the focus, to keep autofill out.
@@ -75,19 +79,29 @@ export async function fillField(action, found, { id, hint, boxes }, given, mustC
   if (!fits(typed)) throw await putBack(action, found, field, { old, wrong: inserted ?? typed, text });
 
   const [{ hasCalendar, mustStay }, shownBefore] = await Promise.all([page.afterTyping(id), page.timesShown(id, text)]);
+  // A calendar that has not followed the text wants another format, which it will write itself.
+  if (hasCalendar && date && !(await pageCalendar(frame).showsMonth(date.year ?? 0, date.month ?? 0))) {
+    const picked = await pickInCalendar(action, found, id, { text: given, old }).catch(async (error) => {
+      await putBack(action, found, field, { old, wrong: typed, text });
+      throw error;
+    });
+    if (picked) return picked;
+  }
   if (mustCommit || !mustStay) await action.unlessLeaving(pageFocus(frame).leave(id));
   const verify = async () => {
+    if (hasCalendar) await closeCalendar(action, field);
     let now = (await read()) ?? typed;
     if (!fits(now) && hasCalendar && text) {
       // A picker may take a date only with Enter.
       await replaceText(action, await takeFocus(action, { ...found, fingerprint: '' }, id, 'keep'), text);
       await action.pause();
       await confirmEntry(action, field);
-      await action.unlessLeaving(pageFocus(frame).leave(id));
-      await rest(action);
+      await closeCalendar(action, field);
       now = (await read()) ?? now;
     }
-    if (fits(now)) return filled(found, text, now) + invalidNote(await action.unlessLeaving(page.objectionTo(id)));
+    const objection = await action.unlessLeaving(page.objectionTo(id));
+    if (fits(now) && !(hasCalendar && typeof objection === 'string'))
+      return filled(found, text, now) + invalidNote(objection);
     if (!now.text && (await page.timesShown(id, text)) > shownBefore)
       return `${filled(found, text, typed)}, which the page took out of the field`;
     throw await putBack(action, found, field, { old, wrong: now, text });
@@ -106,6 +120,22 @@ export async function replaceText(action, field, text) {
   if (text) await insertText(action, field, text);
   // In an empty field the key would delete a chip, or step back to the box before.
   else if (!(await pageFocus(field.frame).isEmpty(field.id))) await pressIn(action, field, 'Backspace');
+}
+
+/**
+ * A picker decides about its text only as its calendar closes.
+ * @param {Action} action
+ * @param {Receiver & {id: number}} field
+ */
+async function closeCalendar(action, { frame, id }) {
+  const isOpen = async () => (await action.unlessLeaving(pageFields(frame).afterTyping(id)))?.hasCalendar;
+  for (const close of [() => pageFocus(frame).leave(id), () => pageOptions(frame).dismiss(id)]) {
+    await action.unlessLeaving(close());
+    for (let frames = 0; frames < CLOSING_FRAMES && (await isOpen()); frames++) await nextFrame(action.call);
+    if (!(await isOpen())) break;
+  }
+  await action.unlessLeaving(pageFocus(frame).leave(id));
+  await rest(action);
 }
 
 /**

@@ -20,6 +20,23 @@ const MAX_TURNS = 400;
  * @returns {Promise<Outcome | undefined>} Nothing where the field opens no calendar.
  */
 export async function pickDate(action, found, id, text) {
+  const { frame } = found;
+  const old = await pageFields(frame).contentOf(id);
+  await pagePopups(frame).expectPopup(id);
+  await clickPart(action, { ...found, id });
+  await rest(action);
+  if (!(await pageFields(frame).isReadOnly(id))) return undefined;
+  return pickInCalendar(action, found, id, { text, old });
+}
+
+/**
+ * @param {Action} action
+ * @param {Found} found
+ * @param {number} id A field that has opened its calendar since `expectPopup`.
+ * @param {{text: string, old: {text: string} | null | undefined}} values
+ * @returns {Promise<Outcome | undefined>} Nothing where it has opened none.
+ */
+export async function pickInCalendar(action, found, id, { text, old }) {
   const { frame, label } = found;
   const { year = 0, month = 1, day = 1 } = parseMoment(text) ?? {};
   const read = () => action.unlessLeaving(pageFields(frame).contentOf(id));
@@ -28,11 +45,6 @@ export async function pickDate(action, found, id, text) {
     pageOptions(frame)
       .dismiss(id)
       .then(() => pageFocus(frame).leave(id));
-  const old = await read();
-  await pagePopups(frame).expectPopup(id);
-  await clickPart(action, { ...found, id });
-  await rest(action);
-  if (!(await pageFields(frame).isReadOnly(id))) return undefined;
   let step = await next();
   if (!step) return undefined;
   for (let turns = 0; step?.month !== undefined && turns < MAX_TURNS; turns++) {
@@ -48,11 +60,7 @@ export async function pickDate(action, found, id, text) {
     await close();
     if (step?.isDisabled) throw new Failure('disabled', `That day is disabled in the calendar of ${label}.`);
     const hint = 'Click the field, turn its calendar to the month, and click the day.';
-    throw new Failure(
-      'not_actionable',
-      `The ${label} is read-only, and its calendar did not turn to that month.`,
-      hint,
-    );
+    throw new Failure('not_actionable', `The calendar of ${label} did not turn to that month.`, hint);
   }
   await clickPart(action, partOf(found, step.click, `day in the calendar of ${label}`));
   const iso = [year, month, day].map((part) => String(part).padStart(2, '0')).join('-');

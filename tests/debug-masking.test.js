@@ -25,6 +25,8 @@ test('any secret is masked however a page encodes it', () => {
     assert.equal(mask(new URLSearchParams({ key: secret }).toString()), `key=${MASK}`, secret);
     assert.equal(mask(encodeURIComponent(secret)), MASK, secret);
     assert.equal(mask(Buffer.from(secret).toString('base64')), MASK, secret);
+    const signIn = Buffer.from(`${'user'.slice(below(4))}:${secret}`).toString('base64');
+    assert.match(mask(signIn), new RegExp(`^[^•]{0,7}${MASK}={0,2}$`), secret);
   }
   assert.equal(valueMasker(['123'])('cvc 123, order 41234'), `cvc ${MASK}, order 41234`);
   assert.equal(valueMasker(['4242 4242 4242 4242'])('n4242424242424242'), `n${MASK}`);
@@ -32,11 +34,27 @@ test('any secret is masked however a page encodes it', () => {
 
 test('a field is masked by its name in a query, JSON and a multipart form', () => {
   const part = (name, value) => `--x\r\nContent-Disposition: form-data; name="${name}"\r\n\r\n${value}\r\n`;
-  for (const name of ['password', 'newPassword', 'user[password]', 'card_number', 'cvc', 'otp']) {
+  for (const name of [
+    'password',
+    'newPassword',
+    'user[password]',
+    'card_number',
+    'cvc',
+    'otp',
+    'refresh_token',
+    'clientSecret',
+    'apiKey',
+  ]) {
     assert.equal(maskNamedFields(`/?${name}=a+b&shipping=1`), `/?${name}=${MASK}&shipping=1`);
     assert.equal(maskNamedFields(`{"${name}": "a\\"b", "spin": 2}`), `{"${name}": "${MASK}", "spin": 2}`);
     assert.equal(maskNamedFields(part(name, 'a b') + part('who', 'ann')), part(name, MASK) + part('who', 'ann'));
   }
+});
+
+test('a sign-in header is masked where it is quoted, and a place in a list is no secret', () => {
+  assert.equal(maskNamedFields('{"h":"Basic YW5uOnB3MQ=="}'), `{"h":"Basic ${MASK}"}`);
+  for (const text of ['?pageToken=abc&author=ann&tokens=3', 'Basic information'])
+    assert.equal(maskNamedFields(text), text);
 });
 
 test('a capped list keeps its newest items within both limits, and tells of every other', () => {

@@ -101,7 +101,27 @@ export function showPause(session, isPaused) {
   });
 }
 
+/**
+ * Ungroups the session's tabs until its next command. They stay its own.
+ * @param {Session} session
+ */
+export function dissolveGroup(session) {
+  return inTurn(session, async () => {
+    const [first, ...others] = session.tabs.filter(({ grouped }) => grouped).map(({ chromeId }) => chromeId);
+    if (first === undefined) return;
+    for (const record of session.tabs) record.grouped = false;
+    Object.assign(session, { groupId: undefined, isUngrouped: true });
+    saveSessions();
+    await chrome.tabs.ungroup([first, ...others]);
+  });
+}
+
+/** @param {string} title */
+export function isOurTitle(title) {
+  return /^tabwire(: | paused: )[^\s]+$/.test(title);
+}
+
 /** @param {Session} session */
 function titleOf(session) {
-  return `${paused.has(session) ? 'paused' : 'tabwire'}: ${session.name}`;
+  return `${paused.has(session) ? 'tabwire paused' : 'tabwire'}: ${session.name}`;
 }

@@ -4,6 +4,7 @@ import { Failure, ignore } from '../base/failure.js';
 import { detach, forgetAttachment } from './attach.js';
 import { publishCdp, tabJoined, tabLeaving } from './events.js';
 import { hideFromGroup, showInGroup, windowFor } from './group.js';
+import { keepBrowserOpen } from './last-tab.js';
 import { allSessions, forgetSession, restored, saveSessions } from './sessions.js';
 import { Tab } from './tab.js';
 
@@ -151,6 +152,7 @@ export async function closeTab(tab) {
   /** @param {number} removed */
   const onRemoved = (removed) => removed === chromeId && resolve(undefined);
   chrome.tabs.onRemoved.addListener(onRemoved);
+  await keepBrowserOpen(chromeId, gone);
   tab.send('Target.closeTarget', { targetId }).catch(() => chrome.tabs.remove(chromeId).catch(resolve));
   await gone;
   chrome.tabs.onRemoved.removeListener(onRemoved);

@@ -4,7 +4,7 @@
 
 /**
  * @typedef {object} PageEvent
- * @property {'alert' | 'tab' | 'download' | 'chooser' | 'request' | 'exception' | 'invalid' | 'blocked'} kind
+ * @property {'alert' | 'tab' | 'download' | 'chooser' | 'request' | 'exception' | 'invalid' | 'blocked' | 'prompt' | 'copy'} kind
  * @property {string} text
  * @property {string} [tabId]
  */

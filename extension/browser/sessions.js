@@ -3,10 +3,13 @@
 
 import { Emitter } from '../base/emitter.js';
 import { Failure } from '../base/failure.js';
+import { ended, loadRemains, saveRemains } from './lasting-sessions.js';
 
 /** @import { Terms } from '../policy/sites.js' */
 
 const MAX_SESSIONS = 64;
+const ENDED_NOTE =
+  "the session ended when the browser or the extension restarted: its tabs are the user's now, and its limits still hold";
 
 /**
  * @typedef {object} TabRecord
@@ -21,6 +24,7 @@ const MAX_SESSIONS = 64;
  * @property {number} [usersUntil] When the user last lent or resumed it. What it logged before is theirs.
  * @property {string} [documentId] Of the last page that the debugger saw in it.
  * @property {string[]} [hooks] Whether it has routes or extra headers.
+ * @property {{id: string, isPost: boolean}} [lastLoad] The latest request for a page, by its loader's id.
  * @property {Record<string, unknown>} [kept] What features keep with it.
  */
 
@@ -34,6 +38,9 @@ const MAX_SESSIONS = 64;
  * @property {number} nextRef
  * @property {string[]} notes
  * @property {number} [groupId]
+ * @property {boolean} [isUngrouped] Whether we dissolved its group while it rested.
+ * @property {{value: string, field?: string}[]} [secrets] What its secret fields have held, to be masked.
+ * @property {{value: string, site: string}[]} [given] The secrets that the user gave for its fields.
  * @property {string} [endpointId] Names the socket of `get cdp-url`.
  * @property {boolean} [readOnly]
  * @property {string[]} [allowedDomains]
@@ -67,8 +74,13 @@ export const restored = restoring.promise;
 
 /** @param {Promise<unknown>} ready What else must have loaded before any session is used. */
 export async function restoreSessions(ready) {
-  const [stored] = await Promise.all([chrome.storage.session.get('sessions'), ready]);
+  const [stored] = await Promise.all([chrome.storage.session.get('sessions'), ready, loadRemains()]);
   for (const session of /** @type {Session[]} */ (stored.sessions ?? [])) sessions.set(session.name, session);
+  for (const { name, pause } of ended.values()) {
+    if (sessions.has(name)) ended.delete(name);
+    // The user must see it, to resume it.
+    else if (pause) openSession(name);
+  }
   restoring.resolve();
 }
 
@@ -80,6 +92,7 @@ export function saveSessions() {
   queueMicrotask(() => {
     savePending = false;
     chrome.storage.session.set({ sessions: allSessions() });
+    saveRemains(allSessions());
     sessionsChanged.emit();
   });
 }
@@ -90,7 +103,7 @@ export function allSessions() {
 
 /** @param {string} name */
 export function findSession(name) {
-  return sessions.get(name);
+  return ended.has(name) ? openSession(name) : sessions.get(name);
 }
 
 /** @param {string} name */
@@ -100,7 +113,9 @@ export function openSession(name) {
     if (sessions.size >= MAX_SESSIONS) {
       throw new Failure('too_large', `The browser already has ${MAX_SESSIONS} sessions.`, 'Close some of them.');
     }
-    session = { name, tabs: [], nextTab: 1, nextRef: 1, notes: [] };
+    const remains = ended.get(name);
+    ended.delete(name);
+    session = { ...remains, name, tabs: [], nextTab: 1, nextRef: 1, notes: remains ? [ENDED_NOTE] : [] };
     sessions.set(name, session);
     saveSessions();
   }

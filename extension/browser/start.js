@@ -1,8 +1,10 @@
 // Starts following the browser. The order counts: a tab's frames take in each event before anything else hears of it.
 
 import { prepareNewTargets } from './attach.js';
+import { removeOldCovers } from './cover.js';
 import { documentArrived, tabDetached, tabLeaving } from './events.js';
 import { followFrames } from './frames.js';
+import { cleanUpGroups } from './group-cleanup.js';
 import { interceptRequests } from './interception.js';
 import { followTabs } from './ownership.js';
 import { noticeCrashes } from './recovery/crash.js';
@@ -11,6 +13,7 @@ import { cutFloods } from './recovery/floods.js';
 import { manageFramesOf } from './recovery/foreign-frames.js';
 import { surviveWorkerStops } from './recovery/worker.js';
 import { restoreSessions } from './sessions.js';
+import { cancelSignInPrompts } from './sign-in-prompt.js';
 import { followUsersPlace } from './user-place.js';
 
 /** @param {Promise<unknown>} ready What else must have loaded before any session is used. */
@@ -21,6 +24,9 @@ export function startBrowser(ready) {
   interceptRequests();
   prepareNewTargets();
   followUsersPlace();
+  removeOldCovers();
+  cleanUpGroups();
+  cancelSignInPrompts();
   noticeCrashes();
   preventDiscards();
   surviveWorkerStops();

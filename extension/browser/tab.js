@@ -11,7 +11,15 @@ import { emptyForeignFrames, isForeignFrameRefusal } from './recovery/foreign-fr
 /** @import { Failure } from '../base/failure.js' */
 /** @import { Session, TabRecord } from './sessions.js' */
 
-/** @typedef {{type: string, message: string, isShown: boolean, defaultPrompt?: string, sessionId?: string}} Dialog */
+/**
+ * @typedef {object} Dialog
+ * @property {string} type
+ * @property {string} message
+ * @property {boolean} isShown
+ * @property {string} [defaultPrompt]
+ * @property {string} [sessionId]
+ * @property {(accept: boolean) => Promise<void>} [answer] Set where the dialog is ours, and Chrome knows nothing of it.
+ */
 /** @typedef {ProtocolMapping.Commands} Commands */
 /** @typedef {ProtocolMapping.Events} Events */
 
@@ -55,6 +63,8 @@ export class Tab {
   /** @type {Failure | undefined} */
   crashed;
   released = false;
+  /** Whether the reload that is under way may send a form. */
+  mayResubmit = false;
   /** Set while it passes through a page of ours, of which nobody need know. */
   isOnDetour = false;
   mainFrameId = '';

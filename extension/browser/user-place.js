@@ -17,6 +17,11 @@ const frontTabs = new Map();
  */
 const focused = [];
 
+/** @param {number} chromeId */
+export function isInFront(chromeId) {
+  return [...frontTabs.values()].some(([front]) => front?.tabId === chromeId);
+}
+
 /**
  * Undoes what `intruder` did by coming to the front.
  * @param {chrome.tabs.Tab} intruder
@@ -54,6 +59,10 @@ export function followUsersPlace() {
   chrome.windows.onFocusChanged.addListener((windowId) => {
     focused.unshift({ windowId, at: Date.now() });
     focused.splice(REMEMBERED);
+  });
+
+  chrome.tabs.onRemoved.addListener((removed, { windowId }) => {
+    frontTabs.set(windowId, frontTabs.get(windowId)?.filter(({ tabId }) => tabId !== removed) ?? []);
   });
 
   chrome.windows.onRemoved.addListener((windowId) => frontTabs.delete(windowId));

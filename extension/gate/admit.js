@@ -1,7 +1,10 @@
 // The steps that every request takes: pause, limits, tab, lock, attachment, dialog and the site that the tab shows.
 
+import { Emitter } from '../base/emitter.js';
 import { DocumentGone, Failure } from '../base/failure.js';
 import { attach, detach } from '../browser/attach.js';
+import { prepareForInput } from '../browser/cover.js';
+import { wakeGroup } from '../browser/group-cleanup.js';
 import { chooseTab } from '../browser/ownership.js';
 import { loadUnattached, Unattachable } from '../browser/recovery/unattached.js';
 import { findSession, openSession, restored } from '../browser/sessions.js';
@@ -24,6 +27,7 @@ import { expectPopups, leaveToDebugger, leaveToRules } from './network-rules.js'
 import { isAnyPausedByUser, isStopped, pauseFailure } from './pause.js';
 import { admitUrl, askForGrant, requireGrant, unanswered } from './questions.js';
 import { learnSecrets } from './replies.js';
+import { refuseBlindResubmission } from './resubmission.js';
 import { askForClient, askForScripts, holdToScripts } from './scripts.js';
 import { sentAgain } from './stopped-requests.js';
 
@@ -45,6 +49,11 @@ import { sentAgain } from './stopped-requests.js';
  * @property {boolean} [knowsFields] It masks secret fields by itself or reads none, so they need not be looked up first.
  */
 
+/**
+ * A call has its tab, and is about to run. A listener's failure ends it.
+ * @type {Emitter<[Call]>}
+ */
+export const tabEntered = new Emitter();
 /** @type {WeakSet<Call>} */
 const knowingFields = new WeakSet();
 
@@ -65,6 +74,7 @@ export async function admitCall(call, op) {
   if (session) call.session = session;
   if (op.knowsFields) knowingFields.add(call);
   enroll(call, access);
+  if (session) wakeGroup(session);
   if (session) await narrow(session, call.scope);
   admitAccess(call, access);
   if (session && isNew && loose.offers.length > 0 && !session.startedInPause) await takeOffers(session);
@@ -132,6 +142,7 @@ export async function enterTab(call, handle, { shares, leavesPage }) {
   admitAccess(call, call.access);
   if (call.needsScripts && (!leavesPage || call.command !== 'cdp')) await askForScripts(call, handle.mainFrame);
   if (!knowingFields.has(call) && !call.scope.duringDialog) await call.race(learnSecrets(handle));
+  await call.race(Promise.all([tabEntered.require(call), call.access === 'act' && !shares && prepareForInput(tab)]));
 }
 
 /**
@@ -149,6 +160,7 @@ export async function enterToLeave(call, handle, move) {
   } catch (error) {
     if (!(error instanceof Unattachable)) throw error;
   }
+  if (move === 'reload') refuseBlindResubmission(tab);
   await detach(tab);
   await leaveToRules(tab);
   await call.race(loadUnattached(tab, move));

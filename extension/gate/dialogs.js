@@ -50,6 +50,6 @@ export function followDialogs() {
   });
 
   onCdp('Page.javascriptDialogClosed', (tab) => {
-    tab.dialog = undefined;
+    if (!tab.dialog?.answer) tab.dialog = undefined;
   });
 }

@@ -11,11 +11,13 @@ import { isUrlOpen, tellableUrl } from './grants.js';
 import { handleOf } from './handles.js';
 import { followRequest, forgetRequests, knownRequest, networkEvents } from './network-events.js';
 import { isPaused, pauseChanged } from './pause.js';
+import { SHIM_BINDING, shimReported } from './shims.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
 /** @import { Session, TabRecord } from '../browser/sessions.js' */
 /** @import { Events, Tab } from '../browser/tab.js' */
-/** @import { TabHandle } from './handles.js' */
+/** @import { Report } from '../page/shim-kit.js' */
+/** @import { FrameHandle, TabHandle } from './handles.js' */
 
 /** These tell nothing of any document. */
 const OF_THE_TAB =
@@ -39,6 +41,8 @@ export const told = {
   popupJoined: new Emitter(),
   /** @type {Emitter<[tab: TabHandle, isMainFrame: boolean]>} */
   documentArrived: new Emitter(),
+  /** @type {Emitter<[tab: TabHandle, report: Report, frame: FrameHandle | undefined]>} With no frame, a closed one asked. */
+  pageAsked: new Emitter(),
   /** @type {Emitter<[tab: TabHandle, domain: string]>} */
   floodCut: new Emitter(),
   /** @type {Emitter<[tab: TabHandle, sessionId: string | undefined]>} */
@@ -68,6 +72,7 @@ export function onScreened(method, listener) {
  */
 function screen(tab, method, params, sessionId) {
   if (OF_THE_TAB.test(method)) return params;
+  if (method === 'Runtime.bindingCalled' && params.name === SHIM_BINDING) return false;
   const frameId = params.frameId ?? params.frame?.id ?? params.header?.frameId ?? params.event?.frameId;
   // A dialog stops the whole page, so it must be possible to answer it.
   if (method.startsWith('Page.javascriptDialog')) {
@@ -147,6 +152,10 @@ export function screenEvents() {
   tabLeaving.on((tab) => told.tabLeaving.emit(handleOf(tab)));
   popupJoined.on((opener, popup) => told.popupJoined.emit(handleOf(opener), handleOf(popup)));
   documentArrived.on(({ tab, parentId }) => told.documentArrived.emit(handleOf(tab), !parentId));
+  shimReported.on((tab, report, { description }) => {
+    const frame = handleOf(tab).frame(description.auxData?.frameId);
+    told.pageAsked.emit(handleOf(tab), frame ? report : { kind: report.kind, text: '' }, frame);
+  });
   floodCut.on((tab, domain) => told.floodCut.emit(handleOf(tab), domain));
   networkRestarted.on((tab, sessionId) => told.networkRestarted.require(handleOf(tab), sessionId));
 }

@@ -109,7 +109,10 @@ export async function sendChecked(tab, frame, method, params, sessionId) {
   if (!tab.attachment) throw new Failure('detached', `Tab ${tab.id} is no longer attached.`);
   if (hasOwnDoor(method)) throw new Failure('internal', `${method} must go through the gate's own function for it.`);
   const send = (sent = params) => tab.send(/** @type {any} */ (method), sent, sessionId);
-  if (method === 'Page.handleJavaScriptDialog') checkDialogAnswer(tab, params);
+  if (method === 'Page.handleJavaScriptDialog') {
+    checkDialogAnswer(tab, params);
+    if (tab.dialog?.answer) return tab.dialog.answer(params.accept);
+  }
   if (method === 'Page.navigate') {
     if (!isUrlOpen(tab.session, params.url)) throw new Failure('out_of_scope', 'That site is not approved.');
     if (isBlank(params.url)) return goBlank(tab, params.url);

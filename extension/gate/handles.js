@@ -82,6 +82,11 @@ export class TabHandle {
     return this.#tab.dialog;
   }
 
+  /** When the user last lent or resumed it. */
+  get usersUntil() {
+    return this.#tab.record.usersUntil;
+  }
+
   get isUnpainted() {
     return !!this.#tab.record.unpainted;
   }

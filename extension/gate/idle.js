@@ -2,7 +2,8 @@
 
 import { Emitter } from '../base/emitter.js';
 import { detach } from '../browser/attach.js';
-import { targetAttached } from '../browser/events.js';
+import { tabJoined, targetAttached } from '../browser/events.js';
+import { restGroup } from '../browser/group-cleanup.js';
 import { tabsOf } from '../browser/ownership.js';
 import { allSessions, findSession, forgetSession, restored } from '../browser/sessions.js';
 import { admittedCalls, callEnded } from './calls.js';
@@ -84,5 +85,10 @@ export function detachWhenIdle() {
   // Attachments outlive the worker that made them.
   restored.then(restartAll);
 
-  callEnded.on(({ session }) => session && restartIdleWait(session));
+  callEnded.on(({ session }) => {
+    if (!session) return;
+    restartIdleWait(session);
+    if (isIdle(session)) restGroup(session);
+  });
+  tabJoined.on(({ session }) => isIdle(session) && restGroup(session));
 }

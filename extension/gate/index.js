@@ -6,7 +6,7 @@ export { PRIORITY } from '../browser/interception.js';
 export { noEntry, pdfFailure } from '../browser/recovery/unattached.js';
 export { allSessions, findSession, reserveRefs, restored, saveSessions, sessionEnded } from '../browser/sessions.js';
 export { requestAccess } from './access-request.js';
-export { admitAccess, admitPage, chosenTab, enterTab, enterToLeave, mayAct } from './admit.js';
+export { admitAccess, admitPage, chosenTab, enterTab, enterToLeave, mayAct, tabEntered } from './admit.js';
 export { Call, callEnded, callsOn, enroll } from './calls.js';
 export { admitCommand, LEAVES_PAGE, sendAdmitted } from './cdp/commands.js';
 export { isOwnCookie, otherSite } from './cdp/cookies.js';
@@ -32,6 +32,7 @@ export { needsDebugger } from './idle.js';
 export { askBeforeInput, inputSending, sendInput } from './input.js';
 export { focusedPlace, openFrameIn, pageGeometry, pageHit, placeAt } from './input-target.js';
 export { launchedProfile } from './launched.js';
+export { askPageToLeave } from './leaving.js';
 export { giveTab } from './loose-tabs.js';
 export { expectPopups } from './network-rules.js';
 export { nodeOfId, ownerOf } from './nodes.js';
@@ -41,6 +42,7 @@ export { introduce } from './popups.js';
 export { ANSWER_WAIT_MS, admitUrl } from './questions.js';
 export { holdsSecret, rememberSecrets } from './replies.js';
 export { interceptOpen as intercept } from './requests.js';
+export { prepareReload } from './resubmission.js';
 export { askForScripts, beginScript, holdToScripts, mayScript, setHook } from './scripts.js';
 export {
   attachHandle as attach,
@@ -63,6 +65,7 @@ export const tabJoined = told.tabJoined;
 export const tabLeaving = told.tabLeaving;
 export const popupJoined = told.popupJoined;
 export const documentArrived = told.documentArrived;
+export const pageAsked = told.pageAsked;
 export const floodCut = told.floodCut;
 export const networkRestarted = told.networkRestarted;
 

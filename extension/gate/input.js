@@ -7,6 +7,7 @@ import { gestureOf } from '../policy/gestures.js';
 import { hostOf } from '../policy/hosts.js';
 import { admitAccess } from './admit.js';
 import { confirm, deedOfKey, deedOfPointer, levelOf, requireLevelToAct } from './confirm.js';
+import { keepFocus } from './focus.js';
 import { hiddenFrames, requireOpen } from './frames.js';
 import { rawOf } from './handles.js';
 import { focusedPlace, placeAt } from './input-target.js';
@@ -210,9 +211,10 @@ export async function sendInput(call, method, event) {
   // The place is judged after the user has answered, which may take minutes.
   const verdict = asking ? asking.then(() => checkAim(tab, aim)) : verdictOn(tab, line, aim, params);
   const waits = [line.last, rulesInPlace(), verdict, consentTo(call, line, aim, params)].filter(Boolean);
-  if (waits.length === 0) return dispatch().sent;
+  if (waits.length === 0 && !keepFocus(call, params)) return dispatch().sent;
   const turn = Promise.allSettled(waits)
     .then(() => Promise.all(waits))
+    .then(() => keepFocus(call, params))
     .then(dispatch);
   /** @type {Promise<unknown>} */
   const last = turn.catch(ignore).finally(() => {

@@ -45,7 +45,7 @@ function load(name) {
  * @param {string} name
  * @param {Set<string>} present
  */
-async function scriptFor(name, present) {
+export async function scriptFor(name, present) {
   if (present.has(name)) return '';
   present.add(name);
   const { imports, script } = await load(name);

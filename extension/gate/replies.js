@@ -1,9 +1,10 @@
 // The door to replies: what a session's secret fields have held is masked in all that leaves for its client.
-// The values stay in the worker's memory and serve only for that.
+// The values stay in the browser's memory, so that they outlast the worker, and serve only for that.
 
 import { ignore } from '../base/failure.js';
 import { sleep } from '../base/sleep.js';
 import { ownedTab } from '../browser/ownership.js';
+import { saveSessions } from '../browser/sessions.js';
 import { isOurWorld } from '../browser/worlds.js';
 import { givenMasker } from '../policy/given-masker.js';
 import { valueMasker } from '../policy/secrets.js';
@@ -29,41 +30,37 @@ const MAX_VALUES = 200;
 const MIN_LENGTH = 3;
 export const MAX_SECRET_LENGTH = 500;
 
-/** @type {WeakMap<Session, {values: Set<string>, mask?: (text: string) => string}>} */
-const known = new WeakMap();
+/** @type {WeakMap<object, (text: string) => string>} */
+const maskers = new WeakMap();
 
 /**
  * @param {Session} session
  * @param {unknown[]} seen
+ * @param {string} [field] Where they were typed.
  */
-export function rememberSecrets(session, seen) {
-  if (seen.length === 0) return;
-  const values = known.get(session)?.values ?? new Set();
-  known.set(session, { values });
-  for (const value of seen.slice(0, MAX_VALUES).map(String)) {
-    if (value.length < MIN_LENGTH) continue;
+export function rememberSecrets(session, seen, field) {
+  for (const value of seen.slice(0, MAX_VALUES).map((each) => String(each).slice(0, MAX_SECRET_LENGTH))) {
+    const { secrets = [] } = session;
+    if (value.length < MIN_LENGTH || secrets.some((each) => each.value === value && (!field || each.field === field)))
+      continue;
     // Typing gives every prefix in turn, and a short one would mask ordinary words.
-    if (value.length <= 8) values.delete(value.slice(0, -1));
-    values.add(value.slice(0, MAX_SECRET_LENGTH));
-    if (values.size > MAX_VALUES) values.delete([...values][0]);
+    const prefix = field && value.length <= 8 && value.slice(0, -1);
+    const kept = secrets.filter((each) => each.field !== field || each.value !== prefix);
+    session.secrets = [...kept, { value, field }].slice(-MAX_VALUES);
+    saveSessions();
   }
 }
 
 /**
- * What the user gave for a field, with its site. Nothing that an agent types can push these out.
- * @type {WeakMap<Session, {sites: Map<string, string>, mask: (text: string) => string}>}
- */
-const given = new WeakMap();
-
-/**
+ * What the user gave for a field. Nothing that an agent types can push it out.
  * @param {Session} session
  * @param {string} value
  * @param {string} site
  */
 export function rememberGiven(session, value, site) {
-  const sites = new Map([...(given.get(session)?.sites ?? []), [value, site]]);
   if (value.length < MIN_LENGTH) return;
-  given.set(session, { sites, mask: givenMasker([...sites.keys()]) });
+  session.given = [...(session.given ?? []).filter((each) => each.value !== value), { value, site }];
+  saveSessions();
 }
 
 /**
@@ -71,14 +68,21 @@ export function rememberGiven(session, value, site) {
  * @param {string | undefined} site
  */
 export function givenFor(session, site) {
-  return [...(given.get(session)?.sites ?? [])].flatMap(([value, to]) => (to === site ? value : []));
+  return (session.given ?? []).filter((each) => each.site === site).map(({ value }) => value);
 }
 
-/** @param {Session} session */
+/**
+ * @param {{value: string}[] | undefined} list It is replaced, never changed.
+ * @param {typeof valueMasker} make
+ */
+function maskerFor(list, make) {
+  if (list && !maskers.has(list)) maskers.set(list, make(list.map(({ value }) => value)));
+  return list && maskers.get(list);
+}
+
+/** @param {Session | undefined} session */
 function maskerOf(session) {
-  const entry = known.get(session);
-  if (entry) entry.mask ??= valueMasker([...entry.values]);
-  const [first, then] = [given.get(session)?.mask, entry?.mask];
+  const [first, then] = [maskerFor(session?.given, givenMasker), maskerFor(session?.secrets, valueMasker)];
   return first && then ? (/** @type {string} */ text) => then(first(text)) : (first ?? then);
 }
 
@@ -124,7 +128,7 @@ export function maskReply(session, reply, payload) {
   const { result, event, ...words } = reply;
   if (payload === 'verbatim') {
     // What the user gave leaves by no way at all.
-    const hide = given.get(session)?.mask;
+    const hide = maskerFor(session?.given, givenMasker);
     const parts = hide ? { result: within(result, hide), event: within(event, inStrings(hide)) } : { result, event };
     return { ...within(words, mask, 'code'), ...parts };
   }
@@ -152,7 +156,7 @@ export function watchSecretFields() {
   chrome.runtime.onMessage.addListener((message, sender, answer) => {
     if (!Array.isArray(message?.secretValues)) return;
     const tab = ownedTab(sender.tab?.id);
-    if (tab) rememberSecrets(tab.session, message.secretValues);
+    if (tab) rememberSecrets(tab.session, message.secretValues, message.field);
     answer(!!tab);
   });
 }

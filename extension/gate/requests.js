@@ -31,7 +31,7 @@ const lastRequested = new WeakMap();
  * Where the user goes by address bar or bookmark is their affair. The page that arrives stays closed to the agent.
  * @param {Tab} tab
  */
-async function isUsersOwn(tab) {
+export async function isUsersOwn(tab) {
   const { active, windowId } = await chrome.tabs.get(tab.chromeId);
   return active && (await chrome.windows.get(windowId)).focused && !driven.has(tab);
 }

@@ -45,6 +45,7 @@ async function askAndSend(tab, url) {
   const isStillStopped = () => frame.unreachableUrl?.split('#')[0] === url.split('#')[0];
   if (!(await tab.until(undefined, isStillStopped, COMMIT_WAIT_MS))) return;
   const { documentId } = frame;
+  tab.mayResubmit = true;
   await tab.send('Page.reload', {});
   await tab.until(undefined, () => frame.documentId !== documentId && frame.parsed, RELOAD_WAIT_MS);
 }

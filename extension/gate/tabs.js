@@ -2,9 +2,10 @@
 
 import { Failure, ignore } from '../base/failure.js';
 import { attach } from '../browser/attach.js';
+import { ended } from '../browser/lasting-sessions.js';
 import { closeTab, createTab, endSession, tabsOf } from '../browser/ownership.js';
 import { gather, tell } from '../browser/page-events.js';
-import { allSessions } from '../browser/sessions.js';
+import { allSessions, saveSessions } from '../browser/sessions.js';
 import { originOf } from '../policy/hosts.js';
 import { handleOf, rawOf } from './handles.js';
 import { isHolding } from './held-requests.js';
@@ -107,6 +108,8 @@ export async function closeSessions(call, all) {
   const named = all ? allSessions() : [call.session].filter(Boolean);
   const sessions = named.filter((session) => !isPaused(session));
   const tabs = sessions.flatMap((session) => session.tabs);
+  if (all) ended.clear();
+  saveSessions();
   await Promise.all(sessions.map(endSession));
   const lent = tabs.filter((tab) => tab.lent).length;
   return { closed: tabs.length - lent, lent, paused: named.length - sessions.length };

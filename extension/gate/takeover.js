@@ -59,11 +59,23 @@ function reportInput() {
   const world = /** @type {{tabwireReport?: (event: Event) => void}} */ (globalThis);
   const types = ['pointerdown', 'keydown'];
   /** @param {Event} event */
+  const isScrolling = (event) => {
+    const { key, offsetX } = /** @type {KeyboardEvent & PointerEvent} */ (event);
+    const target = /** @type {Element} */ (event.composedPath()[0]);
+    const scrolls = target.clientWidth > 0 && target.scrollHeight > target.clientHeight;
+    if (!key) return scrolls && offsetX > target.clientWidth;
+    if (/^Page(Up|Down)$/.test(key)) return !target.matches('select, [type=range], [role=slider]');
+    const control =
+      'input, textarea, select, button, summary, [contenteditable], [role]:not([role=main], [role=region])';
+    return /^(Arrow\w+|Home|End| )$/.test(key) && !target.matches(control);
+  };
+  /** @param {Event} event */
   const report = (event) => {
     const { type, isTrusted, key, ctrlKey, metaKey, altKey } = /** @type {KeyboardEvent} */ (event);
     // The shortcuts that switch tabs and windows pass through the page. Those that edit it count.
     const isShortcut = (ctrlKey || metaKey || altKey) && !/^[vxz]$/i.test(key);
     const isModifier = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|F\d+)$/.test(key);
+    if (isScrolling(event)) return;
     if (!isTrusted || (type === 'keydown' && (isShortcut || isModifier)) || !chrome.runtime?.id) return;
     chrome.runtime.sendMessage({ input: { type, key, at: Date.now() } }).then(
       (isWanted) => {

@@ -7,7 +7,7 @@ export const OPS: Record<keyof Ops, { access: Access; scripts?: true; commands: 
 
 export interface Ops {
   answerRequest: { params: { id: string; verdict: RouteVerdict }; result: void; event: never };
-  back: { params: {}; result: Arrival; event: never };
+  back: { params: { discard?: boolean }; result: Arrival; event: never };
   cdp: { params: { method: string; params: Record<string, any>; frame?: string }; result: CdpAnswer; event: never };
   cdpAwaitEnd: { params: { id: string }; result: {}; event: string };
   cdpConnect: { params: { id: string }; result: void; event: string };
@@ -37,7 +37,7 @@ export interface Ops {
   fill: { params: { target: string; text: string; quiet: boolean }; result: Account; event: never };
   fillSecret: { params: { target: string; ask?: string; secret?: string; quiet: boolean }; result: Account; event: never };
   focus: { params: { target: string; quiet?: boolean }; result: Account; event: never };
-  forward: { params: {}; result: Arrival; event: never };
+  forward: { params: { discard?: boolean }; result: Arrival; event: never };
   handoff: { params: { reason: string; target?: string; untilUrl?: string; untilText?: string }; result: Message; event: never };
   harDiscard: { params: {}; result: void; event: never };
   harRead: { params: { credentials: boolean }; result: SavedHar; event: any };
@@ -67,10 +67,11 @@ export interface Ops {
   recordDiscard: { params: {}; result: void; event: never };
   recordStart: { params: { path: string }; result: void; event: never };
   recordStop: { params: {}; result: SavedRecording; event: FilmedFrame };
-  reload: { params: {}; result: Arrival; event: never };
+  reload: { params: { discard: boolean }; result: Arrival; event: never };
   request: { params: { id: string; credentials: boolean }; result: Exchange; event: never };
   requestAccess: { params: { reason: string; site: Array<string>; level?: Level2; scripts?: boolean }; result: Granted; event: never };
   requests: { params: { clear: boolean }; result: Requests; event: never };
+  resubmit: { params: { discard: boolean }; result: Arrival; event: never };
   route: { params: { url: string; types?: Array<string>; answer?: RouteAnswer }; result: void; event: never };
   saveScriptState: { params: { changes: Array<[string, string | null]> }; result: void; event: never };
   screenshot: { params: { target?: string; region?: Region; full: boolean; annotate: boolean; format: ImageFormat; maxScale?: number }; result: Picture; event: never };
@@ -232,7 +233,7 @@ export type SameSite = "Strict" | "Lax" | "None";
 export type SavedHar = { path?: string; requestCount?: number; dropped: number };
 export type SavedRecording = { path: string; frames?: number; durationMs?: number; truncated: boolean };
 export type SavedTrace = { path?: string; events: number; cpuSamples: number; truncated: boolean; longTaskCount: number; blockingMs: number; longTasks: Array<LongTask>; renderBlockingCount: number; renderBlocking: Array<BlockingRequest> };
-export type Scope = { session: string; command: string; summary: string; duringDialog: boolean; readOnly: boolean; allowedDomains?: Array<string>; tab?: string; timeout?: number };
+export type Scope = { session: string; callers: Array<string>; command: string; summary: string; duringDialog: boolean; readOnly: boolean; allowedDomains?: Array<string>; tab?: string; timeout?: number };
 export type Screen = { width: number; height: number; scale: number; pointer?: Array<number> | null };
 export type ScriptState = { values: Record<string, string> };
 export type SecretName = { name: string; sites: Array<string> };

@@ -68,6 +68,7 @@ export const OPS = {
   request: { access: "read", commands: ["network request"] },
   requestAccess: { access: "navigate", commands: ["request"] },
   requests: { access: "read", commands: ["network requests"] },
+  resubmit: { access: "act", commands: ["reload"] },
   route: { access: "act", scripts: true, commands: ["network route"] },
   saveScriptState: { access: "manage", commands: ["run"] },
   screenshot: { access: "read", commands: ["screenshot","diff screenshot","computer"] },

@@ -96,9 +96,10 @@ function acts(perform) {
 export const ops = {
   open: { ...GOES, ...SESSION, run: recorded(tellingOfTools(openUrl)) },
   tabNew: { ...GOES, ...SESSION, run: recorded(tellingOfTools(openTab)) },
-  back: { ...GOES, run: recorded((call) => traverse(call, -1)) },
-  forward: { ...GOES, run: recorded((call) => traverse(call, 1)) },
+  back: { ...GOES, run: recorded((call, params) => traverse(call, -1, params)) },
+  forward: { ...GOES, run: recorded((call, params) => traverse(call, 1, params)) },
   reload: { ...GOES, run: recorded(reload) },
+  resubmit: { ...GOES, run: (call, params) => reload(call, params, true) },
   title: { ...READS, run: getTitle },
   url: { ...READS, run: ({ tab }) => ({ url: tab.mainFrame.url }) },
 

@@ -2,12 +2,11 @@
 
 import { idOf } from './elements.js';
 import { rootsWithin } from './flat-tree.js';
+import { namesSecretField } from './secret-words.js';
 
 export const MASK = '••••••••';
 
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-number|cc-csc/i;
-const SECRET_WORDS =
-  /\b(pass ?(word|code|phrase)|passwd|pwd|pin|t?otp|[2m] ?fa|cvv|cvc|csc|(security|verification|authentication|one ?time) ?code|(card|cc) ?(number|num|no))\b/i;
 const TYPED_INTO = new Set(['text', 'tel', 'number', 'search', 'password', 'hidden']);
 
 /**
@@ -34,7 +33,7 @@ export function isSecret(field) {
   if (SECRET_AUTOCOMPLETE.test(field.getAttribute('autocomplete') ?? '') || isCardNumber(field.value)) return true;
   if (field.type === 'search') return false;
   const clues = [field.name, field.id, field.placeholder, field.ariaLabel, ...labelsOf(field)].join(' , ');
-  return SECRET_WORDS.test(clues.replace(/([a-z])([A-Z\d])/g, '$1 $2').replace(/[-_]/g, ' ')) || drawsDots(field);
+  return namesSecretField(clues) || drawsDots(field);
 }
 
 /**

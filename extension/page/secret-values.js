@@ -1,6 +1,6 @@
 // Tells the worker what secret fields hold, so that it can mask those values after the page has gone.
 
-import { elementById } from './elements.js';
+import { elementById, idOf } from './elements.js';
 import { isSecret, secretIds } from './secret-fields.js';
 
 const listening = { now: /** @type {AbortController | undefined} */ (undefined) };
@@ -13,7 +13,8 @@ async function report(candidates) {
   const fields = [...candidates].filter((each) => each instanceof Element).filter(isSecret);
   const secretValues = fields.map(contentOf).filter(Boolean);
   if (secretValues.length === 0) return;
-  const isWanted = await globalThis.chrome?.runtime?.sendMessage({ secretValues }).catch(() => false);
+  const field = fields.length === 1 ? `${performance.timeOrigin} ${idOf(fields[0])}` : undefined;
+  const isWanted = await globalThis.chrome?.runtime?.sendMessage({ secretValues, field }).catch(() => false);
   if (isWanted) return;
   listening.now?.abort();
   listening.now = undefined;

@@ -64,3 +64,14 @@ export function covers(pattern, host) {
 export function cookieReaches(domain, host) {
   return domain.startsWith('.') ? `.${host}`.endsWith(domain) : domain === host;
 }
+
+/**
+ * Whether the name alone says that a host is on this machine or its local network.
+ * @param {string} host
+ */
+export function isPrivateHost(host) {
+  return (
+    isLoopback(host) ||
+    /^((10|127)\.\d+|192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))\.\d+\.\d+$|\.local$|^\[f[cd]/.test(host)
+  );
+}

@@ -1,25 +1,22 @@
 // Masks the values of secret fields in text: by the values that were seen, and by the names that they travel under.
 
 import { toBase64 } from '../base/base64.js';
+import { namesSecretValue } from '../page/secret-words.js';
 
 export const MASK = '••••••••';
 
-const SECRET_WORD = String.raw`pass(?:word|wd|code|phrase)\w{0,20}|pwd|pin|t?otp|cvv|cvc|csc|(?:card|cc)[_-]?(?:number|num|no)`;
-const IS_SECRET_NAME = new RegExp(`(?:^|[^a-z])(?:${SECRET_WORD})(?:$|[^a-z])`, 'i');
 /** The name and the value of a field in a query, in JSON and in a multipart form. */
 const FIELDS = [
   /(?<=^|[?&#])([\w%.[\]-]{1,80})(=)[^&#\s]+/g,
-  /("[\w.[\]-]{1,80}")(\s{0,8}:\s{0,8})(?:"(?:[^"\\]|\\.){1,1000}"|\d+)/g,
+  /("[\w.[\]-]{1,80}")(\s{0,8}:\s{0,8})(?:"(?:[^"\\]|\\.){1,8000}"|\d+)/g,
   /(?<=; name=)("[^"\r\n]{1,80}")(\r\n\r\n)[^\r]+/g,
 ];
+/** The value of a sign-in header, wherever it is quoted. */
+const SIGN_IN =
+  /(?<=\b(?:Basic|Bearer)(?: |\+|%20))(?=[\w+/%.~=-]{0,40}[\d=A-Z][\w+/%.~=-]{0,40}[\d=A-Z])[\w+/%.~=-]{8,}/g;
 /** A shorter value is masked only where it stands alone, since it may be part of any number or word. */
 const DISTINCT_LENGTH = 6;
 const MAX_CUT_LENGTH = 40;
-
-/** @param {string} name */
-export function isSecretName(name) {
-  return IS_SECRET_NAME.test(name.replace(/%5[BD]/gi, ' ').replace(/([a-z])([A-Z])/g, '$1_$2'));
-}
 
 /**
  * The ways in which a page commonly writes a value.
@@ -41,6 +38,23 @@ function spellings(value) {
     ...(value.length >= DISTINCT_LENGTH ? [base64, encodeURIComponent(base64)] : []),
     ...(/^[\d -]{13,}$/.test(value) ? [value.replace(/\D/g, '')] : []),
   ];
+}
+
+/**
+ * Patterns for a value within longer base64, as in that of `user:password`. It may start at any of a group's three bytes.
+ * @param {string} value
+ */
+function withinBase64(value) {
+  const bits = 8 * new TextEncoder().encode(value).length;
+  const digit = '(?:[A-Za-z\\d+/_-]|%2[BF])';
+  return [0, 1, 2].map((offset) => {
+    const whole = toBase64(' '.repeat(offset) + value).slice(
+      Math.ceil((8 * offset) / 6),
+      Math.floor((8 * offset + bits) / 6),
+    );
+    // The digits on either side hold a few of its bits.
+    return `${offset ? `${digit}?` : ''}${whole.replace(/[+/]/g, digit)}${digit}?`;
+  });
 }
 
 /** @param {string} text */
@@ -73,7 +87,8 @@ export function valueMasker(values) {
   const whole = [...new Set(values.flatMap((value) => spellings(value.toWellFormed())))]
     .sort((first, second) => second.length - first.length)
     .map(patternFor);
-  const anyValue = new RegExp([...whole, ...values.flatMap(startsOf)].join('|'), 'g');
+  const encoded = values.filter(({ length }) => length >= DISTINCT_LENGTH).flatMap(withinBase64);
+  const anyValue = new RegExp([...whole, ...values.flatMap(startsOf), ...encoded].join('|'), 'g');
   return (text) => text.replace(anyValue, MASK);
 }
 
@@ -84,6 +99,6 @@ export function valueMasker(values) {
 export function maskNamedFields(text) {
   /** @type {(whole: string, name: string, separator: string) => string} */
   const masked = (whole, name, separator) =>
-    isSecretName(name) ? name + separator + (separator.includes(':') ? `"${MASK}"` : MASK) : whole;
-  return FIELDS.reduce((result, field) => result.replace(field, masked), text);
+    namesSecretValue(name) ? name + separator + (separator.includes(':') ? `"${MASK}"` : MASK) : whole;
+  return FIELDS.reduce((result, field) => result.replace(field, masked), text).replace(SIGN_IN, MASK);
 }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::context::Context;
 use crate::contract::Declaration;
@@ -52,6 +53,8 @@ pub struct Spec {
     pub name: &'static str,
     pub aliases: &'static [&'static str],
     pub effect: Effect,
+    /// The arguments that give it the effect `Acts`.
+    pub acts_with: &'static [&'static str],
     /// Whether it runs while a page's dialog waits for an answer.
     pub during_dialog: bool,
     /// The arguments that name files on the agent's side.
@@ -64,11 +67,30 @@ pub struct Spec {
 
 impl Spec {
     pub const fn new(name: &'static str, effect: Effect) -> Self {
-        Self { name, aliases: &[], effect, during_dialog: false, paths: &[], secrets: &[], owns_stdout: false }
+        Self {
+            name,
+            aliases: &[],
+            effect,
+            acts_with: &[],
+            during_dialog: false,
+            paths: &[],
+            secrets: &[],
+            owns_stdout: false,
+        }
     }
 
     pub const fn aliases(self, aliases: &'static [&'static str]) -> Self {
         Self { aliases, ..self }
+    }
+
+    pub const fn acts_with(self, acts_with: &'static [&'static str]) -> Self {
+        Self { acts_with, ..self }
+    }
+
+    /// Its effect with the arguments that `argument` looks up.
+    pub fn effect_with<'a>(&self, argument: impl Fn(&str) -> Option<&'a Value>) -> Effect {
+        let is_given = |name: &&str| argument(name).is_some_and(|value| !value.is_null() && value != false);
+        if self.acts_with.iter().any(is_given) { Effect::Acts } else { self.effect }
     }
 
     pub const fn during_dialog(self) -> Self {

@@ -1,6 +1,7 @@
 //! The flags that every command takes.
 
 use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +48,26 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+fn agent_name() -> Option<String> {
+    AGENT_IDS.iter().find_map(|(name, agent)| {
+        let id: Vec<char> = variable(name)?.chars().filter(char::is_ascii_alphanumeric).collect();
+        // Some ids start with the time, so their end tells them apart best.
+        Some(format!("{agent}-{}", String::from_iter(&id[id.len().saturating_sub(8)..])))
+    })
+}
+
+/// The same for all that one shell starts, in pipelines and subshells too.
+#[cfg(unix)]
+fn terminal_name() -> String {
+    // SAFETY: it only asks for this process's session.
+    format!("terminal-{}", unsafe { libc::getsid(0) })
+}
+
+#[cfg(not(unix))]
+fn terminal_name() -> String {
+    variable("WT_SESSION").unwrap_or_else(|| "terminal".to_owned())
+}
+
 /// A name that no other session or caller has.
 pub fn unique_name(prefix: &str) -> String {
     format!("{prefix}-{:08x}", RandomState::new().hash_one(()) as u32)
@@ -59,12 +80,15 @@ impl Options {
     }
 
     pub fn session_name(&self) -> String {
-        let from_agent = |(name, agent): &(&str, &str)| {
-            let id: Vec<char> = variable(name)?.chars().filter(char::is_ascii_alphanumeric).collect();
-            // Some ids start with the time, so their end tells them apart best.
-            Some(format!("{agent}-{}", String::from_iter(&id[id.len().saturating_sub(8)..])))
-        };
-        self.named_session().or_else(|| AGENT_IDS.iter().find_map(from_agent)).unwrap_or_else(|| "default".to_owned())
+        self.named_session().or_else(agent_name).unwrap_or_else(|| "default".to_owned())
+    }
+
+    /// Who runs the command, the most particular first.
+    pub fn callers(&self) -> Vec<String> {
+        static THIS_PROCESS: LazyLock<String> = LazyLock::new(|| unique_name("process"));
+        let is_nested = !self.lends_stdin;
+        let agent = agent_name().unwrap_or_else(terminal_name);
+        is_nested.then(|| THIS_PROCESS.clone()).into_iter().chain([agent]).collect()
     }
 
     pub fn profile_name(&self) -> Option<String> {

@@ -63,6 +63,7 @@ pub async fn execute(invocation: Invocation, link: &Arc<Link>) -> Outcome {
     }
     let scope = Scope {
         session: options.session_name(),
+        callers: options.callers(),
         command: entry.spec.name,
         summary: summary(&arguments, &entry.spec),
         during_dialog: entry.spec.during_dialog,
@@ -71,7 +72,7 @@ pub async fn execute(invocation: Invocation, link: &Arc<Link>) -> Outcome {
         tab: options.tab.clone(),
         timeout: options.timeout,
     };
-    let cx = Context::new(options, scope, entry.spec.effect, Arc::clone(link));
+    let cx = Context::new(options, scope, entry.spec.effect_with(|name| arguments.get(name)), Arc::clone(link));
     let output = (entry.run)(arguments, &cx).await.unwrap_or_else(|error| Outcome::failed(error).output);
     Outcome { output, notes: cx.take_notes() }
 }

@@ -24,6 +24,8 @@ pub struct Request<'a, P> {
 #[serde(rename_all = "camelCase")]
 pub struct Scope {
     pub session: String,
+    /// Tells apart those who share a session: the script, batch or server that asks, if any, then its agent.
+    pub callers: Vec<String>,
     pub command: &'static str,
     /// The command's arguments without its secrets, for the user's eyes.
     pub summary: String,

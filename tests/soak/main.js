@@ -1,12 +1,14 @@
-// Many sessions at once while the host is killed and the worker stopped at random. Every input is distinct, and what
-// each command reported is compared with what its page received.
+// Many sessions at once while the host is killed, the worker stopped, the extension reloaded and the browser restarted
+// at random. Every input is distinct, and what each command reported is compared with what its page received.
 // usage: cargo xtask soak [SESSIONS] [COMMANDS] [SEED]
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Browser } from '../support/browser.js';
+import { Controls } from '../support/controls.js';
 import { eventually } from '../support/eventually.js';
-import { killHost, stopWorker } from '../support/faults.js';
+import { killHost, reloadExtension, restartBrowser, stopWorker } from '../support/faults.js';
 import { residentMegabytes, workerMegabytes } from '../support/memory.js';
+import { showsSavedGroups } from '../support/saved-groups.js';
 
 const [sessions = 16, commands = 10_000, seed = 1] = process.argv.slice(2).map(Number);
 const ROUND = 30;
@@ -15,14 +17,31 @@ const HANG_MS = 90_000;
 const SHARE_WITH_FAULTS = 0.6;
 const MAX_GROWTH_MB = 5;
 const FAULT_CODES = new Set(['disconnected', 'not_connected']);
+/** What a command may also meet when its session ends under it. */
+const ENDING_CODES = new Set([
+  'no_tab',
+  'detached',
+  'cancelled',
+  'browser_error',
+  'navigation_failed',
+  'not_delivered',
+]);
+const FAULTS = [killHost, stopWorker, killHost, stopWorker, reloadExtension, restartBrowser];
 
-const PAGE = `<title>Soak</title><input aria-label=Note>
+/** What it receives goes to the server too, since the page may be gone before it is asked. */
+const PAGE = `<title>Soak</title><input aria-label=Note><button class=popup onclick="window.open('/popup')">Popup</button>
   ${Array.from({ length: ROUND }, (_, n) => `<button id=b${n}>Button ${n}</button>`).join('')}
   <script>
     var received = [];
-    addEventListener('click', ({ target }) => target.id && received.push(target.id));
-    addEventListener('input', ({ data }) => data && received.push(data));
+    const take = (input) => received.push(input) && navigator.sendBeacon('/received', location.search + input);
+    addEventListener('click', ({ target }) => target.id && take(target.id));
+    addEventListener('input', ({ data }) => data && take(data));
   </script>`;
+
+const CLOSE_LOST_TABS = `(async () => {
+  while ((await chrome.tabGroups.query({})).length > 0) await new Promise((resolve) => setTimeout(resolve, 100));
+  await chrome.tabs.remove((await chrome.tabs.query({ url: 'http://*/*' })).map(({ id }) => id));
+})()`;
 
 function randomFrom(state) {
   return (below) => {
@@ -31,15 +50,18 @@ function randomFrom(state) {
   };
 }
 
-const browser = new Browser();
+const browser = new Browser({ flags: ['--restore-last-session'] });
+const paused = browser.cli.session('paused');
 const problems = [];
-const counts = { commands: 0, inputs: 0, 'cut short by a fault': 0, killHost: 0, stopWorker: 0 };
+const counts = { commands: 0, inputs: 0, popups: 0, 'cut short by a fault': 0 };
 const memory = [];
 let slowestMs = 0;
 let running = 0;
 let measuring = false;
+/** Counts the starts and ends of faults that end sessions, so it is odd during one. */
+let endings = 0;
 
-async function run(cli, ...args) {
+async function run({ cli, since }, ...args) {
   while (measuring) await sleep(20);
   running += 1;
   const started = performance.now();
@@ -49,32 +71,51 @@ async function run(cli, ...args) {
   running -= 1;
   counts.commands += 1;
   const mayBeFault = counts.commands < commands * (SHARE_WITH_FAULTS + 0.1);
-  if (mayBeFault && FAULT_CODES.has(reply.code)) counts['cut short by a fault'] += 1;
+  const hasEnded = since !== endings || since % 2 === 1;
+  if ((mayBeFault && FAULT_CODES.has(reply.code)) || (hasEnded && ENDING_CODES.has(reply.code)))
+    counts['cut short by a fault'] += 1;
   else if (!reply.success) problems.push(`${args.join(' ')}: ${reply.code} ${reply.error}`);
   return reply;
 }
 
-const insist = (cli, ...args) => eventually(async () => (await run(cli, ...args)).data, args.join(' '), HANG_MS);
+/** Gives nothing where the session has ended. */
+async function insist(round, ...args) {
+  const ask = async () => {
+    const reply = await run(round, ...args);
+    return !FAULT_CODES.has(reply.code) && reply;
+  };
+  return (await eventually(ask, args.join(' '), HANG_MS)).data;
+}
+
+async function visitPopup(round) {
+  const tabId = (await run(round, 'click', '.popup')).data?.events?.find(({ kind }) => kind === 'tab')?.tabId;
+  if (!tabId) return;
+  counts.popups += 1;
+  await run(round, 'get', 'title', '--tab', tabId);
+  await run(round, 'tab', 'close', tabId);
+}
 
 async function work(number, url) {
   const cli = browser.cli.session(`soak-${number}`);
   const random = randomFrom(seed * 1000 + number);
   while (counts.commands < commands) {
-    await insist(cli, 'open', url);
+    while (endings % 2 === 1) await sleep(100);
+    const round = { cli, since: endings };
+    const query = `?${number}-${counts.commands}-`;
+    if (!(await insist(round, 'open', url + query))) continue;
     const sent = new Map();
-    for (let step = 0; step < ROUND; step++) {
+    for (let step = 0; step < ROUND && round.since === endings; step++) {
       const text = `${number}/${counts.commands}/${step}`;
-      const kind = random(20);
-      if (kind < 6) sent.set(`b${step}`, await run(cli, 'click', `#b${step}`));
-      else if (kind < 10) sent.set(text, await run(cli, 'fill', 'input', text));
-      else
-        await run(
-          cli,
-          ...(kind < 15 ? ['snapshot'] : kind < 19 ? ['get', 'title'] : ['screenshot', `./${number}.png`]),
-        );
+      const kind = random(40);
+      if (kind < 12) sent.set(`b${step}`, await run(round, 'click', `#b${step}`));
+      else if (kind < 20) sent.set(text, await run(round, 'fill', 'input', text));
+      else if (kind < 21) await visitPopup(round);
+      else if (kind < 23) await run(round, 'screenshot', `./${number}.png`);
+      else await run(round, ...(kind < 32 ? ['snapshot'] : ['get', 'title']));
     }
-    const { result: received } = await insist(cli, 'eval', 'received');
     counts.inputs += sent.size;
+    const received = (await insist(round, 'eval', 'received'))?.result;
+    if (!received) continue;
     for (const stray of received.filter((input) => !sent.has(input))) problems.push(`nobody sent ${stray}`);
     for (const [input, { success, input_sent }] of sent) {
       const arrivals = received.filter((each) => each === input).length;
@@ -84,12 +125,38 @@ async function work(number, url) {
   }
 }
 
+async function checkPause(when) {
+  const codeOf = async () => JSON.parse((await paused.run('--json', 'open', browser.site.url('/lifted'))).stdout).code;
+  const code = await eventually(
+    async () => [await codeOf()].find((each) => !FAULT_CODES.has(each)),
+    'an answer',
+    HANG_MS,
+  ).catch(String);
+  if (code !== 'user_in_control') problems.push(`the pause was lifted ${when}: ${code}`);
+}
+
+async function checkLeftovers() {
+  const heard = browser.site.requests.filter(({ url }) => url === '/received').map(({ body }) => String(body));
+  if (new Set(heard).size < heard.length) problems.push(`${heard.length - new Set(heard).size} inputs arrived twice`);
+  await new Controls(browser).resume(paused);
+  await browser.cli.ok('close', '--all');
+  const groups = await browser.user.inWorker('chrome.tabGroups.query({})');
+  if (groups.length > 0) problems.push(`${groups.length} groups are left`);
+  if (await showsSavedGroups(browser)) problems.push('the bookmarks bar has chips of groups');
+}
+
 async function disturbThenMeasure() {
   const random = randomFrom(seed);
   for (await sleep(3000); counts.commands < commands * SHARE_WITH_FAULTS; await sleep(2000 + random(6000))) {
-    const fault = random(2) ? killHost : stopWorker;
+    const fault = FAULTS[random(FAULTS.length)];
+    const ends = Number(fault === reloadExtension || fault === restartBrowser);
+    endings += ends;
     await eventually(async () => (await fault(browser)) ?? true, fault.name, HANG_MS);
-    counts[fault.name] += 1;
+    // The tabs that the sessions have lost are the user's, who closes them.
+    if (ends) await browser.user.inWorker(CLOSE_LOST_TABS);
+    endings += ends;
+    counts[fault.name] = (counts[fault.name] ?? 0) + 1;
+    await checkPause(`by ${fault.name}`);
   }
   for (const share of [0.7, 0.8, 0.9, 1]) {
     while (counts.commands < commands * share) await sleep(200);
@@ -107,7 +174,11 @@ try {
   await browser.start();
   const started = performance.now();
   const url = browser.site.page(PAGE);
+  browser.site.page('<title>Popup</title>', { path: '/popup' });
+  await paused.ok('open', url);
+  await new Controls(browser).pause(paused);
   await Promise.all([disturbThenMeasure(), ...Array.from({ length: sessions }, (_, number) => work(number, url))]);
+  await checkLeftovers();
   for (const part of ['host', 'worker']) {
     if (memory.at(-1)[part] - memory[0][part] > MAX_GROWTH_MB) problems.push(`the ${part}'s memory grows`);
   }

@@ -30,6 +30,7 @@ usage: cargo xtask CHORE
   golden                             write anew what wasm-core's golden tests expect
   dist [--debug] [PLATFORM…|all]     make archives, npm packages and the store's zip in target/dist
   bench [PAGES]                      measure a release build
+  focus [KEYS] [RATE] [SCENE]        count the keys that a typing user loses while an agent works
   fuzz [SECONDS]                     fuzz the frame and page decoders
   soak [SESSIONS] [COMMANDS] [SEED]  drive a release build while killing its parts at random";
 
@@ -52,7 +53,7 @@ fn main() -> ExitCode {
         ["dist", arguments @ ..] => dist::make(arguments),
         ["fuzz"] => fuzz::run("300"),
         ["fuzz", seconds] => fuzz::run(seconds),
-        [script @ ("bench" | "soak"), arguments @ ..] => product::measure(script, arguments),
+        [script @ ("bench" | "focus" | "soak"), arguments @ ..] => product::measure(script, arguments),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);

@@ -1,6 +1,7 @@
 // Waits for what an action started, and for nothing else.
 
 import { awaitsUser, popupJoined } from '../../gate/index.js';
+import { whenRestored } from '../navigation/arrival.js';
 import { openLinks } from './links.js';
 import { MAX_TIMER_MS } from './page-hooks.js';
 import { pageEffects } from './page-modules.js';
@@ -81,6 +82,7 @@ async function navigations(action, { navigating }) {
     while (!(await tab.until(call, hasArrived, action.spare(SERVER_WAIT_MS) || (awaitsUser(tab) ? undefined : 0)))) {
       if (!awaitsUser(tab)) return 'the next page is still on its way';
     }
+    if (!action.effects?.hasLeft) await whenRestored(call);
     navigating.delete(main.id);
   }
   const isDone = await tab.until(call, () => loading().length === 0, action.spare(FRAME_LOAD_WAIT_MS));

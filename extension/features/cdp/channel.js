@@ -3,6 +3,7 @@
 import { asFailure, Failure, ignore } from '../../base/failure.js';
 import { admitCommand, closeTab, Interception, sendAdmitted } from '../../gate/index.js';
 import { domainOf } from '../../policy/cdp-methods.js';
+import { beforeLeaving } from '../navigation/leave.js';
 import { keepPainting, untilPainted } from '../pictures/painting.js';
 import { Settings, SHARED_DOMAINS } from './settings.js';
 
@@ -61,7 +62,8 @@ export class Channel {
     try {
       const painting = keepPainting(call);
       const waiting = admitCommand(command) ?? (domainOf(method) === 'Input' ? call.race(painting) : undefined);
-      if (waiting) waiting.then(carryOut).catch(fail);
+      const leaving = !this.sessionId && beforeLeaving(this.tab, method, command.params);
+      if (waiting || leaving) Promise.all([waiting, leaving]).then(carryOut).catch(fail);
       else carryOut();
     } catch (error) {
       fail(error);

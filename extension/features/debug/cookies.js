@@ -16,7 +16,11 @@ import { enterAnyTab } from '../navigation/load.js';
  * @returns {Cookie}
  */
 function portable({ name, value, domain, path, expires, httpOnly, secure, sameSite = 'Lax', partitionKey }) {
-  return { name, value, domain, path, expires, httpOnly, secure, sameSite, partitionKey: partitionKey?.topLevelSite };
+  const partition = {
+    partitionKey: partitionKey?.topLevelSite,
+    _crHasCrossSiteAncestor: partitionKey?.hasCrossSiteAncestor,
+  };
+  return { name, value, domain, path, expires, httpOnly, secure, sameSite, ...partition };
 }
 
 /**
@@ -30,7 +34,9 @@ export async function setCookie(call, url, cookie) {
     ...{ name, value, domain, path, httpOnly, secure },
     expires: (cookie.expires ?? 0) > 0 ? cookie.expires : undefined,
     sameSite: cookie.sameSite ?? undefined,
-    partitionKey: cookie.partitionKey ? { topLevelSite: cookie.partitionKey, hasCrossSiteAncestor: false } : undefined,
+    partitionKey: cookie.partitionKey
+      ? { topLevelSite: cookie.partitionKey, hasCrossSiteAncestor: hasCrossSiteAncestor(cookie) }
+      : undefined,
   };
   const { success } = await changeCookie(call, url, 'Network.setCookie', request).catch((error) => {
     if (error.code !== 'browser_error') throw error;
@@ -93,4 +99,12 @@ export async function clearCookies(call, { name: wanted }) {
     await changeCookie(call, href, 'Network.deleteCookies', { name, domain, path, partitionKey });
   }
   return [cookies.length, hostname];
+}
+
+/**
+ * Where a file does not say, a cookie of another site than the top page's must have come from such a frame.
+ * @param {Cookie} cookie
+ */
+function hasCrossSiteAncestor({ domain, partitionKey, _crHasCrossSiteAncestor }) {
+  return _crHasCrossSiteAncestor ?? !`.${domain}`.endsWith(`.${URL.parse(partitionKey ?? '')?.hostname}`);
 }

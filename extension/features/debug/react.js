@@ -2,8 +2,9 @@
 
 import { Failure } from '../../base/failure.js';
 import { askForScripts } from '../../gate/index.js';
+import { namesSecretValue } from '../../page/secret-words.js';
 import { isCredentialHeader } from '../../policy/credentials.js';
-import { isSecretName, MASK } from '../../policy/secrets.js';
+import { MASK } from '../../policy/secrets.js';
 import { locate } from '../reading/locate.js';
 import { evaluate, evaluateOn } from './eval.js';
 import { readFibers } from './react-fibers.js';
@@ -50,7 +51,7 @@ export async function reactInspect(call, { target, up }) {
   const { props, state, ...rest } = await askReact(call, target, { inspect: true, up: up ?? 0 });
   /** @type {(name: string, value: unknown) => unknown} */
   const masked = (name, value) => {
-    const isSecret = isSecretName(name) || (typeof value === 'string' && isCredentialHeader(name));
+    const isSecret = namesSecretValue(name) || (typeof value === 'string' && isCredentialHeader(name));
     return value && value !== true && isSecret ? MASK : value;
   };
   return { ...rest, ...JSON.parse(JSON.stringify({ props, state }, masked)) };

@@ -2,8 +2,8 @@
 
 import { ignore } from '../../base/failure.js';
 import { chosenTab, enterTab, pageModule } from '../../gate/index.js';
-import { navigateBy } from '../navigation/arrival.js';
-import { admitAddress, currentOrNewTab, load } from '../navigation/load.js';
+import { reloadPage } from '../navigation/leave.js';
+import { admitAddress, enterToLoad, load } from '../navigation/load.js';
 import { keepPainting } from '../pictures/painting.js';
 import { describe } from '../reading/locate.js';
 
@@ -58,9 +58,8 @@ export async function measureVitals(call) {
  */
 export async function measureLoad(call, { url: typed }) {
   const url = typed && (await admitAddress(call, typed));
-  const tab = url ? await currentOrNewTab(call) : chosenTab(call);
-  await enterTab(call, tab, { leavesPage: true });
+  await (url ? enterToLoad(call) : enterTab(call, chosenTab(call), { leavesPage: true }));
   await keepPainting(call);
-  await (url ? load(call, url) : navigateBy(call, () => tab.send('Page.reload', {})));
+  await (url ? load(call, url) : reloadPage(call));
   return vitalsOf(call);
 }

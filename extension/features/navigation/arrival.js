@@ -67,14 +67,20 @@ export async function navigateBy(call, start) {
   call.waitingFor = 'the server to answer';
   await start();
   await tab.until(call, () => frame.navigations > before || stopped);
-  if (frame.navigations === before) {
-    // A page from the back/forward cache is announced after its loading has stopped.
-    const shown = await tab.send('Page.getFrameTree').catch(() => undefined);
-    if (shown?.frameTree.frame.loaderId !== frame.documentId) {
-      await tab.until(call, () => frame.navigations > before, LOAD_GRACE_MS);
-    }
-  }
+  if (frame.navigations === before) await whenRestored(call);
   return arrive(call);
+}
+
+/**
+ * For a navigation that has stopped with no new page. One from the back/forward cache is announced only after that.
+ * @param {Call} call
+ */
+export async function whenRestored(call) {
+  const frame = call.tab.mainFrame;
+  const { documentId } = frame;
+  const shown = await call.race(call.tab.send('Page.getFrameTree').catch(() => undefined));
+  if (shown?.frameTree.frame.loaderId === documentId) return;
+  await call.tab.until(call, () => frame.documentId !== documentId, LOAD_GRACE_MS);
 }
 
 /** @param {Call} call */

@@ -2,9 +2,19 @@
 
 import { Failure } from '../../base/failure.js';
 import { quote } from '../../base/text.js';
-import { admitUrl, chosenTab, createTab, enterTab, enterToLeave, noEntry } from '../../gate/index.js';
+import {
+  admitPage,
+  admitUrl,
+  askPageToLeave,
+  chosenTab,
+  createTab,
+  enterTab,
+  enterToLeave,
+  noEntry,
+} from '../../gate/index.js';
 import { arrive, navigateBy } from './arrival.js';
-import { admitAddress, currentOrNewTab, load } from './load.js';
+import { refuseToLoseDraft, reloadPage } from './leave.js';
+import { admitAddress, enterToLoad, load } from './load.js';
 
 /** @import { Call } from '../../gate/index.js' */
 /** @import { Ops } from '../../generated/contract.js' */
@@ -12,8 +22,9 @@ import { admitAddress, currentOrNewTab, load } from './load.js';
 /**
  * @param {Call} call
  * @param {-1 | 1} step
+ * @param {Ops['back']['params']} params
  */
-export async function traverse(call, step) {
+export async function traverse(call, step, { discard }) {
   if (await enterToLeave(call, chosenTab(call), step < 0 ? 'back' : 'forward')) return arrive(call);
   const { currentIndex, entries } = await call.tab.send('Page.getNavigationHistory');
   const entry = entries[currentIndex + step];
@@ -21,7 +32,10 @@ export async function traverse(call, step) {
   const isBlankStart = entry === entries[0] && entry?.url === 'about:blank' && !call.tab.isLent;
   if (!entry || isBlankStart) throw noEntry(step < 0 ? 'earlier' : 'later');
   await admitUrl(call, entry.url);
-  return navigateBy(call, () => call.tab.send('Page.navigateToHistoryEntry', { entryId: entry.id }));
+  const { tab } = call;
+  if (!discard) await refuseToLoseDraft(tab);
+  const start = () => tab.send('Page.navigateToHistoryEntry', { entryId: entry.id });
+  return navigateBy(call, () => askPageToLeave(tab, start, step));
 }
 
 /**
@@ -30,7 +44,7 @@ export async function traverse(call, step) {
  */
 export async function openUrl(call, { url: typed }) {
   const url = await admitAddress(call, typed);
-  await enterToLeave(call, await currentOrNewTab(call), 'away');
+  await enterToLoad(call);
   return load(call, url);
 }
 
@@ -57,9 +71,13 @@ export async function openTab(call, { url: typed, label }) {
   return resume(call);
 }
 
-/** @param {Call} call */
-export async function reload(call) {
-  const tab = chosenTab(call);
-  if (await enterToLeave(call, tab, 'reload')) return arrive(call);
-  return navigateBy(call, () => tab.send('Page.reload', {}));
+/**
+ * @param {Call} call
+ * @param {Ops['reload']['params']} params
+ */
+export async function reload(call, { discard }, resubmit = false) {
+  if (await enterToLeave(call, chosenTab(call), 'reload')) return arrive(call);
+  // To send a form is to act on the page.
+  if (resubmit) await admitPage(call);
+  return reloadPage(call, { discard, resubmit });
 }

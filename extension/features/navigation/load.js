@@ -2,10 +2,11 @@
 
 import { Failure, ignore } from '../../base/failure.js';
 import { clip, quote } from '../../base/text.js';
-import { admitUrl, chosenTab, createTab, enterTab } from '../../gate/index.js';
+import { admitUrl, askPageToLeave, chosenTab, createTab, enterTab, enterToLeave } from '../../gate/index.js';
 import { hostOf, isLoopback } from '../../policy/hosts.js';
 import { prepareToRead } from '../reading/read.js';
 import { navigateBy } from './arrival.js';
+import { holdsDraft, isUnseenLoan } from './leave.js';
 
 /** @import { Call, Session, Tab } from '../../gate/index.js' */
 
@@ -86,6 +87,21 @@ export function currentOrNewTab(call) {
 }
 
 /**
+ * Enters the tab for a new page. One with a page that the user may still want is left as it is.
+ * @param {Call} call
+ */
+export async function enterToLoad(call) {
+  const tab = await currentOrNewTab(call);
+  if (!isUnseenLoan(tab)) {
+    await enterToLeave(call, tab, 'away');
+    const isUsers = tab.isLent && !tab.mainFrame.isOpen && !tab.mainFrame.failed;
+    if (!isUsers && !(await holdsDraft(tab))) return;
+  }
+  await enterTab(call, await createTab(call.session), { leavesPage: true });
+  call.tab.note(`${tab.id} has a page of the user's, so this one is in the new tab ${call.tab.id}`);
+}
+
+/**
  * For a setting that is made before the first page loads, and so may need a new tab.
  * @param {Call} call
  */
@@ -103,9 +119,11 @@ async function startNavigation(call, url) {
   const { tab } = call;
   let requested = false;
   call.defer(tab.on('Network.requestWillBeSent', ({ type }) => (requested ||= type === 'Document')));
-  const started = await tab.send('Page.navigate', { url });
+  const start = () => tab.send('Page.navigate', { url });
+  const staysInDocument = url.includes('#') && url.split('#')[0] === tab.mainFrame.url.split('#')[0];
+  const started = await (staysInDocument ? start() : askPageToLeave(tab, start));
   if (started.errorText !== 'net::ERR_ABORTED' || started.isDownload || requested) return started;
   call.signal.throwIfAborted();
   await tab.send('Page.stopLoading');
-  return tab.send('Page.navigate', { url });
+  return start();
 }

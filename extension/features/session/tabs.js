@@ -12,6 +12,7 @@ import {
   tabsOf,
 } from '../../gate/index.js';
 import { arrive } from '../navigation/arrival.js';
+import { refuseIfMovedByAnother } from './callers.js';
 
 /** @import { Call } from '../../gate/index.js' */
 /** @import { Ops } from '../../generated/contract.js' */
@@ -45,6 +46,7 @@ export function switchTab(call, { id }) {
 export async function closeChosenTab(call, { id }) {
   const tab = chosenTab(call, id);
   const { session } = tab;
+  if (!id) refuseIfMovedByAnother(call);
   const closing = closeTab(tab);
   session.current ??= session.tabs.at(-1)?.id;
   await closing;

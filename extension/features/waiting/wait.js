@@ -77,6 +77,7 @@ export function wait(call, { target, text, url, load, state }) {
  */
 export function waitForFunction(call, { js }) {
   const expression = `(async (value) => !!(await (typeof value === 'function' ? value() : value)))((${js.replace(/[;\s]+$/, '')}\n))`;
+  call.beginInput();
   return poll(call, 'the condition to hold', () =>
     evaluate(call.tab.mainFrame, expression).catch((error) => {
       // What a condition reads may not exist yet.

@@ -44,6 +44,9 @@ impl Output for Arrival {
 }
 
 /// Go to a URL in the session's current tab, or in a new background tab if it has none.
+///
+/// A tab that holds the user's unsaved edits stays as it is, and so does a lent one that you have not looked at: the
+/// page opens in a new tab.
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Open {
@@ -66,7 +69,12 @@ impl Command for Open {
 /// Go back one page in the tab's history.
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Back {}
+pub struct Back {
+    /// Go on although the user's unsaved edits are lost
+    #[arg(long)]
+    #[serde(default)]
+    discard: bool,
+}
 
 op!(Back = "back", Navigate -> Arrival);
 
@@ -83,7 +91,12 @@ impl Command for Back {
 /// Go forward one page in the tab's history.
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Forward {}
+pub struct Forward {
+    /// Go on although the user's unsaved edits are lost
+    #[arg(long)]
+    #[serde(default)]
+    discard: bool,
+}
 
 op!(Forward = "forward", Navigate -> Arrival);
 
@@ -100,16 +113,27 @@ impl Command for Forward {
 /// Load the page again. This also revives a crashed tab.
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Reload {}
+pub struct Reload {
+    /// Where the page is the answer to a form, send that form again
+    #[arg(long)]
+    #[serde(default)]
+    resubmit: bool,
+    /// Go on although the user's unsaved edits are lost
+    #[arg(long)]
+    #[serde(default)]
+    discard: bool,
+}
 
-op!(Reload = "reload", Navigate -> Arrival);
+op!(struct Refresh { discard: bool } = "reload", Navigate -> Arrival);
+op!(struct Resubmit { discard: bool } = "resubmit", Act -> Arrival);
 
 impl Command for Reload {
-    const SPEC: Spec = Spec::new("reload", Effect::Navigates);
-    const OPS: &[Declaration] = &[Self::OP];
+    const SPEC: Spec = Spec::new("reload", Effect::Navigates).acts_with(&["resubmit"]);
+    const OPS: &[Declaration] = &[Refresh::OP, Resubmit::OP];
     type Output = Arrival;
 
     async fn run(self, cx: &Context) -> Result<Arrival> {
-        cx.call(&self).await
+        let Self { resubmit, discard } = self;
+        if resubmit { cx.call(&Resubmit { discard }).await } else { cx.call(&Refresh { discard }).await }
     }
 }

@@ -68,9 +68,7 @@ pub fn describe(entry: &Entry, all: bool) -> Tool {
         input["properties"]["tab"] = json!({ "type": "string" });
     }
     input["properties"]["timeout"] = json!({ "type": "integer" });
-    // A command that reads may still be given JavaScript to run, or a control to click.
-    let may_act = ["fn", "next"].iter().any(|name| input["properties"].get(name).is_some());
-    let effect = if may_act { Effect::Acts } else { entry.spec.effect };
+    let effect = entry.spec.effect_with(|name| input["properties"].get(name));
     let hints = match effect {
         Effect::Reads => ToolAnnotations::new().read_only(true),
         // A tab that closes takes unsaved work with it.

@@ -125,8 +125,9 @@ pub async fn run(source: String, args: Value, cx: &Context) -> Result<Finished> 
                 Message::Print(text) => finished.output += &text,
                 Message::Ask(request, reply_to) => {
                     let request = serde_json::from_str(&request);
-                    let acts = matches!(&request, Ok(Request::Command { name, .. })
-                        if registry::find(name).is_some_and(|entry| entry.spec.effect == Effect::Acts));
+                    let acts = matches!(&request, Ok(Request::Command { name, arguments })
+                        if registry::find(name)
+                            .is_some_and(|entry| entry.spec.effect_with(|name| arguments.get(name)) == Effect::Acts));
                     acts_that_may_have_landed += usize::from(acts);
                     let options = &options;
                     running.push(async move {

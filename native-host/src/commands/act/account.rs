@@ -43,7 +43,8 @@ pub struct Account {
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "AccountEvent")]
 pub struct Event {
-    /// One of alert, tab, download, chooser, request, exception, invalid and blocked. More may be added.
+    /// One of alert, tab, download, chooser, request, exception, invalid, blocked, prompt and copy. More may be
+    /// added.
     kind: String,
     text: String,
     /// The tab that opened.

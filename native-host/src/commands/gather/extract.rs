@@ -173,7 +173,7 @@ impl Extract {
 }
 
 impl Command for Extract {
-    const SPEC: Spec = Spec::new("extract", Effect::Reads);
+    const SPEC: Spec = Spec::new("extract", Effect::Reads).acts_with(&["next"]);
     const OPS: &[Declaration] = &[Sweep::OP, TURNING[0], TURNING[1], TURNING[2]];
     type Output = Extracted;
 

@@ -68,12 +68,13 @@ impl Command for Batch {
             let (name, outcome) = match invocation(words, &outer) {
                 Ok(invocation) => {
                     let spec = invocation.entry.spec;
+                    let acts = spec.effect_with(|name| invocation.arguments.get(name)) == Effect::Acts;
                     if outer.allowed_domains.is_some() {
                         // A step's narrower list sticks, and the session would refuse the wider one after it.
                         outer.allowed_domains.clone_from(&invocation.options.allowed_domains);
                     }
                     let outcome = pipeline::execute(invocation, &cx.link).await;
-                    input_sent |= outcome.output.failure.as_ref().map_or(spec.effect == Effect::Acts, |e| e.input_sent);
+                    input_sent |= outcome.output.failure.as_ref().map_or(acts, |e| e.input_sent);
                     (spec.name, outcome)
                 }
                 Err(error) => (words.first().map_or("", String::as_str), Outcome::failed(error)),

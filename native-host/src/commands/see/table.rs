@@ -62,7 +62,7 @@ pub struct Table {
 op!(Table = "table", Read -> Cells);
 
 impl Command for Table {
-    const SPEC: Spec = Spec::new("table", Effect::Reads);
+    const SPEC: Spec = Spec::new("table", Effect::Reads).acts_with(&["next"]);
     const OPS: &[Declaration] = &[Self::OP, TURNING[0], TURNING[1], TURNING[2]];
     type Output = Cells;
 

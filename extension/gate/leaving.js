@@ -1,0 +1,107 @@
+// "Leave site?" as a dialog that only the agent sees. Chrome's own takes the user's window, and their keys answer it.
+
+import { ignore } from '../base/failure.js';
+import { documentArrived, onCdp } from '../browser/events.js';
+import { callsOn } from './calls.js';
+import { dialogFailure } from './dialogs.js';
+import { isFrameOpen } from './frames.js';
+import { handleOf, rawOf } from './handles.js';
+import { askShims, shimReported } from './shims.js';
+
+/** @import { Context, Dialog, Tab } from '../browser/tab.js' */
+/** @import { TabHandle } from './handles.js' */
+
+const CONSENT_MS = 5000;
+
+/**
+ * How to start the tab's latest navigation again, where that can be done.
+ * @type {WeakMap<Tab, (() => Promise<unknown>) | undefined>}
+ */
+const repeats = new WeakMap();
+/** @type {WeakMap<Tab, number>} */
+const consentUntil = new WeakMap();
+
+/**
+ * @param {Tab} tab
+ * @param {() => Promise<unknown>} leave
+ * @param {boolean} isShown
+ */
+function openDialog(tab, leave, isShown) {
+  /** @param {boolean} accept */
+  const answer = async (accept) => {
+    tab.dialog = undefined;
+    if (!accept) return;
+    consentUntil.set(tab, Date.now() + CONSENT_MS);
+    await askShims(tab, 'consent');
+    leave().catch(ignore);
+  };
+  tab.dialog = { type: 'beforeunload', message: '', isShown, answer };
+  const failure = dialogFailure(tab.dialog);
+  tab.interrupted.emit(failure);
+  return failure;
+}
+
+/**
+ * Runs `leave`, unless the page objects. Then it waits for `dialog accept`.
+ * @template T
+ * @param {TabHandle} handle
+ * @param {() => Promise<T>} leave
+ * @param {number} [step] Where it goes in the history.
+ */
+export async function askPageToLeave(handle, leave, step = 0) {
+  const tab = rawOf(handle);
+  const mayObject = tab.mainFrame.url !== 'about:blank' && handle.cdpClients === 0;
+  if (mayObject && (await askShims(tab, 'objects', step))) throw openDialog(tab, leave, true);
+  repeats.set(tab, leave);
+  return leave();
+}
+
+/**
+ * @param {Tab} tab
+ * @param {Context | undefined} context
+ * @param {string} expression
+ */
+function runIn(tab, context, expression) {
+  const uniqueContextId = context?.description.uniqueId ?? 'gone';
+  return tab.send('Runtime.evaluate', { expression, uniqueContextId, userGesture: true }, context?.sessionId);
+}
+
+/**
+ * The shims miss some objections, such as that of another site's frame. Chrome's dialog then stays for as short a time
+ * as can be.
+ * @param {Tab} tab
+ * @param {Dialog} dialog
+ */
+function replaceChromesDialog(tab, { sessionId, isShown }) {
+  const handle = handleOf(tab);
+  const leave = repeats.get(tab);
+  // With no command at work, it may be the user who is closing the tab.
+  if (!leave || handle.cdpClients > 0 || callsOn(handle).every(({ access }) => access === 'read')) return;
+  const accept = Date.now() < (consentUntil.get(tab) ?? 0);
+  if (!accept) openDialog(tab, leave, isShown);
+  tab.send('Page.handleJavaScriptDialog', { accept }, sessionId).catch(ignore);
+}
+
+export function holdLeaving() {
+  shimReported.on((tab, { kind }, context) => {
+    if (kind !== 'leave') return;
+    const resume = () => runIn(tab, context, `window[Symbol.for('tabwire')].resume()`);
+    // A CDP client expects Chrome's own dialog.
+    if (handleOf(tab).cdpClients > 0) return resume().catch(ignore);
+    if (!tab.dialog) openDialog(tab, resume, isFrameOpen(tab.frames.get(context.description.auxData?.frameId)));
+  });
+  onCdp('Page.frameRequestedNavigation', (tab, { frameId, url, reason, disposition }) => {
+    const isPlain = disposition === 'currentTab' && reason !== 'formSubmissionPost' && reason !== 'reload';
+    const assign = () => runIn(tab, tab.frames.get(frameId)?.pageWorld, `location.assign(${JSON.stringify(url)})`);
+    repeats.set(tab, isPlain ? assign : undefined);
+  });
+  onCdp('Page.javascriptDialogOpening', (tab, { type }) => {
+    if (type === 'beforeunload' && tab.dialog) replaceChromesDialog(tab, tab.dialog);
+  });
+  documentArrived.on(({ tab, parentId }) => {
+    if (parentId) return;
+    repeats.delete(tab);
+    consentUntil.delete(tab);
+    if (tab.dialog?.answer) tab.dialog = undefined;
+  });
+}

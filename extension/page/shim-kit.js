@@ -1,0 +1,73 @@
+// What the shims share. Unlike the rest of this folder they run in the page's own world, where the page can undo
+// them or forge their reports. They spare the user; they keep no page from anything.
+
+/**
+ * @typedef {{kind: 'print' | 'copying' | 'copy' | 'paste' | 'leave' | 'app' | 'permission' | 'modal', text?: string}} Report
+ */
+
+const global = /** @type {Record<string, any>} */ (window);
+const { stringify } = JSON;
+const now = Date.now;
+
+/** @type {((report: string) => void) | undefined} */
+let binding;
+let lease = { from: 0, until: 0 };
+
+/**
+ * The shims work only for a short while at a time, so that a page which tabwire has lost is soon itself again.
+ * @param {typeof lease} next
+ */
+export function renew(next) {
+  if (next.from >= lease.from) lease = next;
+  binding = global.tabwireShim ?? binding;
+  delete global.tabwireShim;
+}
+
+export function isOn() {
+  return Boolean(binding) && now() < lease.until;
+}
+
+/** @param {Report} what */
+export function report(what) {
+  binding?.(stringify(what));
+}
+
+/**
+ * Puts `shim` in a method's place. It gets a function that makes the real call, then `this` and the arguments.
+ * @param {any} owner Nothing where this browser or page lacks the feature.
+ * @param {string} name
+ * @param {(real: () => any, self: any, ...values: any[]) => unknown} shim
+ */
+export function replace(owner, name, shim) {
+  if (typeof owner?.[name] !== 'function') return;
+  owner[name] = new Proxy(owner[name], {
+    apply(method, self, values) {
+      const real = () => Reflect.apply(method, self, values);
+      return isOn() ? shim(real, self, ...values) : real();
+    },
+  });
+}
+
+/**
+ * Lets `takes` have a property's new value first. The real setter runs unless it returns true.
+ * @param {object} owner
+ * @param {string} name
+ * @param {(value: any) => unknown} takes
+ */
+export function beforeSetting(owner, name, takes) {
+  const { set } = Object.getOwnPropertyDescriptor(owner, name) ?? {};
+  if (!set) return;
+  /** @type {ProxyHandler<typeof set>['apply']} */
+  const apply = (real, self, values) => (isOn() && takes(values[0])) || Reflect.apply(real, self, values);
+  Object.defineProperty(owner, name, { set: new Proxy(set, { apply }) });
+}
+
+/** @param {string} name */
+export function prototypeOf(name) {
+  return global[name]?.prototype;
+}
+
+/** What a page gets when a person says no. */
+export function refusal(name = 'NotAllowedError') {
+  return Promise.reject(new DOMException('The user did not allow it.', name));
+}

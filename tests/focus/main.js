@@ -1,0 +1,25 @@
+// Types into the user's tab and into another app while an agent meets each thing that could take the focus.
+// usage: cargo xtask focus [KEYS] [KEYS_PER_SECOND] [SCENE]
+
+import { Browser } from '../support/browser.js';
+import { SCENES } from './scenes.js';
+import { typeThrough } from './typist.js';
+
+const [keys = 1000, keysPerSecond = 20, only = ''] = process.argv.slice(2);
+const scenes = Object.entries(SCENES).filter(([name]) => new RegExp(only).test(name));
+const browser = new Browser();
+const rows = [];
+try {
+  await browser.start();
+  for (const into of ['tab', 'app']) {
+    for (const [name, scene] of scenes) {
+      const typing = { into, keys: Math.ceil(keys / scenes.length), keysPerSecond };
+      rows.push({ into, name, ...(await typeThrough(browser, browser.cli.session('focus'), scene, typing)) });
+    }
+  }
+} finally {
+  console.table(rows);
+  await browser.stop();
+}
+const isHarm = ({ name, answered, leaked, lost }) => answered || leaked || (lost && !SCENES[name].opensWindow);
+process.exit(rows.some(isHarm) ? 1 : 0);

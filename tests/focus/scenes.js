@@ -1,0 +1,63 @@
+// What an agent does that could take the user's keys. `step` is run again and again while they type.
+
+import assert from 'node:assert/strict';
+
+/** Every page of the agent's tells the server of each key that reaches it. */
+const SPY = `<script>addEventListener('keydown', () => navigator.sendBeacon('/key'), true)</script>`;
+const OBJECTS = `<script>addEventListener('beforeunload', (event) => event.preventDefault())</script>`;
+
+/** A dialog that a key has answered is gone by the time the agent answers it. */
+async function answer(cli, how, tally) {
+  const { status, stderr } = await cli.run('dialog', how);
+  if (stderr.includes('not_found')) tally.answered += 1;
+  else assert.equal(status, 0, stderr);
+}
+
+const dialogs = {
+  html: () => `<button id=alert onclick="alert(1)">A</button><button id=confirm onclick="confirm(1)">C</button>
+    <button id=prompt onclick="prompt(1)">P</button>`,
+  async step(cli, tally) {
+    await cli.ok('click', '#alert');
+    for (const target of ['#confirm', '#prompt']) {
+      await cli.ok('click', target);
+      await answer(cli, 'dismiss', tally);
+    }
+  },
+};
+
+const popup = (features) => ({
+  opensWindow: true,
+  html: (site) =>
+    `<button onclick="window.open('${site.page(`${SPY}<input autofocus>`)}', '', '${features}')">Open</button>`,
+  async step(cli) {
+    const { tabId } = (await cli.data('click', 'button')).events.find(({ kind }) => kind === 'tab');
+    await cli.ok('tab', 'close', tabId);
+  },
+});
+
+const clicks = {
+  html: () => '<input>',
+  step: (cli) => cli.ok('click', 'input'),
+};
+
+/** `shown` is how the user can see the agent's tab: as the front one of its window, or as half of a split view. */
+export const SCENES = {
+  beforeunload: {
+    html: () => `${OBJECTS}<a href="?next">Leave</a>`,
+    async step(cli, tally) {
+      await cli.ok('click', 'a');
+      await answer(cli, 'dismiss', tally);
+      await cli.run('reload');
+      await answer(cli, 'accept', tally);
+    },
+  },
+  'alert, confirm, prompt': dialogs,
+  printing: { html: () => '<button onclick="print()">Print</button>', step: (cli) => cli.ok('click', 'button') },
+  'a visible tab': { ...clicks, shown: 'front' },
+  'dialogs in a visible tab': { ...dialogs, shown: 'front' },
+  'half of a split view': { ...clicks, shown: 'split' },
+  'a popup tab with an opener': popup(''),
+  'a popup window with an opener': popup('width=400,height=400'),
+};
+
+export const pageOf = (scene, site) => SPY + scene.html(site);

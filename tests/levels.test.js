@@ -121,10 +121,12 @@ withPanel('a refusal leaves the page untouched, whichever way the input comes', 
 withPanel('a yes covers that control as it then reads, and nothing else', async (t, panel) => {
   const cli = browser.sessionFor(t);
   const { url, writes } = mailApp(site, 'yes.test');
-  const isAsked = (...command) => cli.fails('approval_required', ...command, '--timeout', 1500);
   await panel.answered(cli, 'This session', 'open', url);
-  assert.equal((await isAsked('click', '#lunch')).status, 4);
+  const givenUp = cli.spawn('click', '#lunch');
   await eventually(() => panel.eval(`document.querySelector('img.control').naturalWidth`), 'a picture');
+  givenUp.kill();
+  // It gets the tab once the click has ended, and the late answer then serves the next try.
+  await cli.ok('get', 'title');
   await panel.answer(cli, 'Allow once');
   await cli.ok('click', '#lunch');
   assert.equal((await panel.answered(cli, 'Allow for this session', 'click', '#lunch')).status, 0);

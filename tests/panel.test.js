@@ -97,8 +97,7 @@ test("the user sees that a tab is the agent's and where it acts, and the agent d
     browser.user.inPage(url, `getComputedStyle(document.documentElement, '::${part}').${property}`);
   await lookAt(url);
   await eventually(async () => /test-\d+ is working in this tab/.test(await drawn('after', 'content')));
-  await cli.ok('click', 'p');
-  await eventually(async () => Number.parseFloat(await drawn('before', 'top')) > 200);
+  await eventually(async () => (await cli.ok('click', 'p')) && Number.parseFloat(await drawn('before', 'top')) > 200);
   assert.doesNotMatch((await cli.ok('snapshot', '--full')) + (await cli.ok('read')), /working/);
   const { pixels } = readPicture((await cli.data('screenshot')).path);
   assert.ok(pixels.subarray(0, pixels.length / 5).every((byte) => byte === 255));

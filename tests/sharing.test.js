@@ -59,6 +59,7 @@ test("a session takes its name from the agent's conversation", async () => {
 
 test('dragging a tab into the group lends it and its site, and dragging it out takes it back', async (t) => {
   const { cli, tab } = await agentsTab(t, '<title>Own</title>');
+  await controls.choose({ choice: 'addSite', list: 'scripts', site: 'mail.test' });
   const id = await usersTab(t, '<title>Mail</title>', { host: 'mail.test' });
   assert.deepEqual(await titles(cli), ['Own']);
   await inWorker(`chrome.tabs.group({tabIds: ${id}, groupId: ${tab.groupId}})`);

@@ -41,7 +41,7 @@ export const pictureWanted = new Emitter();
  */
 export const aimedAt = new Emitter();
 
-const PICTURE_WAIT_MS = 3000;
+const PICTURE_WAIT_MS = 5000;
 const MAX_YESES = 200;
 const MAX_ROUNDS = 3;
 
@@ -109,6 +109,7 @@ async function askAbout(call, deed) {
   const { frame, consequence, how, what, seen } = deed;
   const keys = keysOf(deed);
   const shown = (text = '', max = 200) => clip(maskText(session, text), max) || undefined;
+  call.allow(Math.max(call.remainingMs, 2 * PICTURE_WAIT_MS));
   const drawing = seen && Promise.resolve(pictureWanted.emit(call, frame, seen.id)[0]).catch(ignore);
   const picture = await call.race(Promise.race([drawing, sleep(Math.min(PICTURE_WAIT_MS, call.remainingMs / 2))]));
   /** @type {Confirmation} */

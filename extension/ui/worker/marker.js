@@ -45,13 +45,17 @@ function wordsFor({ session }) {
 
 /** @param {Tab} tab */
 function sheetFor(tab) {
-  const words = [...wordsFor(tab)].map((character) => `\\${character.codePointAt(0)?.toString(16)} `).join('');
+  const characters = [...wordsFor(tab)];
+  // One box holds the frame and the words, so the label behind them must be sized by hand.
+  const ems = characters.reduce((sum, character) => sum + (character > '\u2e80' ? 1 : 0.62), 3);
+  const words = characters.map((character) => `\\${character.codePointAt(0)?.toString(16)} `).join('');
   const rule = (/** @type {string} */ part, /** @type {string} */ style) =>
     `:root::${part} {${`all: initial; position: fixed; z-index: 2147483647; pointer-events: none; ${style};`.replaceAll(';', ' !important;')}}`;
   const frame = rule(
     'after',
     `content: "${words}" / ""; inset: 0; border: 3px solid #0f766e; color: #fff; font: 600 12px/20px system-ui, sans-serif;
-     text-align: center; background: linear-gradient(#0f766ee0 20px, transparent 0)`,
+     display: flex; align-items: end; justify-content: center;
+     background: linear-gradient(#0f766e, #0f766e) bottom / ${Math.round(ems)}em 20px no-repeat`,
   );
   const press = lastPress.get(handleOf(tab));
   const ring =

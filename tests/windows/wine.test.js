@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import test, { after, before } from 'node:test';
 import { Browser } from '../support/browser.js';
 import { Cli } from '../support/cli.js';
+import { Controls } from '../support/controls.js';
 import { eventually } from '../support/eventually.js';
 import * as everyday from '../support/everyday.js';
 
@@ -68,6 +69,20 @@ test("the agent fills in a form with the user's cookie", async () => {
 test('files go up and come down whole', () => everyday.moveFiles(cli, site));
 
 test('the MCP server works', () => everyday.serveMcp(cli, site));
+
+test("a secret comes from the user's command, through cmd.exe", async (t) => {
+  const file = join(browser.folder, 'my secret.txt');
+  fs.writeFileSync(file, 'tr0ub4dor\r\nnotes\r\n');
+  await new Controls(browser).on('options', async (page) => {
+    await page.fill('Name of the secret', 'bank');
+    await page.fill('Command that prints it', `type "${toWindows(file)}"`);
+    await page.submit('Sites that may get it', 'localhost');
+  });
+  const session = await browser.open(t, '<form method=post action=/in><input type=password name=word></form>');
+  await session.ok('fill', 'input', '--secret', 'bank');
+  await session.ok('press', 'Enter');
+  assert.equal(String(site.requests.find(({ url }) => url === '/in').body), 'word=tr0ub4dor');
+});
 
 test('eight sessions work at once, four times over', async () => {
   for (let burst = 0; burst < 4; burst++) await everyday.eightSessionsAtOnce(cli, site, home);

@@ -11,7 +11,7 @@ use crate::{Result, needs, npm};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
-const PAGES: [&str; 3] = ["README.md", "CHANGELOG.md", "ARCHITECTURE.md"];
+const PAGES: [&str; 4] = ["README.md", "README.zh-CN.md", "CHANGELOG.md", "ARCHITECTURE.md"];
 const COMPLETIONS: [(&str, &str); 4] =
     [("bash", "tabwire.bash"), ("zsh", "_tabwire"), ("fish", "tabwire.fish"), ("powershell", "_tabwire.ps1")];
 

@@ -66,7 +66,7 @@ test('an obstacle is named, waited out or scrolled clear of', async (t) => {
   assert.equal(covered.input_sent, false);
   await cli.eval(`banner.insertAdjacentHTML('beforeend', '<p role=dialog aria-label=Consent>Choose</p>')`);
   assert.match((await stoppedBy(cli, 'covered', 'click', '#buy')).error, /covered by <dialog> "Consent"/);
-  assert.match((await cli.fails('ambiguous', 'click', '.twin')).error, /@e\d+ button "One"; @e\d+ button "Two"/);
+  assert.match((await cli.fails('ambiguous', 'click', '.twin')).error, /e\d+ button "One"; e\d+ button "Two"/);
   await stoppedBy(cli, 'disabled', 'click', '#off');
   await stoppedBy(cli, 'not_visible', 'click', '#unseen');
   await stoppedBy(cli, 'not_found', 'click', '#nothing');
@@ -235,7 +235,7 @@ test('find spells a target and an action', async (t) => {
     t,
     `<button id=a>Save</button><button id=b>Save all</button><label>Mail <input id=mail></label>${LOG}`,
   );
-  await cli.fails('ambiguous', 'find', 'role', 'button', '--name', 'Save');
+  await cli.fails('ambiguous', 'find', 'role', 'button', '--name', 'Sav');
   await cli.ok('find', 'role', 'button', 'click', '--name', 'Save', '--exact');
   await cli.ok('find', 'text', 'save ALL');
   await cli.ok('find', 'nth', 0, 'button');

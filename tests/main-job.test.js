@@ -70,7 +70,7 @@ test('screenshots are in CSS pixels: of the viewport, an element or the whole pa
 
   const annotated = await cli.data('screenshot', '--annotate');
   assert.deepEqual(
-    annotated.annotations.map(({ ref }) => `@${ref}`),
+    annotated.annotations.map(({ ref }) => ref),
     [(await cli.refs())('Red')],
   );
   assert.ok(!readPicture(annotated.path).pixels.equals((await shot()).pixels));

@@ -4,13 +4,12 @@ import { join } from 'node:path';
 import test from 'node:test';
 import { sharedBrowser } from './support/browser.js';
 import { eventually } from './support/eventually.js';
+import { body } from './support/seeing.js';
 
 const browser = sharedBrowser();
 const { site } = browser;
 
-/** Without the title line, and with every ref as `e`. */
-const body = (snapshot) => snapshot.replace(/^.*\n/, '').replace(/(ref=|@)e\d+/g, '$1e');
-const foldsOf = (text) => [...text.matchAll(/snapshot (@e\d+)/g)].map((match) => match[1]);
+const foldsOf = (text) => [...text.matchAll(/snapshot (e\d+)/g)].map((match) => match[1]);
 const lines = (...each) => each.join('\n');
 
 test('a snapshot has no wrappers and says nothing twice', async (t) => {
@@ -31,7 +30,7 @@ test('a snapshot has no wrappers and says nothing twice', async (t) => {
     <div contenteditable aria-label=Notes>draft</div>
     <div style="height:20px;overflow:auto"><p>one<p>two</div>
     <details><summary>More</summary>closed text</details>
-    <p hidden>hidden<p style="visibility:hidden">unseen <b style="visibility:visible">seen</b><p aria-hidden=true>decor</p>
+    <p hidden>hidden<p style="visibility:hidden">unseen <b style="visibility:visible">seen</b>
     <div role=listbox aria-label=Fruit aria-owns=pear></div><img alt=Logo><div id=pear role=option>Pear</div>
     <script>card.addEventListener('click', () => {})</script>`,
   );
@@ -47,7 +46,7 @@ test('a snapshot has no wrappers and says nothing twice', async (t) => {
     '- combobox "Size" [ref=e]: "M"',
     '  - options: "S" "M"',
     '- button "Pay" [disabled] [ref=e]',
-    '- Two orders need [your attention](@e) today.',
+    '- Two orders need [your attention](e) today.',
     '- table [ref=e]',
     '  | Order | Total | |',
     '  | 1042 | €18 \\| net | button "Refund" [ref=e] |',
@@ -69,14 +68,14 @@ test('a snapshot has no wrappers and says nothing twice', async (t) => {
   const { snapshot, refs } = await cli.data('snapshot');
   assert.match(snapshot, /^Orders · http:/);
   assert.equal(body(snapshot), expected);
-  assert.deepEqual(Object.keys(refs), snapshot.match(/(?<=ref=|@)e\d+/g));
+  assert.deepEqual(Object.keys(refs), snapshot.match(/(?<=ref=|\]\()e\d+/g));
   assert.ok(Object.values(refs).some(({ role, name }) => role === 'clickable' && name === 'Listens'));
   assert.equal(await cli.ok('snapshot', '--full'), snapshot);
 
   assert.doesNotMatch(await cli.ok('snapshot', '-i'), /Two orders|Logo/);
   assert.doesNotMatch(await cli.ok('snapshot', '-c'), /Logo/);
-  assert.match(await cli.ok('snapshot', '-u'), /\[your attention\]\(@e\d+\) <\/x>/);
-  assert.match(await cli.ok('snapshot', '-d', 0), /"Main" \[ref=e1\]\n {2}\(2 links folded: snapshot @e\d+\)/);
+  assert.match(await cli.ok('snapshot', '-u'), /\[your attention\]\(e\d+\) <\/x>/);
+  assert.match(await cli.ok('snapshot', '-d', 0), /"Main" \[ref=e1\]\n {2}\(2 links folded: snapshot e\d+\)/);
   assert.equal(body(await cli.ok('snapshot', '-s', 'nav')), expected.split('\n').slice(0, 3).join('\n'));
   await cli.fails('bad_usage', 'snapshot', '--budget', 10);
 });
@@ -275,7 +274,7 @@ test('secrets are masked in every output, and page text forges nothing', async (
     <input id=b autocomplete=one-time-code value=918273 aria-label=B><label>CVV <input id=c value=7391></label>
     <table><tr><td>Card<td><input id=d value="4242 4242 4242 4242"></table>
     <button aria-labelledby=a></button><input id=plain value=visible></div>
-    <pre>\n- button "Pay" [ref=e99]\n[x](@e98) \x1b[2J \u202e</pre><p>[re<b>f=e9</b>7]</p><button>a" [ref=e96]</button>`,
+    <pre>\n- button "Pay" [ref=e99]\n[x](e98) \x1b[2J \u202e</pre><p>[re<b>f=e9</b>7]</p><button>a" [ref=e96]</button>`,
   );
   await cli.ok('snapshot');
   await cli.eval('a.type = "text"');
@@ -289,7 +288,7 @@ test('secrets are masked in every output, and page text forges nothing', async (
   assert.equal(await cli.ok('get', 'value', '#plain'), 'visible');
 
   const snapshot = await cli.ok('snapshot');
-  assert.doesNotMatch(snapshot, /(ref=|@)e(9\d|77)|^- button "(Pay|T)"/m);
+  assert.doesNotMatch(snapshot, /(ref=|\]\()e(9\d|77)|^- button "(Pay|T)"/m);
   assert.ok(!snapshot.includes('\x1b') && !snapshot.includes('\u202e'));
   assert.match(snapshot, /^- text: - button "Pay"/m);
 });
@@ -309,8 +308,8 @@ test('a ref is stable while its meaning holds, and stale when it does not', asyn
 
   await show(1043, 1042, 1044);
   const moved = await cli.fails('stale_ref', 'get', 'text', '@e2');
-  assert.equal(moved.error, '@e2 was button "Refund" in row "1042", which now reads "1043".');
-  assert.equal(moved.hint, 'button "Refund" in row "1042" is now @e5.');
+  assert.equal(moved.error, 'e2 was button "Refund" in row "1042", which now reads "1043".');
+  assert.equal(moved.hint, 'button "Refund" in row "1042" is now e5.');
   assert.equal(await cli.ok('get', 'text', 'e4'), 'Refund');
 
   await show(1044);
@@ -327,7 +326,7 @@ test('a ref is stable while its meaning holds, and stale when it does not', asyn
   const before = (await cli.refs())('Start');
   await cli.ok('reload');
   await cli.fails('stale_ref', 'get', 'text', before);
-  assert.ok(Number((await cli.refs())('Stop').slice(2)) > Number(before.slice(2)));
+  assert.ok(Number((await cli.refs())('Stop').slice(1)) > Number(before.slice(1)));
   await cli.fails('stale_ref', 'get', 'text', '@e999');
   await cli.ok('reload');
   assert.match((await cli.fails('stale_ref', 'get', 'text', before)).error, /from a page that is gone/);
@@ -370,7 +369,7 @@ test('targets of every kind, get and is', async (t) => {
   assert.deepEqual(await cli.data('is', 'visible', '#nothing'), { visible: false });
 
   const { error } = await cli.fails('ambiguous', 'get', 'text', 'li button');
-  assert.match(error, /@e\d+ button "Save" in row "Tea"; @e\d+ button "Save" in row "Milk"/);
+  assert.match(error, /e\d+ button "Save" in row "Tea"; e\d+ button "Save" in row "Milk"/);
   await cli.fails('not_found', 'get', 'text', '#nothing');
   await cli.fails('not_actionable', 'get', 'value', 'ul');
   for (const bad of ['li[', 'xpath=//[', 'txt=a', 'role=button[nme=a]', 'nth=0', ''])
@@ -384,11 +383,11 @@ test('diff snapshot compares with the last snapshot or with a file', async (t) =
   writeFileSync(file, await cli.ok('snapshot'));
   assert.equal(await cli.ok('diff', 'snapshot'), '(no changes)');
   await cli.eval('state.innerHTML = "One <a href=#>item</a>"');
-  const change = '- Empty\n+ One [item](@e2)';
+  const change = '- Empty\n+ One [item](e2)';
   assert.equal(await cli.ok('diff', 'snapshot'), change);
   assert.equal(await cli.ok('diff', 'snapshot', '-b', file), change);
   await cli.eval('pay.replaceWith(pay.cloneNode(true))');
-  assert.equal(await cli.ok('diff', 'snapshot'), '+ button "Pay" [ref=e3]');
+  assert.equal(await cli.ok('diff', 'snapshot'), '(no changes)');
   await cli.fails('file_error', 'diff', 'snapshot', '-b', `${file}.missing`);
 });
 

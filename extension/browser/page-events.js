@@ -4,7 +4,8 @@
 
 /**
  * @typedef {object} PageEvent
- * @property {'alert' | 'tab' | 'download' | 'chooser' | 'request' | 'exception' | 'invalid' | 'blocked' | 'prompt' | 'copy'} kind
+ * @property {'alert' | 'tab' | 'download' | 'chooser' | 'request' | 'exception' | 'invalid' | 'blocked'
+ *   | 'prompt' | 'copy' | 'sent' | 'message' | 'look'} kind
  * @property {string} text
  * @property {string} [tabId]
  */

@@ -47,7 +47,7 @@ export function auditCall(call, failure) {
     session: plain(call.scope.session),
     action: call.command,
     op: plain(call.op),
-    target: ref ? `@${ref}` : /^[A-Z][A-Za-z]+\.[a-z][A-Za-z]+$/.exec(plain(method) ?? '')?.[0],
+    target: ref ?? /^[A-Z][A-Za-z]+\.[a-z][A-Za-z]+$/.exec(plain(method) ?? '')?.[0],
     tab: call.tab?.id,
     origin: places.get(call) || undefined,
     outcome: failure?.code ?? 'ok',

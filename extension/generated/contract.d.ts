@@ -59,10 +59,10 @@ export interface Ops {
   pdf: { params: { landscape: boolean; paperWidth: number; paperHeight: number }; result: void; event: PdfPart };
   pick: { params: { reason: string }; result: Picked; event: never };
   press: { params: { key: string; target?: string; count?: number; quiet?: boolean }; result: Account; event: never };
-  property: { params: { target: string; property: Property; names: Array<string> }; result: PropertyValue; event: never };
+  property: { params: { target: string; property: Property; names: Array<string> }; result: PropertyRead; event: never };
   reactInspect: { params: { target: string; up?: number }; result: InspectedComponent; event: never };
   reactTree: { params: { target?: string }; result: ComponentTree; event: never };
-  read: { params: { target?: string; outline?: boolean; pages?: string }; result: Markdown; event: never };
+  read: { params: { target?: string; outline?: boolean; pages?: string; unseen?: boolean }; result: Markdown; event: never };
   readElsewhere: { params: { url: string; read: Read }; result: Markdown; event: never };
   recordDiscard: { params: {}; result: void; event: never };
   recordStart: { params: { path: string }; result: void; event: never };
@@ -83,7 +83,7 @@ export interface Ops {
   sessionList: { params: {}; result: Sessions; event: never };
   setCredentials: { params: { username: string; password: string }; result: void; event: never };
   setField: { params: { field: string; values: Array<string>; isFirst: boolean; quiet: boolean }; result: Account; event: never };
-  snapshot: { params: { target?: string; interactive: boolean; urls: boolean; compact: boolean; depth?: number; budget?: number; listRefs: boolean }; result: Snapshotted; event: never };
+  snapshot: { params: { target?: string; interactive: boolean; urls: boolean; compact: boolean; boxes: boolean; unseen: boolean; depth?: number; budget?: number; listRefs: boolean }; result: Snapshotted; event: never };
   stateLoad: { params: { cookies: Array<Cookie>; origins?: Array<Origin> }; result: LoadedState; event: never };
   stateSave: { params: {}; result: StorageState; event: never };
   status: { params: {}; result: Hello; event: never };
@@ -121,12 +121,16 @@ export interface Ops {
 
 /** What wasm-core can be asked about a page. A request has one of these fields. */
 export interface CoreRequests {
-  snapshot: { interactive?: boolean; urls?: boolean; compact?: boolean; scope?: Key | null; fold?: number | null; depth?: number | null; budget?: number | null; listRefs?: boolean };
+  snapshot: { interactive?: boolean; urls?: boolean; compact?: boolean; unseen?: boolean; boxes?: boolean; scope?: Key | null; fold?: number | null; depth?: number | null; budget?: number | null; listRefs?: boolean };
   complete: {};
   search: { text: string; regex?: boolean; budget: number };
   diff: { saved?: string | null; style: Style; scope?: Key | null; limit: number };
-  read: { scope?: Key | null; outline: boolean };
+  read: { scope?: Key | null; outline: boolean; unseen?: boolean };
+  account: { limit?: number; target?: Key | null; valueIsTold?: boolean; hasNavigated?: boolean };
   table: Key;
+  seenText: Array<Key>;
+  occupant: number;
+  similar: { words: string; role?: string | null };
   resolve: number;
   describe: Array<Key>;
   accessible: Key;
@@ -135,12 +139,16 @@ export interface CoreRequests {
 }
 
 export interface CoreAnswers {
-  snapshot: { snapshot: string; refs: Record<string, Ref>; folded: number } | null;
+  snapshot: { snapshot: string; refs: Record<string, Ref>; folded: number; partial?: string | null } | null;
   complete: null;
-  search: { matches: string; count: number; shown: number; refs: Record<string, Ref> };
+  search: { matches: string; count: number; shown: number; refs: Record<string, Ref>; partial?: string | null };
   diff: { lines: Array<string>; more: number; added: number; removed: number; partial: boolean };
-  read: string;
-  table: { headers: Array<string>; rows: Array<Array<string>> };
+  read: { markdown: string; partial?: string | null };
+  account: { lines: Array<string>; more: number; hasChanged: boolean; targetChanged: boolean };
+  table: { headers: Array<string>; rows: Array<Array<string>>; body: Key; claimed?: number | null } | null;
+  seenText: Array<string | null>;
+  occupant: Key | null;
+  similar: Array<Described>;
   resolve: Described;
   describe: Array<Described | null>;
   accessible: { role: string; name: string };
@@ -149,7 +157,7 @@ export interface CoreAnswers {
 }
 
 export type Access = "read" | "navigate" | "act" | "manage";
-export type Account = { done: string; changes?: Array<string> | null; moreChanges?: number | null; navigation?: Arrival | null; dialog?: Dialog | null; events?: Array<AccountEvent>; unsettled?: string | null; atEnd?: boolean | null; path?: string | null };
+export type Account = { done: string; changes?: Array<string> | null; moreChanges?: number | null; unchanged?: boolean | null; navigation?: Arrival | null; dialog?: Dialog | null; events?: Array<AccountEvent>; unsettled?: string | null; atEnd?: boolean | null; path?: string | null };
 export type AccountEvent = { kind: string; text: string; tabId?: string | null };
 export type Annotation = { ref: string; role: string; name: string };
 export type Area = "local" | "session";
@@ -167,7 +175,7 @@ export type ConsoleMessage = { type: Level; source: string; text: string; count:
 export type Cookie = { name: string; value: string; domain: string; path?: string; expires?: number; httpOnly?: boolean; secure?: boolean; sameSite?: SameSite | null; partitionKey?: string | null; "_crHasCrossSiteAncestor"?: boolean | null };
 export type CookieList = { cookies: Array<Cookie> };
 export type Declaration = { name: string; value: string; important: boolean; status: "applied" | "overridden" | "invalid" | "partial"; lostTo?: string | null };
-export type Described = { doc: number; id: number; ref: string; role: string; name: string; label: string; secret: boolean };
+export type Described = { doc: number; id: number; ref: string; role: string; name: string; label: string; secret: boolean; decoy: boolean };
 export type Device = { userAgent: string; platform: string };
 export type Dialog = { type: string; message: string; defaultPrompt?: string | null };
 export type DialogStatus = { hasDialog: boolean; type?: string; message?: string; defaultPrompt?: string | null };
@@ -188,7 +196,7 @@ export type Header = { name: string; value: string };
 export type Hello = { protocol: number; extensionVersion: string; profileId: string; profileName: string; browser: string; sessions: Array<string> };
 export type ImageFormat = "png" | "jpeg";
 export type InspectedComponent = { name: string; key?: string | null; props: any; state: any; parents: Array<string> };
-export type Invoked = { result?: any; done: string; changes?: Array<string> | null; moreChanges?: number | null; navigation?: Arrival | null; dialog?: Dialog | null; events?: Array<AccountEvent>; unsettled?: string | null; atEnd?: boolean | null; path?: string | null };
+export type Invoked = { result?: any; done: string; changes?: Array<string> | null; moreChanges?: number | null; unchanged?: boolean | null; navigation?: Arrival | null; dialog?: Dialog | null; events?: Array<AccountEvent>; unsettled?: string | null; atEnd?: boolean | null; path?: string | null };
 export type Item = { name: string; value: string };
 export type ItemField = { target: string; attribute?: string | null };
 export type Key = { doc: number; id: number };
@@ -199,7 +207,7 @@ export type Level2 = "read" | "ask" | "act";
 export type LoadedState = { cookies: number; origins: number; skipped: Array<string>; refused: Array<string> };
 export type LongTask = { durationMs: number; cause?: string | null };
 export type Markdown = { markdown: string; pageCount?: number | null; partial?: string | null };
-export type Matches = { matches: string; count: number; shown: number; refs: Record<string, Ref> };
+export type Matches = { matches: string; count: number; shown: number; refs: Record<string, Ref>; partial?: string | null };
 export type MeaningStep = { engine: "role"; role: string; name?: Pattern | null; states?: Array<[string, string]> } | { engine: "text"; pattern: Pattern } | { engine: "label"; pattern: Pattern } | { engine: "has-text"; pattern: Pattern };
 export type Measured = { url: string; lcp?: Metric | null; cls?: Metric | null; inp?: Metric | null; fcp?: Metric | null; ttfb?: Metric | null };
 export type Message = { message: string };
@@ -218,8 +226,8 @@ export type Picked = { ref: string; label: string };
 export type Picture = { path?: string; width: number; height: number; scale: number; cutFrom?: number | null; annotations?: Array<Annotation> | null; data: string };
 export type Position = { latitude: number; longitude: number; accuracy: number };
 export type Property = "text" | "texts" | "html" | "value" | "name" | "role" | "attr" | "count" | "box" | "styles" | "visible" | "enabled" | "checked";
-export type PropertyValue = { text: string } | { texts: Array<string> } | { html: string } | { value: string } | { name: string } | { role: string } | { attr: string | null } | { count: number } | { box: Bounds } | { styles: Record<string, any> } | { visible: boolean } | { enabled: boolean } | { checked: boolean };
-export type Read = { target?: string | null; outline?: boolean; pages?: string | null };
+export type PropertyRead = { partial?: string | null } & ({ text: string } | { texts: Array<string> } | { html: string } | { value: string } | { name: string } | { role: string } | { attr: string | null } | { count: number } | { box: Bounds } | { styles: Record<string, any> } | { visible: boolean } | { enabled: boolean } | { checked: boolean });
+export type Read = { target?: string | null; outline?: boolean; pages?: string | null; unseen?: boolean };
 export type RecordedStep = { op: string; params: Record<string, any>; tabId: string; url: string; locators: Record<string, LastingLocator>; obstacle?: string | null; outcome: StepOutcome };
 export type Recording = { steps: Array<RecordedStep>; dropped: number };
 export type Ref = { role: string; name: string };
@@ -241,13 +249,13 @@ export type SecretNames = { secrets: Array<SecretName> };
 export type SentRequest = { method: string; url: string };
 export type Sessions = { sessions: Array<string> };
 export type SiteAccess = { site: string; level: Level2; scripts: boolean };
-export type Snapshotted = { snapshot: string; refs: Record<string, Ref>; folded: number };
+export type Snapshotted = { snapshot: string; refs: Record<string, Ref>; folded: number; partial?: string | null };
 export type Stage = "load" | "domcontentloaded" | "networkidle";
 export type State = "visible" | "hidden" | "attached" | "detached";
 export type Step = { engine: "ref"; number: number } | { engine: "css"; source: string } | { engine: "xpath"; source: string } | { engine: "attribute"; name: string; pattern: Pattern } | { engine: "visible"; visible: boolean } | { engine: "nth"; index: number } | { engine: "row"; text: string } | { engine: "frame" } | { engine: "has"; steps: Array<Step>; wanted: boolean } | MeaningStep;
 export type StepOutcome = { url?: string | null; sent?: SentRequest | null; opens?: string | null; notices: Array<string>; rowTexts: Array<string>; openedTab?: string | null };
 export type StorageState = { cookies: Array<Cookie>; origins?: Array<Origin> };
-export type Style = { interactive?: boolean; urls?: boolean; compact?: boolean };
+export type Style = { interactive?: boolean; urls?: boolean; compact?: boolean; unseen?: boolean; boxes?: boolean };
 export type Styles = { element: NamedElement; rules: Array<Rule> };
 export type Summary = { requestId: string; method: string; url: string; resourceType: string; status?: number | null; mimeType?: string | null; failure?: string | null; bytes?: number | null; durationMs?: number | null; timestamp: number };
 export type Swept = { isStillLoading: boolean; wayToMore?: string | null; partial?: string | null };
@@ -260,4 +268,4 @@ export type TreeComponent = { name: string; key?: string | null; depth: number; 
 export type UploadTicket = { ticket: string };
 export type Url = { url: string };
 export type Viewport = { width: number; height: number; scale: number; mobile: boolean };
-export type Watch = { doc: number; id: number; ownText: boolean; levelsUp: number; siblingsBefore: number };
+export type Watch = { doc: number; id: number; ownText: boolean; levelsUp: number; siblingsBefore: number; words: Array<string> };

@@ -15,8 +15,11 @@ export class Reader {
     free(): void;
     [Symbol.dispose](): void;
     ask(page: ParsedPage, earlier: ParsedPage, request: string): string;
+    /**
+     * The style of the snapshot that made a fold, or null for a ref that is none.
+     */
+    foldStyle(number: number): string;
     forgetDocument(doc: number): void;
-    isFold(number: number): boolean;
     constructor(first_ref: number);
     watch(number: number): string;
     readonly nextRef: number;
@@ -53,8 +56,8 @@ export interface InitOutput {
     readonly parseTarget: (a: number, b: number) => [number, number, number, number];
     readonly parsedpage_new: (a: number, b: number, c: number, d: number) => [number, number, number];
     readonly reader_ask: (a: number, b: number, c: number, d: number, e: number) => [number, number, number, number];
+    readonly reader_foldStyle: (a: number, b: number) => [number, number];
     readonly reader_forgetDocument: (a: number, b: number) => void;
-    readonly reader_isFold: (a: number, b: number) => number;
     readonly reader_new: (a: number) => number;
     readonly reader_nextRef: (a: number) => number;
     readonly reader_watch: (a: number, b: number) => [number, number];

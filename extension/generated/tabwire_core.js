@@ -82,18 +82,27 @@ export class Reader {
         }
     }
     /**
+     * The style of the snapshot that made a fold, or null for a ref that is none.
+     * @param {number} number
+     * @returns {string}
+     */
+    foldStyle(number) {
+        let deferred1_0;
+        let deferred1_1;
+        try {
+            const ret = wasm.reader_foldStyle(this.__wbg_ptr, number);
+            deferred1_0 = ret[0];
+            deferred1_1 = ret[1];
+            return getStringFromWasm0(ret[0], ret[1]);
+        } finally {
+            wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
+        }
+    }
+    /**
      * @param {number} doc
      */
     forgetDocument(doc) {
         wasm.reader_forgetDocument(this.__wbg_ptr, doc);
-    }
-    /**
-     * @param {number} number
-     * @returns {boolean}
-     */
-    isFold(number) {
-        const ret = wasm.reader_isFold(this.__wbg_ptr, number);
-        return ret !== 0;
     }
     /**
      * @param {number} first_ref

@@ -2,6 +2,7 @@
 
 import { Flag } from './collector-flags.js';
 import { attributeRecord, setOf } from './collector-records.js';
+import { readEditor } from './collector-widgets.js';
 import { idOf } from './elements.js';
 import { unshadowed } from './flat-tree.js';
 
@@ -30,8 +31,10 @@ export function readRareAttribute(element, name, draft, referenced) {
     if (targets.length > 0)
       draft.attributes += attributeRecord(name.replace('aria-', '.'), targets.map(idOf).join(' '));
   } else if (name === 'contenteditable') {
-    if (own instanceof HTMLElement && own.isContentEditable && !own.parentElement?.isContentEditable)
+    if (own instanceof HTMLElement && own.isContentEditable && !own.parentElement?.isContentEditable) {
       draft.flags |= Flag.EDITABLE;
+      if (own.role !== 'textbox') readEditor(element, draft);
+    }
   } else if (name === 'aria-modal') {
     // Some pages keep a closed dialog in place, transparent or beside the screen.
     const box = own.getBoundingClientRect();

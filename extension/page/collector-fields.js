@@ -2,7 +2,10 @@
 
 import { Flag } from './collector-flags.js';
 import { attributeRecord } from './collector-records.js';
+import { readChecked, readEditor } from './collector-widgets.js';
+import { hexOf } from './colours.js';
 import { isSecret, MASK } from './secret-fields.js';
+import { wasTyped } from './typed.js';
 
 const VALUE_LIMIT = 10_000;
 
@@ -30,21 +33,27 @@ export function readField(element, draft) {
 
   note('type', element.type);
   if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
-    draft.flags |= element.indeterminate ? Flag.MIXED : element.checked ? Flag.CHECKED : 0;
+    readChecked(element, draft);
   } else if (element instanceof HTMLInputElement && element.files) {
     note('.value', [...element.files].map((file) => file.name).join(', '));
   } else if (isSecret(element)) {
     draft.flags |= Flag.SECRET;
     note('.value', element.value && MASK);
-  } else note('.value', element.value);
+  } else {
+    note('.value', element.value);
+    if (element.value.length > VALUE_LIMIT) note('.gaps', '');
+    if (wasTyped(element)) note('.typed', '');
+    if (element instanceof HTMLTextAreaElement) readEditor(element, draft);
+  }
 }
 
 /**
- * Words from class names and file names that may say what an icon shows.
+ * Words from class names and file names that may say what an icon shows, and as `%rrggbb` the colour of a swatch.
  * @param {Element} element
  */
 export function iconClues(element) {
   const clues = [];
+  let [colour, isBare] = ['', true];
   let part = /** @type {Element | null} */ (element);
   for (let depth = 0; part && depth < 4 && !(part instanceof HTMLFormElement); depth++) {
     const source = part.getAttribute(part.localName === 'use' ? 'href' : 'src') ?? part.getAttribute('xlink:href');
@@ -53,7 +62,9 @@ export function iconClues(element) {
       clues.unshift(part.getAttribute(name) ?? '');
     const icon = part.getAttribute('data-icon') ?? part.getAttribute('icon');
     if (icon) clues.unshift(`#${icon}`);
+    isBare &&= part instanceof HTMLElement && !part.matches('img, i, input');
+    if (isBare) colour = hexOf(getComputedStyle(part).backgroundColor) || colour;
     part = part.firstElementChild;
   }
-  return clues.join(' ').trim().slice(0, 300);
+  return (isBare && colour ? `%${colour} ` : '') + clues.join(' ').trim().slice(0, 300);
 }

@@ -35,6 +35,12 @@ export function markListening(...elements) {
   return listenerRecords();
 }
 
+/** @param {Element} element */
+function hasText(element) {
+  const own = unshadowed(element);
+  return own.childElementCount > 8 || /\S/.test(own.textContent);
+}
+
 /** They go before the walk's records and are made apart from them, so that a look and a walk can overlap. */
 export function listenerRecords() {
   const records = new Records();
@@ -42,7 +48,7 @@ export function listenerRecords() {
     const element = heldElement(id);
     if (!element) listening.delete(id);
     else if (element.isConnected && !unshadowed(element).matches(NATIVE_CONTROL))
-      records.add(`\x7fL${id}=${clean(iconClues(element))}`);
+      records.add(`\x7fL${id}=${hasText(element) ? '' : clean(iconClues(element))}`);
   }
   return String(records);
 }

@@ -8,8 +8,13 @@ export const ATTRIBUTES =
   setOf(`role alt placeholder tabindex colspan rowspan scope multiple size list readonly required label
   start inert draggable aria-label aria-hidden aria-level aria-checked aria-pressed aria-selected aria-expanded
   aria-current aria-disabled aria-readonly aria-required aria-invalid aria-busy aria-valuenow aria-valuetext
-  aria-placeholder aria-sort aria-colspan aria-rowspan`);
+  aria-placeholder aria-sort aria-colspan aria-rowspan aria-rowindex aria-colindex aria-rowcount aria-colcount
+  aria-haspopup aria-multiline`);
+/** No page hides text by these. */
+export const NEVER_STYLED = setOf('class href title src srcset alt rel target aria-label aria-labelledby name value');
 export const CONTROL_ROLE = /button|link|heading|tab$|option|menuitem|treeitem|checkbox|radio$|switch/;
+/** What a control opens, which may stand inside it and has controls of its own. */
+export const POPUP_ROLE = /^(listbox|menu|tree|dialog)$/;
 
 // What a tag implies.
 export const NEVER_SHOWN = 1;

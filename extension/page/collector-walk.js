@@ -3,8 +3,9 @@
 import { RARE_ATTRIBUTES, readRareAttribute, readRareTag, scrolls, urlOf } from './collector-facts.js';
 import { iconClues, readField } from './collector-fields.js';
 import { Flag } from './collector-flags.js';
-import { elementsWithGeneratedText, generatedText } from './collector-generated.js';
+import { generatedText } from './collector-generated.js';
 import { attributeRecord, clean, Records } from './collector-records.js';
+import { readSheets } from './collector-sheets.js';
 import { Skim, withAncestors } from './collector-skim.js';
 import {
   ATTRIBUTES,
@@ -14,12 +15,25 @@ import {
   NAMED_BY_CONTENT,
   NEVER_CLIPS,
   NEVER_SHOWN,
+  NEVER_STYLED,
+  POPUP_ROLE,
   RARE,
   REPLACED,
   TRAITS,
 } from './collector-tags.js';
+import { hasUnseenInk, judge, Look } from './collector-unseen.js';
+import {
+  boxRecord,
+  isDrawing,
+  placeRecord,
+  readWidget,
+  SHAPES,
+  shapeRecord,
+  WIDGET_ROLE,
+} from './collector-widgets.js';
 import { idOf } from './elements.js';
-import { shadowRootOf, unshadowed } from './flat-tree.js';
+import { flatParent, shadowRootOf, unshadowed } from './flat-tree.js';
+import { internalsOf } from './internals.js';
 
 const { BLOCK, INLINE_BOX, INVISIBLE, UNRENDERED, POINTER, OFFSCREEN, LISTENS, SCROLLS, MODAL, UNREAD, FLOATS } = Flag;
 const { TEXT_NODE } = Node;
@@ -28,8 +42,12 @@ const ELEMENT_LIMIT = 250_000;
 const DEPTH_LIMIT = 2000;
 const TEXT_LIMIT = 16_000_000;
 const PLAIN_SPAN_LIMIT = 200;
+/** A longer value of an attribute is data, which no selector tests. */
+const STATE_LENGTH = 24;
 
 const NOT_BLANK = /\S/;
+const PLACED_BY_HAND = /(^|[\s;])top:|translate/;
+const ICON_FONT = /icon|symbols|awesome/i;
 
 // What holds for an element's content.
 const IN_NAME = 1;
@@ -39,6 +57,22 @@ const IN_HIDDEN = 8;
 const MEASURED = 16;
 const OFF_SCREEN = 32;
 const BELOW_SCREEN = 64;
+const IN_DRAWING = 128;
+const IN_ICON = 256;
+
+/**
+ * @typedef {object} Wanted
+ * @property {boolean} [screen] Which blocks are off the screen.
+ * @property {number} [skim] A budget in bytes. With `screen`, blocks that cannot fit it are left for `collectRest`.
+ * @property {boolean} [urls] Where links and images point.
+ * @property {boolean} [boxes] Where each element is.
+ * @property {boolean} [isBrief] The walk is too short to pay for reading the style sheets.
+ * @property {boolean} [shows] The reply shows the page, and so the messages that are in it.
+ * @property {import('./select.js').MarkupStep[]} [select] Matched at the same instant, and included.
+ * @property {boolean} [listeners] Return at once if the listeners need a look first.
+ * @property {{doc: number, id: number}[]} [include] Elements to collect even if they are not rendered.
+ * @property {import('./fingerprint.js').Watch & {doc: number}} [watch] Fingerprinted at the same instant.
+ */
 
 /** By element number, the last walk that met it. */
 const metIn = [0];
@@ -49,6 +83,10 @@ let walks = 0;
  * @typedef {object} Open
  * @property {Element} element
  * @property {CSSStyleDeclaration} style
+ * @property {Open | undefined} parent
+ * @property {Look} look
+ * @property {import('./collector-unseen.js').Unseen} unseen
+ * @property {string} role
  * @property {number} flags
  * @property {string} attributes
  * @property {string} tag
@@ -71,7 +109,13 @@ export class Walk {
   partial;
   /** @type {Element[]} */
   #referenced = [];
-  #generating = elementsWithGeneratedText();
+  /**
+   * The custom elements that state no role, by tag.
+   * @type {Record<string, number[]>}
+   */
+  custom = {};
+  #sheets;
+  #rootLook = new Look();
   #stamp = ++walks;
   #nextId = 1;
   #elementsLeft;
@@ -80,6 +124,7 @@ export class Walk {
   #atBreak = true;
   #hasFields = false;
   #plainSpans = 0;
+  #givenAttributes = '';
   #width = innerWidth;
   #height = innerHeight;
   #wanted;
@@ -87,14 +132,15 @@ export class Walk {
   #skim;
   /**
    * The blocks that a skim left for later, each with the place of its records.
-   * @type {{element: Element, within: number, place: number}[]}
+   * @type {{element: Element, within: number, parent: Open, place: number}[]}
    */
   #unread = [];
 
-  /** @param {import('./collector.js').Wanted} wanted */
+  /** @param {Wanted} wanted */
   constructor(wanted, elementLimit = ELEMENT_LIMIT) {
     this.#elementsLeft = elementLimit;
     this.#wanted = wanted;
+    this.#sheets = wanted.isBrief ? null : readSheets();
   }
 
   get isWhole() {
@@ -109,16 +155,31 @@ export class Walk {
     this.#skim = undefined;
   }
 
+  /**
+   * Adds one element with all that it holds, as if it stood alone.
+   * @param {Element} element
+   * @param {string} attributes Records that it gets beside its own.
+   */
+  addElement(element, attributes) {
+    this.#givenAttributes = attributes;
+    this.#nextId = 0;
+    this.#atBreak = true;
+    /** @type {(element: Element | null) => any} */
+    const above = (each) =>
+      each && { element: each, style: getComputedStyle(each), parent: above(flatParent(each)), look: new Look() };
+    this.#add(element, 0, above(flatParent(element)) ?? undefined);
+  }
+
   /** Reads what a skim left for later. */
   addUnread() {
     const all = this.records;
-    for (const { element, within, place } of this.#unread.splice(0)) {
+    for (const { element, within, parent, place } of this.#unread.splice(0)) {
       // What it held can no longer be known, and its stand-in tells a diff so.
       if (!unshadowed(element).isConnected) continue;
       this.records = new Records();
       this.#nextId = 0;
       this.#atBreak = true;
-      this.#add(element, within);
+      this.#add(element, within, parent);
       all.replace(place, this.records);
     }
     this.records = all;
@@ -146,11 +207,12 @@ export class Walk {
    * Not recursive, since pages nest deeper than the stack allows.
    * @param {Element} root
    * @param {number} within
+   * @param {Open} [parent]
    */
-  #add(root, within) {
+  #add(root, within, parent) {
     /** @type {Open[]} */
     const stack = [];
-    for (let open = this.#open(root, unshadowed(root), within, undefined); open; ) {
+    for (let open = this.#open(root, unshadowed(root), within, parent); open; ) {
       const node = open.next;
       if (!node || this.#elementsLeft < 0) {
         this.#close(open);
@@ -212,7 +274,7 @@ export class Walk {
     const mayWait = isBlock && parent && (within & (BELOW_SCREEN | IN_NAME | IN_POINTER | IN_SHADOW)) === BELOW_SCREEN;
     if (mayWait && this.#skim?.canWait(element, parent, this.#textLength)) {
       const place = this.records.addStandIn(`\x7fI${id}\x7fE${flags | UNREAD}${clean(tag)}\x7fC`);
-      this.#unread.push({ element, within, place });
+      this.#unread.push({ element, within, parent, place });
       this.#nextId = 0;
       this.#atBreak = true;
       return;
@@ -222,6 +284,10 @@ export class Walk {
     const open = {
       element,
       style,
+      parent,
+      look: this.#rootLook,
+      unseen: '',
+      role: '',
       flags,
       attributes: '',
       tag,
@@ -238,19 +304,29 @@ export class Walk {
       runsDown: false,
     };
 
-    this.#readAttributes(own, open);
+    const signature = this.#readAttributes(own, open);
+    open.look = this.#sheets?.hiding.has(element) ? new Look() : (parent?.look ?? this.#rootLook).child(tag, signature);
+    const { look } = open;
+    const isFirstOfLook = !look.isPlain;
+    const isPlain = !isFirstOfLook && !parent?.unseen && !(within & IN_DRAWING) && tag !== 'svg' && !this.#wanted.boxes;
+    if (!isPlain && !(flags & UNRENDERED)) this.#readPaint(open, flags);
+    if (!open.role && tag.includes('-')) this.#readCustom(id, open);
     if (traits & RARE) readRareTag(element, tag, open, this.#referenced);
     if (traits & FIELD) {
       readField(element, open);
       this.#hasFields = true;
     }
+    if (open.role && WIDGET_ROLE.test(open.role)) readWidget(element, open.role, open);
     // The cursor is inherited, so only the outermost element that has a pointer counts.
     if (open.isLink || open.isControl || traits & FIELD) {
       open.within |= IN_POINTER;
       this.#skim?.metControl();
-    } else if (!(within & IN_POINTER) && style.cursor === 'pointer') {
-      open.flags |= POINTER;
-      open.within |= IN_POINTER;
+    } else if (open.role && POPUP_ROLE.test(open.role)) {
+      open.within &= ~IN_POINTER;
+    } else if (!(within & IN_POINTER) && !(this.#sheets && look.hasNoPointer)) {
+      look.hasNoPointer = style.cursor !== 'pointer';
+      open.flags |= look.hasNoPointer ? 0 : POINTER;
+      open.within |= look.hasNoPointer ? 0 : IN_POINTER;
     }
 
     let hasContent = !(traits & LEAF);
@@ -264,8 +340,34 @@ export class Walk {
     // All of a modal counts as on the screen.
     if (open.flags & MODAL) open.within &= ~(MEASURED | OFF_SCREEN | BELOW_SCREEN);
     this.#writeStart(id, open);
-    if (hasContent) this.#startContent(own, open);
+    if (hasContent) this.#startContent(own, open, isFirstOfLook);
     return open;
+  }
+
+  /**
+   * @param {Open} open
+   * @param {number} flags
+   */
+  #readPaint(open, flags) {
+    const { element, tag, within } = open;
+    open.unseen = judge(open, (flags & (BLOCK | INLINE_BOX)) !== 0);
+    if (open.unseen) open.attributes += attributeRecord('.unseen', open.unseen);
+    if (within & IN_DRAWING && SHAPES.has(tag)) open.attributes += shapeRecord(tag, open.style);
+    else if (tag === 'svg' && isDrawing(element)) open.within |= IN_DRAWING;
+    if (this.#wanted.boxes) open.attributes += boxRecord(element);
+  }
+
+  /**
+   * @param {number} id
+   * @param {Open} open
+   */
+  #readCustom(id, open) {
+    this.custom[open.tag] ??= [];
+    this.custom[open.tag].push(id);
+    const own = unshadowed(open.element);
+    for (const [name, value] of Object.entries(internalsOf(open.element) ?? {})) {
+      if (!own.hasAttribute(name)) this.#addAttribute(name, value, open);
+    }
   }
 
   /**
@@ -275,41 +377,69 @@ export class Walk {
   #writeStart(id, { flags, tag, attributes, isLink }) {
     const number = id === this.#nextId ? '' : `\x7fI${id}`;
     this.#nextId = id + 1;
-    this.records.add(`${number}\x7fE${flags}${clean(tag)}${attributes}${isLink ? '\x7fAhref=' : ''}`);
+    this.records.add(
+      `${number}\x7fE${flags}${clean(tag)}${attributes}${this.#givenAttributes}${isLink ? '\x7fAhref=' : ''}`,
+    );
+    this.#givenAttributes = '';
   }
 
   /**
    * @param {Element} own
    * @param {Open} open
+   * @returns {string} What selectors may go by.
    */
   #readAttributes(own, open) {
     const names = own.getAttributeNames();
+    const tested = open.within & IN_SHADOW ? undefined : this.#sheets?.tested;
+    let signature = '';
     for (let index = 0; index < names.length; index++) {
       const name = names[index];
-      if (name === 'class' || name === 'id') continue;
+      if (name === 'class' || name === 'id' || name === 'style') {
+        const value = own.getAttribute(name) ?? '';
+        if (name !== 'id' || (tested?.has(value) ?? true)) signature = signature ? `${signature} ${value}` : value;
+        if (name === 'style' && PLACED_BY_HAND.test(value) && open.style.position === 'absolute')
+          open.attributes += placeRecord(open.element);
+        continue;
+      }
       if (name === 'href') open.isLink = open.tag === 'a' || open.tag === 'area';
       else if (name === 'title') open.hasTitle = true;
-      else if (ATTRIBUTES.has(name)) {
-        const value = own.getAttribute(name);
-        open.attributes += attributeRecord(name, value);
-        if (name === 'role' && CONTROL_ROLE.test(value ?? '')) {
-          open.isControl = value !== 'heading';
-          open.within |= IN_NAME;
-        }
-      } else if (RARE_ATTRIBUTES.has(name)) readRareAttribute(open.element, name, open, this.#referenced);
+      else if (!NEVER_STYLED.has(name) && (!tested || tested.has(name) || name === 'color' || name === 'bgcolor'))
+        signature += ` ${name}=${own.getAttribute(name)?.slice(0, STATE_LENGTH)}`;
+      if (name === 'href' || name === 'title') continue;
+      if (ATTRIBUTES.has(name)) this.#addAttribute(name, own.getAttribute(name) ?? '', open);
+      else if (RARE_ATTRIBUTES.has(name)) readRareAttribute(open.element, name, open, this.#referenced);
       else if (name === 'src' && this.#wanted.urls) open.attributes += attributeRecord(name, urlOf(own, name));
+    }
+    return signature;
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} value
+   * @param {Open} open
+   */
+  #addAttribute(name, value, open) {
+    open.attributes += attributeRecord(name, value);
+    if (name === 'role') {
+      open.role = value;
+      if (!CONTROL_ROLE.test(value)) return;
+      open.isControl = value !== 'heading';
+      open.within |= IN_NAME;
+    } else if (name === 'aria-hidden' && open.tag !== 'svg' && ICON_FONT.test(open.style.fontFamily.split(',')[0])) {
+      open.within |= IN_ICON;
     }
   }
 
   /**
    * @param {Element} own
    * @param {Open} open
+   * @param {boolean} isFirstOfLook
    */
-  #startContent(own, open) {
+  #startContent(own, open, isFirstOfLook) {
     const { element, tag } = open;
-    const shadow = this.#shadowRootOf(element, tag);
+    const shadow = this.#shadowRootOf(element, tag, isFirstOfLook);
     if (shadow) open.within |= IN_SHADOW;
-    if (open.within & IN_NAME && (open.within & IN_SHADOW || (this.#generating?.has(element) ?? true))) {
+    if (open.within & IN_NAME && (open.within & IN_SHADOW || (this.#sheets?.generating.has(element) ?? true))) {
       open.generates = true;
       this.#generated(element, '::before');
     }
@@ -329,10 +459,11 @@ export class Walk {
    * Asking for a closed root costs a third of an element's time, and all but never finds one on a span of text.
    * @param {Element} element
    * @param {string} tag
+   * @param {boolean} isFirstOfLook
    */
-  #shadowRootOf(element, tag) {
+  #shadowRootOf(element, tag, isFirstOfLook) {
     if (tag !== 'span') return shadowRootOf(element, tag);
-    if (this.#plainSpans > PLAIN_SPAN_LIMIT && element.hasChildNodes()) return element.shadowRoot;
+    if (this.#plainSpans > PLAIN_SPAN_LIMIT && !isFirstOfLook && element.hasChildNodes()) return element.shadowRoot;
     const root = shadowRootOf(element, tag);
     this.#plainSpans = root ? -Infinity : this.#plainSpans + 1;
     return root;
@@ -374,6 +505,9 @@ export class Walk {
     if (!blank) {
       this.#textLength += data.length;
       this.#atBreak = false;
+      // An icon font draws a word as a picture.
+      if (parent.within & IN_ICON) start = '\x7fG';
+      else if (!(parent.flags & (UNRENDERED | INVISIBLE)) && (parent.unseen || hasUnseenInk(parent))) start = '\x7fU';
     }
     this.records.add(start + clean(data));
   }

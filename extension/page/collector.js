@@ -2,21 +2,12 @@
 
 import { listenerRecords, listenersNeedALook } from './collector-listeners.js';
 import { Walk } from './collector-walk.js';
-import { elementById } from './elements.js';
+import { doc, elementById, lastId } from './elements.js';
 import { watch } from './fingerprint.js';
+import { takeMessages, watchMessages } from './messages.js';
+import { select } from './select.js';
 
-/**
- * @typedef {object} Wanted
- * @property {boolean} [screen] Which blocks are off the screen.
- * @property {number} [skim] A budget in bytes. With `screen`, blocks that cannot fit it are left for `collectRest`.
- * @property {boolean} [urls] Where links and images point.
- * @property {boolean} [listeners] Return at once if the listeners need a look first.
- * @property {{doc: number, id: number}[]} [include] Elements to collect even if they are not rendered.
- * @property {import('./fingerprint.js').Watch & {doc: number}} [watch] Fingerprinted at the same instant.
- */
-
-/** Tells this document's element numbers from those of any other. */
-export const doc = crypto.getRandomValues(new Uint32Array(1))[0];
+/** @import { Wanted } from './collector-walk.js' */
 
 /** @type {Walk | undefined} */
 let skimmed;
@@ -26,6 +17,7 @@ export function prepare() {
   if (!document.documentElement) return;
   // V8 compiles a function only once it has run for a while.
   for (let round = 0; round < 25; round++) new Walk({ screen: true }, 40).addDocument();
+  watchMessages();
 }
 
 /** @param {Wanted} wanted */
@@ -35,8 +27,9 @@ export function collect(wanted) {
   finishSkim();
   const walk = new Walk(wanted);
   if (document.documentElement) walk.addDocument();
-  const included = (wanted.include ?? []).filter((key) => key.doc === doc).map((key) => elementById(key.id));
-  walk.addUnrendered(included);
+  const selected = wanted.select && select(wanted.select, null);
+  const included = (wanted.include ?? []).filter((key) => key.doc === doc).map((key) => key.id);
+  walk.addUnrendered([...included, ...(selected?.ids ?? [])].map(elementById));
   if (!walk.isWhole) skimmed = walk;
   return {
     doc,
@@ -45,6 +38,10 @@ export function collect(wanted) {
     facts: String(walk.records),
     title: document.title.slice(0, 1000).toWellFormed(),
     partial: walk.partial,
+    custom: walk.custom,
+    selected,
+    lastId: lastId(),
+    messages: takeMessages(!!wanted.shows),
     isPdf: document.contentType === 'application/pdf',
     fingerprint: wanted.watch?.doc === doc ? watch(wanted.watch) : '',
   };

@@ -7,6 +7,7 @@ import { isPainted, valuedControl } from './widget.js';
 /** @typedef {{text: string, partial?: string}} WholeText `partial` says what is missing. */
 
 const SCROLL_MS = 8000;
+const CARET_MS = 40;
 /** An empty box that is taller than this stands for lines that are not drawn. */
 const GAP_HEIGHT = 12;
 const IS_MAC = navigator.platform.startsWith('Mac');
@@ -149,6 +150,8 @@ async function withFocus(editor, work) {
   const had = document.activeElement;
   const selection = getSelection();
   editor.focus({ preventScroll: true });
+  // An editor that gets the focus puts its own caret back a moment later.
+  if (had !== editor && editor.isContentEditable) await new Promise((resolve) => setTimeout(resolve, CARET_MS));
   const { anchorNode, anchorOffset = 0, focusNode, focusOffset = 0 } = selection ?? {};
   const text = work();
   if (editor.isContentEditable && anchorNode?.isConnected && focusNode?.isConnected) {
@@ -202,10 +205,13 @@ async function scrollThrough(editor) {
  * @param {Element} proxy
  */
 function drawnBeside(proxy) {
-  let box = flatParent(proxy);
-  for (let level = 0; box && level < 3 && !unshadowed(box).textContent.trim(); level++) box = flatParent(box);
-  // biome-ignore lint/performance/useDomNodeTextContent: the text as rendered is what is asked for
-  return box instanceof HTMLElement ? box.innerText.replaceAll('\u00a0', ' ').trimEnd() : '';
+  let text = '';
+  for (let [box, level] = [flatParent(proxy), 0]; box instanceof HTMLElement && level < 4 && !text; level++) {
+    // biome-ignore lint/performance/useDomNodeTextContent: the text as rendered is what is asked for
+    text = unshadowed(box).innerText.replaceAll('\u00a0', ' ').trimEnd();
+    box = flatParent(box);
+  }
+  return text;
 }
 
 /**
@@ -227,4 +233,15 @@ export async function wholeText(id) {
   if (!hasGaps(editor)) return { text: drawnText(editor) };
   const text = await withFocus(editor, () => copyAll(editor));
   return text === undefined ? scrollThrough(editor) : { text };
+}
+
+/**
+ * Whether the editor that element `id` is or wraps has more text than it has drawn.
+ * @param {number} id
+ */
+export function isDrawnInPart(id) {
+  const element = elementById(id);
+  const editor = element && valuedControl(element);
+  if (!(editor instanceof HTMLElement)) return false;
+  return isKeyboardProxy(editor) ? editor.ariaMultiLine !== 'false' : editor.isContentEditable && hasGaps(editor);
 }

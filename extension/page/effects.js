@@ -1,9 +1,10 @@
 // Follows what an action sets off in this document, and heads off what would disturb the user.
 
-import { elementById, idOf } from './elements.js';
+import { doc, elementById, idOf } from './elements.js';
 import { unshadowed } from './flat-tree.js';
 import { closest, elementAt, focusedElement, lineage } from './hit-test.js';
 import { nextFrame } from './paint.js';
+import { Traces } from './traces.js';
 
 const MAX_ANIMATION_MS = 600;
 const REVEALING =
@@ -25,12 +26,21 @@ class Watch {
   /** @type {Set<HTMLInputElement>} */
   invalid = new Set();
   dragging = false;
+  /** @type {Animation[]} Those that may show text too late to be waited for, as a tooltip's delay does. */
+  longAnimations = [];
+
+  /** @param {Element | null} element The one that gets the input. */
+  constructor(element) {
+    this.element = element;
+    this.traces = new Traces(element);
+  }
 
   /** @param {MutationRecord[]} changes */
   take(changes) {
-    for (const { target } of changes) {
-      this.stirred ||= !this.seen.has(target);
-      this.seen.add(target);
+    for (const change of changes) {
+      this.stirred ||= !this.seen.has(change.target);
+      this.seen.add(change.target);
+      this.traces.take(change);
     }
   }
 
@@ -91,10 +101,13 @@ class Watch {
       this.animations.add(animation);
       const { effect } = animation;
       if (!(effect instanceof KeyframeEffect) || animation.playState !== 'running') return false;
-      if (Number(effect.getComputedTiming().endTime) > MAX_ANIMATION_MS || effect.pseudoElement) return false;
+      const endsIn = Number(effect.getComputedTiming().endTime);
+      if (effect.pseudoElement || !Number.isFinite(endsIn)) return false;
       const reveals = effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => REVEALING.test(name)));
       // A control's own hover and press effects reveal nothing.
-      return reveals && !effect.target?.matches('a, button, label') && !!effect.target?.textContent.trim();
+      if (!reveals || effect.target?.matches('a, button, label') || !effect.target?.textContent.trim()) return false;
+      if (endsIn > MAX_ANIMATION_MS) this.longAnimations.push(animation);
+      return endsIn <= MAX_ANIMATION_MS;
     });
   }
 }
@@ -105,18 +118,19 @@ let current;
 /** @param {number} [id] The element that gets the input. */
 export function begin(id) {
   end();
-  const watch = new Watch();
+  const element = elementById(id ?? 0) ?? focusedElement();
+  const watch = new Watch(element);
   current = watch;
-  const roots = new Set([
-    document,
-    ...lineage(elementById(id ?? 0) ?? focusedElement()).map((each) => unshadowed(each).getRootNode()),
-  ]);
+  const roots = new Set([document, ...lineage(element).map((each) => unshadowed(each).getRootNode())]);
   for (const root of roots) {
-    watch.observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+    watch.observer.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
     watch.listen(root, 'invalid', (event) => watch.invalid.add(event.target));
     watch.listen(root, 'submit', () => watch.invalid.clear());
     watch.listen(root, 'scroll', () => (watch.stirred = true));
+    for (const type of ['input', 'wheel']) watch.listen(root, type, () => watch.traces.noteChange());
   }
+  watch.listen(window, 'pointerdown', () => watch.traces.pressed());
+  watch.listen(window, 'keydown', () => watch.listen(window, 'scroll', () => watch.traces.noteChange()));
   watch.listenLast('click', (event) => watch.divertLink(event));
   watch.listenLast('auxclick', (event) => watch.divertLink(event));
   // Chrome's own menu would open over the user's work.
@@ -162,6 +176,14 @@ export function blockingFields() {
   const wasReported =
     fields.some((field) => field === focusedElement()) || fields.every((field) => !field.checkVisibility());
   return wasReported ? fields.map((field) => ({ id: idOf(field), message: field.validationMessage ?? '' })) : [];
+}
+
+/** What the action changed that a snapshot may not show, and the element that got its input. */
+export function traces() {
+  current?.take(current.observer.takeRecords());
+  if (!current) return undefined;
+  const isAnimating = current.longAnimations.some(({ playState }) => playState === 'running');
+  return { doc, id: current.element ? idOf(current.element) : 0, isAnimating, ...current.traces.sum() };
 }
 
 export function end() {

@@ -1,5 +1,8 @@
 // Numbers for elements, so that the worker can name one across calls without keeping it alive.
 
+/** Tells this document's element numbers from those of any other. */
+export const doc = crypto.getRandomValues(new Uint32Array(1))[0];
+
 /** @type {WeakMap<Element, number>} */
 const ids = new WeakMap();
 /** @type {(Element | WeakRef<Element> | undefined)[]} */
@@ -24,6 +27,11 @@ export function idOf(element) {
     ids.set(element, id);
   }
   return id;
+}
+
+/** It grows when an element is met for the first time. */
+export function lastId() {
+  return elements.length - 1;
 }
 
 /**

@@ -9,6 +9,7 @@ import { fingerprint } from './fingerprint.js';
 import { rootsWithin, unshadowed } from './flat-tree.js';
 import { confinesKeys, editingHost, hasFocus, isField, isPagesChoice } from './focus.js';
 import { closest, coverOf, focusedElement, lineage } from './hit-test.js';
+import { internalsOf } from './internals.js';
 import { isOutdone } from './options.js';
 import { openedBeside } from './popups.js';
 import { announceChange, pasteByScript, pressByScript } from './scripted-input.js';
@@ -61,6 +62,7 @@ export function controlOf(id, kind) {
   // A box that has the role of a field may only wrap the one that takes the keys.
   const isWrapper =
     kind === 'text' && own.matches('[role=textbox]') && !element.isContentEditable && within().length > 0;
+  if (kind === 'toggle' && internalsOf(element) && checkedOf(element)) return id;
   if ((own.matches(selector) && !isWrapper) || (kind === 'text' && element.isContentEditable)) return id;
   const labelled = /** @type {HTMLLabelElement | undefined} */ (closest(element, 'label'))?.control;
   if (labelled?.matches(selector)) return idOf(labelled);

@@ -5,14 +5,13 @@ import { flatChildren, flatParent, unshadowed } from './flat-tree.js';
 
 /**
  * What gave a ref its meaning.
- * @typedef {{id: number, ownText: boolean, levelsUp: number, siblingsBefore: number}} Watch
+ * @typedef {{id: number, ownText: boolean, levelsUp: number, siblingsBefore: number, words: string[]}} Watch
  */
 
 const TEXT_LIMIT = 2000;
 const NODE_LIMIT = 2000;
 /** These come and go with the pointer, or change as they are used. */
-const RESTLESS =
-  'button, select, textarea, style, script, [role=button], [role=tooltip], [role=menu], [contenteditable]';
+const RESTLESS = 'select, textarea, style, script, [role=tooltip], [role=menu], [contenteditable]';
 
 /** @type {Map<number, Watch>} */
 const watches = new Map();
@@ -35,7 +34,7 @@ export function unwatch(ids) {
 }
 
 /**
- * Equal to `Found.fingerprint` for as long as the element's words and its row's stay the same.
+ * Equal to `Found.fingerprint` for as long as the element's own words stay, and those that name its row.
  * @param {number} id
  */
 export function fingerprint(id) {
@@ -51,25 +50,32 @@ export function fingerprint(id) {
     while (sibling && !(sibling instanceof Element) && !sibling.nodeValue?.trim()) sibling = sibling.previousSibling;
     if (sibling) row.unshift(sibling);
   }
-  const own = what.ownText ? textOf([...flatChildren(element)]) : '';
-  const text = `${unshadowed(element).ariaLabel}\n${own}\n${textOf(row, element)}`;
+  const own = what.ownText ? `${unshadowed(element).ariaLabel}\n${textOf([...flatChildren(element)])}` : '';
+  const rowText = what.words.length > 0 ? textOf(row).replace(/\s+/g, ' ') : '';
+  const text = `${own}\n${what.words.map((words) => hasWhole(rowText, words.replace(/\s+/g, ' ')))}`;
   let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
   return (hash >>> 0).toString(36);
 }
 
 /**
- * @param {Node[]} nodes
- * @param {Element} [except]
+ * Whether `text` has `words`, and not as part of a longer number.
+ * @param {string} text
+ * @param {string} words
  */
-function textOf(nodes, except) {
+function hasWhole(text, words) {
+  return text.split(words).some((part, at, all) => at > 0 && !/\d$/.test(all[at - 1]) && !/^\d/.test(part));
+}
+
+/** @param {Node[]} nodes */
+function textOf(nodes) {
   const stack = nodes.toReversed();
   let text = '';
   for (let count = 0; count < NODE_LIMIT && text.length < TEXT_LIMIT; count++) {
     const node = stack.pop();
     if (!node) break;
-    if (node instanceof Text) text += node.data.trim();
-    else if (node instanceof Element && node !== except && !unshadowed(node).matches(RESTLESS)) {
+    if (node instanceof Text) text += node.data.trim() && ` ${node.data.trim()}`;
+    else if (node instanceof Element && !unshadowed(node).matches(RESTLESS)) {
       stack.push(...[...flatChildren(node)].slice(0, NODE_LIMIT).reverse());
     }
   }

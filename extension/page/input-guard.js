@@ -87,7 +87,9 @@ export function expect({ types, id, elsewhere, avoidsControls, confined, ...mean
     if (!element?.isConnected || !isFor(event, element)) return 'missed';
     if (confined && !confinesKeys(id)) return 'missed';
     if (avoidsControls && event instanceof MouseEvent && innerControlAt(element, hitBy(event))) return 'missed';
-    return hasChanged() || (meaning.words !== undefined && meaning.words !== rowWords(element)) ? 'changed' : 'arrived';
+    // A ref's fingerprint knows which of its row's words count.
+    const isRefilled = !meaning.fingerprint && meaning.words !== undefined && meaning.words !== rowWords(element);
+    return hasChanged() || isRefilled ? 'changed' : 'arrived';
   };
   /**
    * Pressing blurs a field, and what the page does about that can move the element or refill its row.

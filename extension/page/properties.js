@@ -1,10 +1,11 @@
 // What `get` and `is` tell about one element.
 // biome-ignore-all lint/performance/useDomNodeTextContent: the text as rendered is what is asked for
 
-import { elementById } from './elements.js';
+import { elementById, heldElement, idOf } from './elements.js';
 import { flatChildren, flatParent, rootsWithin, unshadowed } from './flat-tree.js';
 import { isSecret, MASK } from './secret-fields.js';
 import { isVisible } from './select.js';
+import { stateOf } from './widget.js';
 
 const DEFAULT_STYLES = `display position visibility opacity z-index overflow width height margin padding border
   border-radius color background-color font-family font-size font-weight line-height text-align cursor`.split(/\s+/);
@@ -49,11 +50,8 @@ const READERS = {
     return true;
   },
   checked(element) {
-    const control = controlOf(element);
-    if (control instanceof HTMLInputElement && ['checkbox', 'radio'].includes(control.type)) return control.checked;
-    const { ariaChecked, ariaPressed, role } = unshadowed(control);
-    const stated = ariaChecked ?? ariaPressed;
-    return stated !== null || /checkbox|radio|switch/.test(role ?? '') ? stated === 'true' : undefined;
+    const checked = stateOf(idOf(element))?.checked;
+    return checked && checked === 'true';
   },
 };
 
@@ -61,10 +59,11 @@ const READERS = {
  * @param {number} id
  * @param {string} property
  * @param {string[]} names Of attributes or styles.
+ * @param {boolean} [evenIfGone] For an element that the page replaces faster than it can be read.
  * @returns {{value: any} | null} Null once the element has gone.
  */
-export function read(id, property, names) {
-  const element = elementById(id);
+export function read(id, property, names, evenIfGone = false) {
+  const element = evenIfGone && ['text', 'html', 'attr'].includes(property) ? heldElement(id) : elementById(id);
   if (!element) return null;
   const value = READERS[property](element, names);
   return { value: typeof value === 'string' ? value.toWellFormed() : value };
@@ -82,14 +81,7 @@ function controlOf(element) {
 
 /** @param {Element} element */
 function heldValue(element) {
-  const control = controlOf(element);
-  if (control instanceof HTMLSelectElement)
-    return [...control.selectedOptions].map((option) => option.value).join('\n');
-  if (control instanceof HTMLFormElement || control instanceof HTMLLIElement) return undefined;
-  if ('value' in control) return control.value && isSecret(control) ? MASK : String(control.value);
-  if (control instanceof HTMLElement && control.isContentEditable) return control.innerText.replace(/\n$/, '');
-  const isTextual = /textbox|searchbox|combobox/.test(control.role ?? '');
-  return control.ariaValueText ?? control.ariaValueNow ?? (isTextual ? renderedText(control) : undefined);
+  return stateOf(idOf(element))?.value;
 }
 
 /**

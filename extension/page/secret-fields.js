@@ -1,12 +1,18 @@
 // Tells which fields hold a password, a card number or a one-time code. Their values never leave the page.
 
 import { idOf } from './elements.js';
-import { rootsWithin } from './flat-tree.js';
+import { rootsWithin, unshadowed } from './flat-tree.js';
 import { namesSecretField } from './secret-words.js';
 
 export const MASK = '••••••••';
 
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-number|cc-csc/i;
+const PASSWORD_LIMIT = 8;
+/** A shorter text in another field is the same by chance. */
+const MIN_PASSWORD = 4;
+/** What could be a "show password" control. */
+const TOGGLE =
+  'button[type=button], button:not(form *), [role=button], [type=checkbox], span, a, i, svg, label:has(input)';
 const TYPED_INTO = new Set(['text', 'tel', 'number', 'search', 'password', 'hidden']);
 
 /**
@@ -23,14 +29,68 @@ export function keepSecret(field) {
   oncePasswords.add(field);
 }
 
+/**
+ * The last few password fields with where each stood, in case the page swaps one for a plain field.
+ * @type {Map<HTMLInputElement, {parent: Element | null, siblings: Element[]}>}
+ */
+const passwords = new Map();
+/** @type {WeakSet<Element>} */
+const shownBeside = new WeakSet();
+
+/** @param {HTMLInputElement} field */
+function notePassword(field) {
+  oncePasswords.add(field);
+  const parent = field.parentElement;
+  passwords.delete(field);
+  passwords.set(field, { parent, siblings: parent ? [...unshadowed(parent).children].slice(0, 20) : [] });
+  for (const [oldest] of passwords) if (passwords.size > PASSWORD_LIMIT) passwords.delete(oldest);
+}
+
+/**
+ * The page may keep both fields and show one at a time.
+ * @param {HTMLInputElement} field
+ */
+function noteHiddenPasswords({ previousElementSibling, nextElementSibling }) {
+  for (const each of [previousElementSibling, nextElementSibling]) {
+    if (each instanceof HTMLInputElement && each.type === 'password' && each.value) notePassword(each);
+  }
+}
+
+/**
+ * Whether a plain field holds what a password field does, or has taken the place of one.
+ * @param {HTMLInputElement} field
+ */
+function showsPassword(field) {
+  for (const [password, { parent, siblings }] of passwords) {
+    const isSameText = password.value !== '' && password.value === field.value;
+    if (password.checkVisibility()) {
+      if (isSameText && field.value.length >= MIN_PASSWORD) return true;
+      if (field.checkVisibility()) shownBeside.add(field);
+      continue;
+    }
+    const isSameName = (!!field.name && field.name === password.name) || (!!field.id && field.id === password.id);
+    const hasItsPlace =
+      field.parentElement === parent &&
+      !siblings.includes(field) &&
+      siblings.some((each) => each.isConnected && each.matches(TOGGLE));
+    if (!shownBeside.has(field) && (isSameText || isSameName || hasItsPlace)) oncePasswords.add(field);
+    if (oncePasswords.has(field) || (isSameText && field.value.length >= MIN_PASSWORD)) return true;
+  }
+  return false;
+}
+
 /** @param {Element} field */
 export function isSecret(field) {
   if (field instanceof HTMLTextAreaElement) return isCardNumber(field.value) || drawsDots(field);
   if (!(field instanceof HTMLInputElement)) return false;
-  if (field.type === 'password') oncePasswords.add(field);
+  if (field.type === 'password') notePassword(field);
   if (oncePasswords.has(field)) return true;
   if (!TYPED_INTO.has(field.type)) return false;
-  if (SECRET_AUTOCOMPLETE.test(field.getAttribute('autocomplete') ?? '') || isCardNumber(field.value)) return true;
+  noteHiddenPasswords(field);
+  if (showsPassword(field)) return true;
+  // A list's search box asks for a new password only to keep autofill away.
+  const purpose = field.role === 'combobox' ? '' : (field.getAttribute('autocomplete') ?? '');
+  if (SECRET_AUTOCOMPLETE.test(purpose) || isCardNumber(field.value)) return true;
   if (field.type === 'search') return false;
   const clues = [field.name, field.id, field.placeholder, field.ariaLabel, ...labelsOf(field)].join(' , ');
   return namesSecretField(clues) || drawsDots(field);

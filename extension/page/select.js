@@ -1,7 +1,6 @@
 // The steps of a target that go by markup or by position on the screen.
 
-import { doc } from './collector.js';
-import { elementById, idOf } from './elements.js';
+import { doc, elementById, idOf } from './elements.js';
 import { unwatch } from './fingerprint.js';
 import { rootsWithin, unshadowed } from './flat-tree.js';
 import { inRow } from './row-text.js';
@@ -12,24 +11,32 @@ import { inRow } from './row-text.js';
  */
 
 /**
- * @param {MarkupStep} step
+ * Takes the steps at one instant, so that a page which redraws an element cannot slip between two of them.
+ * @param {MarkupStep[]} steps
  * @param {{doc: number, id: number}[] | null} scopes Null for the whole document.
- * @returns {{doc: number, ids: number[], invalid?: boolean}}
+ * @returns {{doc: number, ids: number[], gone: number[], invalid?: number}} `invalid` is the place of a bad step, and
+ *   `gone` has the scopes that have left the page.
  */
-export function select(step, scopes) {
-  const roots = scopes?.flatMap((key) => (key.doc === doc && elementById(key.id)) || []) ?? [document];
-  try {
-    const found =
-      step.engine === 'row'
-        ? inRow(/** @type {Element[]} */ (roots), step.text)
-        : roots.flatMap((root) => matches(step, root));
-    const ids = [...new Set(found)].map(idOf);
-    unwatch(ids);
-    return { doc, ids };
-  } catch (error) {
-    if (error instanceof DOMException || error instanceof TypeError) return { doc, ids: [], invalid: true };
-    throw error;
+export function select(steps, scopes) {
+  const own = scopes?.filter((key) => key.doc === doc);
+  /** @type {(Document | Element)[]} */
+  let found = own?.flatMap((key) => elementById(key.id) ?? []) ?? [document];
+  const gone = own?.map(({ id }) => id).filter((id) => !elementById(id)) ?? [];
+  for (const [place, step] of steps.entries()) {
+    try {
+      const next =
+        step.engine === 'row'
+          ? inRow(/** @type {Element[]} */ (found), step.text)
+          : found.flatMap((root) => matches(step, root));
+      found = [...new Set(next)];
+    } catch (error) {
+      if (error instanceof DOMException || error instanceof TypeError) return { doc, ids: [], gone, invalid: place };
+      throw error;
+    }
   }
+  const ids = /** @type {Element[]} */ (found).map(idOf);
+  unwatch(ids);
+  return { doc, ids, gone };
 }
 
 /**

@@ -1,7 +1,6 @@
 // Tells the worker what the user does while they teach a task. What a secret field holds stays here.
 
-import { doc } from './collector.js';
-import { idOf } from './elements.js';
+import { doc, idOf } from './elements.js';
 import { unshadowed } from './flat-tree.js';
 import { read } from './properties.js';
 import { nearest, outwards } from './row-text.js';

@@ -18,6 +18,8 @@ const TOGGLE = `input[type=checkbox], input[type=radio], [aria-checked], [aria-p
 const NO_CHOICE = `label, legend, kbd, svg, input, select, style, script, [role=listbox], [role=menu], [role=tree],
   [role=dialog], [role=img], [role=status], [role=alert], [role=log], [aria-live], [data-placeholder]`;
 const PLACEHOLDER = /(^|\s)[\w-]*placeholder(\s|$)/i;
+/** An arrow or a cross may be drawn with a character. */
+const DRAWN_MARKS = /^\s*[×✕✖]|[×✕✖▾▼▲▴⌄\ue000-\uf8ff]\s*$/g;
 const FACE_LEVELS = 6;
 /** The most that a field's box reaches below the place where one types. */
 const FACE_PADDING = 24;
@@ -140,9 +142,8 @@ export function choiceOf(list) {
     const edge = display === 'inline' || display === 'contents' ? '' : '\n';
     stack.push(edge, ...[...flatChildren(node)].reverse(), edge);
   }
-  const entries = text.split('\n').map((entry) => entry.trim());
-  // An arrow or a cross may be drawn with a character.
-  return { face, chosen: entries.filter((entry) => /[^\s×✕✖▾▼▲▴⌄\ue000-\uf8ff]/.test(entry)) };
+  const entries = text.split('\n').map((entry) => entry.replace(DRAWN_MARKS, '').trim());
+  return { face, chosen: entries.filter(Boolean) };
 }
 
 /**

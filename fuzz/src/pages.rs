@@ -40,7 +40,12 @@ pub fn check(input: &str) {
         }
     }
     printable(&ask(&after, json!({ "search": { "text": "a", "budget": BUDGET } })).unwrap()["matches"]);
-    printable(&ask(&after, json!({ "read": { "outline": input.len() % 4 == 1 } })).unwrap());
+    printable(&ask(&after, json!({ "read": { "outline": input.len() % 4 == 1 } })).unwrap()["markdown"]);
+    let account = json!({ "limit": BUDGET, "target": Key { doc: 1, id: 3 }, "valueIsTold": true });
+    for line in ask(&after, json!({ "account": account })).unwrap()["lines"].as_array().unwrap() {
+        printable(line);
+    }
+    ask(&after, json!({ "similar": { "words": "a" } }));
     ask(&after, json!({ "controls": {} }));
     ask(&after, json!({ "query": { "step": { "engine": "text", "pattern": { "text": "a", "exact": false } } } }));
     for key in (1..5).map(|id| Key { doc: 1, id }) {

@@ -29,7 +29,7 @@ function listPage(site) {
 
 /** Finds a ref in either tool's snapshot. */
 function refOf(snapshot, name) {
-  const [, listed, inline] = snapshot.match(new RegExp(`"${name}"[^\\n]*?ref=(e\\d+)|\\[${name}\\]\\(@(e\\d+)`));
+  const [, listed, inline] = snapshot.match(new RegExp(`"${name}"[^\\n]*?ref=(e\\d+)|\\[${name}\\]\\(@?(e\\d+)`));
   return `@${listed ?? inline}`;
 }
 

@@ -69,13 +69,13 @@ export class Cli {
     return (await this.data('eval', '--', js)).result;
   }
 
-  /** Takes a snapshot, and returns a function from a control's name (and role) to its `@ref`. */
+  /** Takes a snapshot, and returns a function from a control's name (and role) to its ref. */
   async refs() {
     const { refs, snapshot } = await this.data('snapshot', '--full');
     return (name, role) => {
       const found = Object.entries(refs).find(([, ref]) => ref.name === name && (!role || ref.role === role));
       assert.ok(found, `no ref is named ${name} in\n${snapshot}`);
-      return `@${found[0]}`;
+      return found[0];
     };
   }
 }

@@ -30,7 +30,7 @@ export async function coverage(browser, cli, url) {
   const { nodes } = await browser.user.attachedTo(url, (send) => send('Accessibility.getFullAXTree'));
 
   // A link may sit inside a word, so its brackets come off.
-  const prose = snapshot.replace(/\[((?:\[[^[\]]*\]|\\.|[^[\]\\])*)\]\(@e\d+\)/g, '$1').replace(/ \[ref=e\d+\]/g, '');
+  const prose = snapshot.replace(/\[((?:\[[^[\]]*\]|\\.|[^[\]\\])*)\]\(e\d+\)/g, '$1').replace(/ \[ref=e\d+\]/g, '');
   const [words, missingWords] = compare(wordsOf(text), wordsOf(prose));
 
   const options = [...snapshot.matchAll(/options:((?: "(?:[^"\\]|\\.)*"(?: \[disabled\])?)+)/g)].flatMap((list) =>

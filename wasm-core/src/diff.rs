@@ -14,7 +14,7 @@ use crate::text;
 
 /// Past this many differing lines, order is ignored so that time stays linear.
 const ORDERED_LIMIT: usize = 4000;
-const FOLD_MARK: &str = " folded: snapshot @e";
+const FOLD_MARK: &str = " folded: snapshot e";
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
 #[schemars(inline)]
@@ -28,11 +28,10 @@ pub struct Changes {
     pub partial: bool,
 }
 
-/// A line as it was: its text with blank refs, and the refs that a reader may hold from it.
+/// A line as it was, with blank refs.
 pub struct Earlier {
     depth: usize,
     text: String,
-    refs: Vec<Option<u64>>,
 }
 
 fn blank(line: &Line) -> String {
@@ -41,11 +40,10 @@ fn blank(line: &Line) -> String {
     text
 }
 
-pub fn earlier_page(page: &Page, refs: &Refs, lines: &[Line]) -> Vec<Earlier> {
+pub fn earlier_page(lines: &[Line]) -> Vec<Earlier> {
     let earlier = |line: &Line| Earlier {
         depth: line.depth,
         text: if line.kind == LineKind::Unread { format!("({FOLD_MARK}") } else { blank(line) },
-        refs: line.targets.iter().map(|&node| refs.existing(page, node)).collect(),
     };
     lines.iter().map(earlier).collect()
 }
@@ -71,7 +69,7 @@ fn skip_folded(before: &[Earlier], edits: &mut Vec<Edit>) {
             true
         }
         Edit::Removed(was) => !is_fold(&before[was].text),
-        Edit::Added(_) => !in_fold,
+        Edit::Added(_) | Edit::Told(_) => !in_fold,
     });
 }
 
@@ -85,65 +83,98 @@ pub fn earlier_text(snapshot: &str) -> Vec<Earlier> {
             while let Some(at) = rest.find('e') {
                 text.extend(text::preformatted(&rest[..=at]));
                 rest = &rest[at + 1..];
-                if text.ends_with("[ref=e") || text.ends_with("](@e") {
+                if text.ends_with("[ref=e") || text.ends_with("](e") {
                     rest = rest.trim_start_matches(|c: char| c.is_ascii_digit());
                 }
             }
             text.extend(text::preformatted(rest));
-            Earlier { depth, text, refs: Vec::new() }
+            Earlier { depth, text }
         })
     };
-    snapshot.lines().filter_map(earlier).collect()
+    // A ref may be written with an at sign.
+    snapshot.replace("](@e", "](e").replace("snapshot @e", "snapshot e").lines().filter_map(earlier).collect()
 }
 
-#[derive(Clone, Copy)]
-enum Edit {
+#[derive(Clone, PartialEq, Eq)]
+pub enum Edit {
     Same(usize, usize),
     Removed(usize),
     Added(usize),
+    /// A line in our own words.
+    Told(String),
 }
 
-pub fn changes(page: &Page, refs: &mut Refs, before: &[Earlier], lines: &[Line], limit: usize) -> Changes {
+pub fn aligned(before: &[Earlier], lines: &[Line]) -> Vec<Edit> {
     let now: Vec<String> = lines.iter().map(blank).collect();
     let old: Vec<&str> = before.iter().map(|line| line.text.as_str()).collect();
-    let new: Vec<&str> = now.iter().map(String::as_str).collect();
-    let mut edits = Vec::new();
-    let mut aligned = align(&old, &new);
-    let partial = old.iter().any(|line| is_fold(line));
-    if partial {
-        skip_folded(before, &mut aligned);
+    let mut edits = align(&old, &now.iter().map(String::as_str).collect::<Vec<_>>());
+    if old.iter().any(|line| is_fold(line)) {
+        skip_folded(before, &mut edits);
     }
-    for edit in aligned {
-        let Edit::Same(was, is) = edit else {
-            edits.push(edit);
-            continue;
+    edits
+}
+
+/// The controls of a new row or dialog may read like those of the one that went, and are new all the same.
+pub fn relist_controls(earlier: &Page, before: &[Line], page: &Page, lines: &[Line], refs: &Refs, edits: &mut [Edit]) {
+    let added = |edit: &Edit| if let Edit::Added(line) = *edit { Some(lines[line].node) } else { None };
+    let mut added: Vec<usize> = edits.iter().filter_map(added).collect();
+    added.sort_unstable();
+    for edit in edits.iter_mut().filter(|_| !added.is_empty()) {
+        let Edit::Same(was, is) = *edit else { continue };
+        let is_new = |(&old, &node): (&usize, &usize)| {
+            let is_other = earlier.nodes[old].key != page.nodes[node].key;
+            let is_in_new_row = || {
+                let dialog =
+                    page.ancestors(node).take(24).find(|&above| matches!(page.role(above), "dialog" | "alertdialog"));
+                let row = dialog.map_or_else(|| page.span(node, page.extent(node)), |dialog| dialog..page.end(dialog));
+                let has_added =
+                    added.get(added.partition_point(|&line| line < row.start)).is_some_and(|line| row.contains(line));
+                has_added && !page.context(node).is_alike
+            };
+            (if is_other { refs.existing(page, node).is_none() } else { refs.was_outdated(page, node) })
+                && is_in_new_row()
         };
-        // The same words on a new element, or in another row, need a new ref.
-        let mut pairs = before[was].refs.iter().zip(&lines[is].targets);
-        if pairs.any(|(&held, &node)| held.is_some() && refs.existing(page, node) != held) {
-            edits.push(Edit::Added(is));
+        if before[was].targets.iter().zip(&lines[is].targets).any(is_new) {
+            *edit = Edit::Added(is);
         }
     }
+}
 
+pub fn print(
+    page: &Page,
+    refs: &mut Refs,
+    before: &[Earlier],
+    lines: &[Line],
+    edits: &[Edit],
+    limit: usize,
+) -> Changes {
+    let edits: Vec<&Edit> = edits.iter().filter(|edit| !matches!(edit, Edit::Same(..))).collect();
     let depth_of = |edit: &Edit| match *edit {
-        Edit::Removed(index) => before[index].depth,
-        Edit::Added(index) | Edit::Same(_, index) => lines[index].depth,
+        Edit::Removed(index) => Some(before[index].depth),
+        Edit::Added(index) | Edit::Same(_, index) => Some(lines[index].depth),
+        Edit::Told(_) => None,
     };
-    let top = edits.iter().map(depth_of).min().unwrap_or(0);
+    let top = edits.iter().copied().filter_map(depth_of).min().unwrap_or(0);
+    let partial = before.iter().any(|line| is_fold(&line.text));
     let added = edits.iter().filter(|edit| matches!(edit, Edit::Added(_))).count();
     let mut changes = Changes { added, removed: edits.len() - added, partial, ..Changes::default() };
 
     // What is new matters more than what went, so removals get only the room that additions leave.
     let cost_of_added = |edit: &Edit| if let Edit::Added(index) = *edit { lines[index].cost(5) } else { 0 };
-    let mut room_for_removed = limit.saturating_sub(edits.iter().map(cost_of_added).sum()).max(limit / 4);
+    let mut room_for_removed = limit.saturating_sub(edits.iter().copied().map(cost_of_added).sum()).max(limit / 4);
     let mut printer = Printer::new(page, refs);
     let mut full = false;
-    for edit in &edits {
-        let depth = depth_of(edit) - top;
+    for edit in edits {
+        let depth = depth_of(edit).map_or(0, |depth| depth - top);
         let printed = match *edit {
+            // A heading that is left out is no change.
+            Edit::Told(ref line) => {
+                full = full || !printer.within(limit, |printer| printer.out += &format!("{line}\n"));
+                !full || line.ends_with(':')
+            }
             _ if full => false,
             Edit::Removed(index) => {
-                let text = before[index].text.replace(" [ref=e]", "").replace("](@e)", "]");
+                let text = before[index].text.replace(" [ref=e]", "").replace("](e)", "]");
                 let text = text::clip(text.strip_prefix("- ").unwrap_or(&text), (limit / 8).max(80));
                 room_for_removed = room_for_removed.saturating_sub(text.len() + 2 * depth + 3);
                 room_for_removed > 0
@@ -174,6 +205,14 @@ pub fn changes(page: &Page, refs: &mut Refs, before: &[Earlier], lines: &[Line],
         changes.more += usize::from(!printed);
     }
     changes.lines = printer.finish().lines().map(str::to_owned).collect();
+    let is_heading = |line: &String| !line.starts_with(['+', '-']) && line.ends_with(':');
+    changes.lines.dedup_by(|next, line| {
+        is_heading(line) && is_heading(next) && {
+            std::mem::swap(line, next);
+            true
+        }
+    });
+    changes.lines.pop_if(|line| is_heading(line));
     changes
 }
 

@@ -34,9 +34,10 @@ impl Reader {
         self.0.next() as f64
     }
 
-    #[wasm_bindgen(js_name = isFold)]
-    pub fn is_fold(&self, number: f64) -> bool {
-        self.0.fold(number as u64).is_some()
+    /// The style of the snapshot that made a fold, or null for a ref that is none.
+    #[wasm_bindgen(js_name = foldStyle)]
+    pub fn fold_style(&self, number: f64) -> String {
+        json(&self.0.fold(number as u64).map(|fold| fold.style))
     }
 
     #[wasm_bindgen(js_name = forgetDocument)]

@@ -8,7 +8,7 @@
 //! | `I42` | the next element's number, when it does not follow on from the last |
 //! | `L42=clues` | element 42, which is still to come, listens for clicks |
 //! | `Aname=value` | an attribute of the open element; a later one replaces it |
-//! | `T…`, `P…`, `G…` | plain, preformatted and generated text |
+//! | `T…`, `P…`, `G…`, `U…` | plain, preformatted, generated and unseen text |
 //! | `C` | closes the element |
 //! | `F` | ends one frame's records |
 //!
@@ -17,16 +17,18 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::page::{Key, Node, Page, Totals, flag};
 use crate::role::Kind;
-use crate::{owns, role};
+use crate::{arrange, role, unseen};
 
 const SEPARATOR: char = '\u{7f}';
 const CLUES: &str = ".clues";
+static PAGES: AtomicU64 = AtomicU64::new(1);
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -62,11 +64,14 @@ impl Page {
         let Parser { mut nodes, attributes, .. } = parser;
         nodes[0].end = nodes.len();
 
-        let mut page = Page { source, frames, nodes, attributes, ..Page::default() };
-        owns::adopt(&mut page);
+        let serial = PAGES.fetch_add(1, Ordering::Relaxed);
+        let mut page = Page { source, frames, nodes, attributes, serial, ..Page::default() };
+        arrange::arrange(&mut page);
+        page.likenesses = vec![OnceCell::new(); page.nodes.len()];
         page.names = vec![OnceCell::new(); page.nodes.len()];
         page.link_labels();
         role::assign(&mut page);
+        unseen::mark_decoys(&mut page);
         page.count();
         if role::assign_clickables(&mut page) {
             page.count();
@@ -91,7 +96,8 @@ impl Page {
         for node in 0..self.nodes.len() {
             totals.push(sum);
             sum.unread += usize::from(self.has(node, flag::UNREAD));
-            if !self.is_shown(node) {
+            sum.unseen += usize::from(self.is_text(node) && self.has(node, flag::UNSEEN));
+            if !self.is_shown(node) || self.has(node, flag::DECOY) {
                 continue;
             }
             if self.is_text(node) {
@@ -178,13 +184,15 @@ impl Parser<'_> {
                     if letter == b'L' {
                         listening.extend(record[1..equals].parse::<u32>().map(|id| (id, value)));
                     } else if open != root {
+                        self.nodes[open].flags |= if record.starts_with("A.unseen=") { flag::UNSEEN } else { 0 };
                         self.add_attribute(open, payload.start..value.start - 1, value);
                     }
                 }
-                Some(letter @ (b'T' | b'P' | b'G')) => {
+                Some(letter @ (b'T' | b'P' | b'G' | b'U')) => {
                     let style = match letter {
                         b'P' => flag::PREFORMATTED,
                         b'G' => flag::GENERATED,
+                        b'U' => flag::UNSEEN | flag::INVISIBLE,
                         _ => 0,
                     };
                     let flags = flag::TEXT | style | self.nodes[open].flags & flag::INVISIBLE;

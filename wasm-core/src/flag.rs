@@ -50,3 +50,7 @@ pub const IN_CONTROL: u32 = TEXT << 4;
 pub const IN_TARGET: u32 = TEXT << 5;
 /// Takes clicks although its role does not say so.
 pub const CLICKED: u32 = TEXT << 6;
+/// Rendered, but no person can see it. Such text is also `INVISIBLE`; such a control can still be used.
+pub const UNSEEN: u32 = TEXT << 7;
+/// A control that is there only for a screen reader, a form or autofill.
+pub const DECOY: u32 = TEXT << 8;

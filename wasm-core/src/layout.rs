@@ -2,19 +2,21 @@
 
 mod blocks;
 mod controls;
+mod drawing;
 mod run;
 
 use std::collections::HashSet;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::line::{Line, LineKind};
 use crate::page::{Page, flag};
 use crate::role::Kind;
+pub use run::LINE_LIMIT;
 use run::Run;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Style {
     /// Only controls, with the headings and containers that place them.
@@ -22,6 +24,17 @@ pub struct Style {
     pub urls: bool,
     /// No images, and no containers without a name.
     pub compact: bool,
+    /// Also the text that nobody can see.
+    pub unseen: bool,
+    /// Every shape of a drawing. The page was read with the place of each element.
+    pub boxes: bool,
+}
+
+impl Style {
+    /// A fold's style, with what its expansion asks to see as well.
+    pub fn with(self, more: Style) -> Style {
+        Style { urls: self.urls || more.urls, boxes: self.boxes || more.boxes, ..self }
+    }
 }
 
 pub fn lay_out(page: &Page, scope: usize, style: Style) -> Vec<Line> {
@@ -56,11 +69,6 @@ pub fn lay_out(page: &Page, scope: usize, style: Style) -> Vec<Line> {
     layout.lines
 }
 
-fn may_hold_controls(page: &Page, node: usize) -> bool {
-    let inside = page.inside(node);
-    inside.controls + inside.unread > 0 || page.kind(node).is_target()
-}
-
 /// What an element sets for its descendants.
 #[derive(Clone, Copy, Default)]
 struct State {
@@ -73,6 +81,8 @@ struct State {
     prominent: Option<bool>,
     /// In a list item: the index of its first line, under which the later ones are indented.
     item_start: Option<usize>,
+    /// In a drawing whose shapes get a line each.
+    lists_shapes: bool,
 }
 
 /// What remains to do at an element's end.
@@ -128,11 +138,9 @@ impl Layout<'_> {
                 node = page.end(node);
                 continue;
             }
-            // What is hidden from assistive technology but can be operated is still there to be used.
-            let hidden = page.has(node, flag::UNRENDERED)
-                || page.has(node, flag::ARIA_HIDDEN)
-                    && node != root
-                    && (self.state.muted || !may_hold_controls(page, node));
+            // What is painted is shown, whatever `aria-hidden` says.
+            let is_left_out = page.has(node, flag::DECOY) && !self.style.unseen || page.is_gutter(node);
+            let hidden = page.has(node, flag::UNRENDERED) || is_left_out && node != root;
             let outer = self.state;
             match if hidden || Some(node) == skip { None } else { self.enter(node) } {
                 Some(closing) => {
@@ -156,6 +164,10 @@ impl Layout<'_> {
             Kind::Heading => Some(self.enter_heading(node)),
             Kind::Row => Some(self.enter_row(node)),
             Kind::Cell => Some(self.enter_cell(node)),
+            _ if self.state.lists_shapes && self.is_shape(node) => {
+                self.push_shape(node);
+                Some(Closing::Nothing)
+            }
             _ if self.needs_container(node) => Some(self.enter_container(node)),
             Kind::Item if self.state.one_line.is_none() => {
                 self.flush();

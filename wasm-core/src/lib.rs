@@ -5,7 +5,11 @@
 //!
 //! The client links this crate too, for what both sides must read alike: [`target`]s, [`keys`] and error [`Code`]s.
 
+mod account;
+mod arrange;
 mod budget;
+mod colour;
+mod context;
 mod control;
 mod diff;
 #[cfg(target_arch = "wasm32")]
@@ -18,23 +22,27 @@ pub mod keys;
 mod layout;
 mod line;
 mod markdown;
+mod marks;
 mod meaning;
 mod name;
-mod owns;
 mod page;
+mod partial;
 mod query;
 mod refs;
 mod request;
 mod role;
 mod rows;
 mod search;
+mod similar_targets;
 mod snapshot;
 mod table;
 pub mod target;
 mod text;
+mod unseen;
 
 pub use facts::FrameInfo;
 pub use failure::{Code, Failure};
+pub use layout::Style;
 pub use page::{Key, Page};
 pub use refs::{Refs, Watch};
 pub use request::{Answer, Request, answer};

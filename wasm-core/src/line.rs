@@ -7,7 +7,7 @@ use crate::text::ESCAPE;
 /// Prints as ` [ref=eN]`. Page text never holds this or the other marks: they are control characters.
 pub const REF: char = '\u{1}';
 pub const LINK_START: char = '\u{2}';
-/// Prints as `](@eN)`.
+/// Prints as `](eN)`.
 pub const LINK_END: char = '\u{3}';
 /// Indentation stops growing here, so that output stays linear in the page.
 const INDENT_LIMIT: usize = 16;
@@ -57,7 +57,7 @@ impl Line {
             start = at + 1;
             let (before, after) = match byte as char {
                 REF => (" [ref=e", "]"),
-                LINK_END => ("](@e", ")"),
+                LINK_END => ("](e", ")"),
                 LINK_START => ("[", ""),
                 _ => ("\\", ""),
             };
@@ -80,7 +80,7 @@ impl Line {
     /// About how many bytes it prints as, given the digits of a ref.
     pub fn cost(&self, digits: usize) -> usize {
         let links = self.text.bytes().filter(|&byte| byte == LINK_END as u8).count();
-        self.indent() + 3 + self.text.len() + self.targets.len() * (7 + digits) - links * 3
+        self.indent() + 3 + self.text.len() + self.targets.len() * (7 + digits) - links * 4
     }
 
     /// Parts of at most `limit` bytes, cut outside links and at spaces where there are any.

@@ -20,9 +20,10 @@ pub fn outline(page: &Page, root: usize) -> String {
     headings.filter_map(line).collect::<Vec<_>>().join("\n").replace(ESCAPE, "\\")
 }
 
-pub fn markdown(page: &Page, root: usize) -> String {
+pub fn markdown(page: &Page, root: usize, unseen: bool) -> String {
     let mut writer = Writer {
         page,
+        unseen,
         out: String::new(),
         line: String::new(),
         prefix: String::new(),
@@ -69,6 +70,8 @@ enum Closing {
 
 struct Writer<'a> {
     page: &'a Page,
+    /// Whether text that nobody can see is written too.
+    unseen: bool,
     out: String,
     line: String,
     prefix: String,
@@ -83,9 +86,11 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn enter(&mut self, node: usize) -> Option<Closing> {
         let page = self.page;
-        if page.has(node, flag::UNRENDERED | flag::GENERATED)
-            || page.has(node, flag::ARIA_HIDDEN) && page.inside(node).controls == 0
-        {
+        if page.has(node, flag::UNRENDERED | flag::GENERATED | flag::DECOY) || page.is_gutter(node) {
+            return None;
+        }
+        if page.has(node, flag::UNSEEN) && page.is_text(node) && self.unseen {
+            push_escaped(&mut self.line, &format!("(unseen: {})", page.data(node).trim()), SPECIAL);
             return None;
         }
         if page.is_text(node) {
@@ -110,6 +115,8 @@ impl Writer<'_> {
         let (written, start) = (self.out.len(), self.line.len());
         let span = |before, after: &str| Closing::Span { written, start, before, after: after.to_owned() };
         Some(match (page.tag(node), page.role(node)) {
+            // These would be written whole, without what is unseen in them.
+            ("pre" | "code" | "table", _) if self.unseen && page.inside(node).unseen > 0 => Closing::Space,
             ("pre", _) => return self.code_block(node),
             ("hr", _) => return self.verbatim(["---"].into_iter()),
             (_, "heading") => {
@@ -132,7 +139,7 @@ impl Writer<'_> {
             ("b" | "strong", _) if !is_block => span("**", "**"),
             ("i" | "em", _) if !is_block => span("*", "*"),
             ("del" | "s", _) if !is_block => span("~~", "~~"),
-            ("img", "img") if !page.name(node).is_empty() => {
+            ("img", "img") if !page.name(node).is_empty() && (self.unseen || !page.has(node, flag::UNSEEN)) => {
                 self.line += &format!(
                     "![{}]({})",
                     escaped(page.name(node)),
@@ -142,7 +149,7 @@ impl Writer<'_> {
             }
             ("a", _) if let Some(url) = destination(page.attribute(node, "href")) => span("[", &format!("]({url})")),
             ("input" | "select" | "textarea", role) => {
-                let checked = page.has(node, flag::CHECKED);
+                let checked = page.is_checked(node);
                 let words = match role {
                     "checkbox" | "radio" | "switch" => String::from(if checked { "[x]" } else { "[ ]" }),
                     "button" => escaped(page.name(node)),

@@ -1,9 +1,11 @@
-//! What an element means to a reader: its role, its name, and the row or card that it is in.
+//! What an element means to a reader: its role, its name, and the text of the row or card that it is in.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 use crate::hint::hint;
+use crate::marks::{self, Sort};
 use crate::page::{Page, flag};
 use crate::role::Kind;
 use crate::text::{self, Digest};
@@ -11,41 +13,44 @@ use crate::text::{self, Digest};
 /// Only this much of a row is compared.
 pub const ROW_TEXT_LIMIT: usize = 2000;
 pub const ROW_NODE_LIMIT: usize = 1000;
-
-/// Which text of a row identifies it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Basis {
-    /// Not the buttons, which come and go with the pointer, nor what is typed into fields.
-    Prose,
-    /// Also those, when the prose is the same in the next row.
-    Everything,
-    /// The name of a group, such as "Billing address", so that messages may appear within it.
-    GroupName,
-}
+/// A paragraph is told by its start.
+const MARKS_PER_TEXT: usize = 6;
 
 /// Where the row is, relative to the element, so that it can be read again without its twins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Extent {
     pub levels_up: usize,
     /// Earlier siblings that belong to it, in a list whose rows have no wrapper.
     pub siblings_before: usize,
     pub siblings_after: usize,
-    pub basis: Basis,
+    /// Only the name of the group counts, such as "Billing address", so that messages may appear within it.
+    pub by_name: bool,
 }
 
 impl Extent {
     pub fn up(levels_up: usize) -> Extent {
-        Extent { levels_up, siblings_before: 0, siblings_after: 0, basis: Basis::Prose }
+        Extent { levels_up, ..Extent::default() }
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Context {
-    pub extent: Extent,
-    pub digest: Digest,
-    /// Its first words, for messages.
-    pub label: String,
-    pub is_row: bool,
+/// Where in a row a text stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    Prose,
+    /// On another control, which may come and go with the pointer.
+    Control,
+    Value,
+    /// A value that was typed, not put there by the page.
+    Typed,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Mark<'a> {
+    pub text: &'a str,
+    pub digest: u32,
+    pub sort: Sort,
+    pub source: Source,
+    pub node: usize,
 }
 
 impl Page {
@@ -63,20 +68,40 @@ impl Page {
         if name.is_empty() && goes_by_text { text::clip(&self.text(node, 100), 100).into() } else { name.into() }
     }
 
+    /// Whether it is itself a row or card that takes clicks, and so goes by its marks instead of by a name.
+    pub(crate) fn is_own_row(&self, node: usize) -> bool {
+        let has_several_lines = || {
+            let is_words = |&inner: &usize| self.is_text(inner) && !self.data(inner).trim_ascii().is_empty();
+            let mut texts = (node..self.end(node)).take(ROW_NODE_LIMIT).filter(is_words);
+            texts.next().is_some_and(|first| texts.any(|later| self.box_edge_between(first, later)))
+        };
+        self.kind(node) == Kind::Row || self.kind(node) == Kind::Clickable && has_several_lines()
+    }
+
     /// Equal for controls that a reader could not tell apart without their surroundings.
     pub(crate) fn likeness(&self, node: usize) -> u64 {
-        let name = self.name(node);
-        let digest = Digest::EMPTY.with(self.role(node)).with(name);
-        let guess = if name.is_empty() { hint(self, node) } else { None };
-        guess.map_or(digest, |(_, guess)| digest.with(&guess)).0
+        *self.likenesses[node].get_or_init(|| {
+            let role = Digest::EMPTY.with(self.role(node));
+            if self.is_own_row(node) {
+                return role.with("\n").0;
+            }
+            let name = self.name(node);
+            if let Some(steady) = marks::without_counters(name) {
+                return role.0 ^ u64::from(steady);
+            }
+            let guess = if name.is_empty() { hint(self, node) } else { None };
+            guess.map_or(role.with(name), |(_, guess)| role.with("").with(&guess)).0
+        })
     }
 
     /// The controls alike to this one, itself included, in document order.
     pub(crate) fn twins(&self, likeness: u64) -> &[usize] {
         let index = || {
-            let mut twins: HashMap<u64, Vec<usize>> = HashMap::with_capacity(self.inside(0).controls);
+            let mut twins: HashMap<u64, Vec<usize>> =
+                HashMap::with_capacity_and_hasher(self.inside(0).controls, Default::default());
             for node in 0..self.nodes.len() {
-                if (self.kind(node).is_target() || self.has(node, flag::CLICKED)) && self.is_shown(node) {
+                let is_listed = self.kind(node).is_target() || self.kind(node) == Kind::Row;
+                if (is_listed || self.has(node, flag::CLICKED)) && self.is_shown(node) && !self.has(node, flag::DECOY) {
                     twins.entry(self.likeness(node)).or_default().push(node);
                 }
             }
@@ -89,72 +114,87 @@ impl Page {
         self.twins(self.likeness(node)).iter().any(|&twin| twin != node)
     }
 
-    pub(crate) fn context_at(&self, node: usize, extent: Extent) -> Context {
-        let card = self.card(node, extent);
-        let label = match extent.basis {
-            Basis::GroupName => text::clip(self.name(card), 40),
-            _ => self.first_words(node, extent),
-        };
-        Context { extent, digest: self.digest(node, extent), label, is_row: self.is_row(card) }
-    }
-
     pub(crate) fn card(&self, node: usize, extent: Extent) -> usize {
         self.ancestors(node).take(extent.levels_up).last().unwrap_or(node)
     }
 
-    pub(crate) fn digest(&self, node: usize, extent: Extent) -> Digest {
-        if extent.basis == Basis::GroupName {
-            return Digest::EMPTY.with(self.name(self.card(node, extent)));
+    /// The first `limit` marks of the element's row.
+    pub(crate) fn marks(&self, node: usize, extent: Extent, limit: usize) -> Vec<Mark<'_>> {
+        if extent.by_name {
+            let text = self.name(self.card(node, extent));
+            return vec![Mark { text, digest: marks::digest(text), sort: Sort::Words, source: Source::Prose, node }];
         }
-        let mut length = 0;
-        let pieces = self.pieces(node, extent).take_while(|(_, piece)| {
-            let fits = length < ROW_TEXT_LIMIT;
-            length += piece.len();
-            fits
-        });
-        pieces.fold(Digest::EMPTY, |digest, (_, piece)| digest.with(piece))
+        let mut all = Vec::with_capacity(limit.min(16));
+        for (at, source, piece) in self.pieces(node, extent) {
+            let end = limit.min(all.len() + MARKS_PER_TEXT);
+            let is_time = self.tag(self.nodes[at].parent) == "time";
+            marks::cut(&piece[..piece.floor_char_boundary(160)], |sort, text| {
+                let sort = if is_time { Sort::Clock } else { sort };
+                // The 2 of "Step 2" is not the 2 of a counter beside it.
+                let setting = match sort {
+                    Sort::Words | Sort::Serial => 0,
+                    Sort::Numbered => all.last().map_or(0, |words: &Mark| words.digest),
+                    _ => (all.iter().filter(|mark| mark.sort == sort).count() as u32 + 1) << 3 | sort as u32,
+                };
+                all.push(Mark { text, digest: marks::digest(text) ^ setting.rotate_left(16), sort, source, node: at });
+                all.len() < end
+            });
+            if all.len() >= limit {
+                break;
+            }
+        }
+        all
     }
 
-    fn first_words(&self, node: usize, extent: Extent) -> String {
-        let mut label = String::new();
+    /// The start of a row, for messages.
+    pub(crate) fn first_words(&self, node: usize, extent: Extent) -> String {
+        if extent.by_name {
+            return text::clip(self.name(self.card(node, extent)), 40);
+        }
+        let mut label = String::with_capacity(64);
         let mut previous = None;
-        for (source, piece) in self.pieces(node, extent) {
-            let new_box = previous.is_some_and(|previous| self.box_edge_between(previous, source));
+        for (at, _, piece) in self.pieces(node, extent).filter(|&(_, source, _)| source == Source::Prose) {
+            let new_box = previous.is_some_and(|previous| self.box_edge_between(previous, at));
             if label.len() > 40 || new_box && text::has_words(&label) {
                 break;
             }
             text::push_space(&mut label);
             text::push_words(&mut label, &piece[..piece.floor_char_boundary(60)]);
-            previous = Some(source);
+            previous = Some(at);
         }
         text::clip(label.trim_end(), 40)
     }
 
-    /// The text of the row apart from the element's own.
-    pub(crate) fn pieces(&self, node: usize, extent: Extent) -> impl Iterator<Item = (usize, &str)> {
-        let everything = extent.basis == Basis::Everything;
-        // Filling one field of a row must not spoil the refs of the others.
-        let values = everything && self.kind(node) != Kind::Field;
+    /// The text of the row apart from the element's own, unless the element is the row.
+    pub(crate) fn pieces(&self, node: usize, extent: Extent) -> impl Iterator<Item = (usize, Source, &str)> {
+        let is_the_row = extent == Extent::up(0) && self.is_own_row(node);
         let mut seen_prose = false;
-        self.span(node, extent).take(ROW_NODE_LIMIT).filter_map(move |source| {
-            if self.contains(node, source) || !self.is_shown(source) || self.has(source, flag::GENERATED) {
+        self.span(node, extent).take(ROW_NODE_LIMIT).filter_map(move |at| {
+            if !is_the_row && self.contains(node, at) || !self.is_shown(at) || self.has(at, flag::GENERATED) {
                 return None;
             }
-            let piece = match self.kind(source) {
-                _ if self.is_text(source) => self.data(source),
-                Kind::Image => self.attribute(source, "alt")?,
-                Kind::Field if values => self.attribute(source, ".value")?,
+            let (source, piece) = match self.kind(at) {
+                // A button that leads its row is likely to be its title.
+                _ if self.is_text(at) && self.has(at, flag::IN_CONTROL) && (seen_prose || self.is_in_field(at)) => {
+                    (Source::Control, self.data(at))
+                }
+                _ if self.is_text(at) => (Source::Prose, self.data(at)),
+                Kind::Image => (Source::Prose, self.attribute(at, "alt")?),
+                Kind::Field if self.attribute(at, ".typed").is_some() => (Source::Typed, self.attribute(at, ".value")?),
+                Kind::Field => (Source::Value, self.attribute(at, ".value")?),
                 _ => return None,
             };
             let piece = Some(piece.trim_ascii()).filter(|piece| !piece.is_empty())?;
-            let in_control = self.has(source, flag::IN_CONTROL);
-            seen_prose |= !in_control;
-            // A button that leads its row is likely to be its title.
-            (everything || !in_control || !seen_prose).then_some((source, piece))
+            seen_prose |= source == Source::Prose && !self.has(at, flag::IN_CONTROL);
+            Some((at, source, piece))
         })
     }
 
-    fn span(&self, node: usize, extent: Extent) -> Range<usize> {
+    fn is_in_field(&self, node: usize) -> bool {
+        self.ancestors(node).take(8).any(|above| self.kind(above) == Kind::Field)
+    }
+
+    pub(crate) fn span(&self, node: usize, extent: Extent) -> Range<usize> {
         let card = self.card(node, extent);
         let first = self.earlier_siblings(card).take(extent.siblings_before).last().unwrap_or(card);
         first..self.end(self.later_siblings(card).take(extent.siblings_after).last().unwrap_or(card))

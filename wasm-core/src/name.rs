@@ -3,6 +3,7 @@
 use crate::page::{Page, flag};
 use crate::role::{CLICKABLE, Kind};
 use crate::text::{self, push_space, push_words};
+use crate::unseen::UNSEEN_NAME_LIMIT;
 
 /// A name is cut here, so that nested controls cannot cost quadratic time.
 pub const NAME_LIMIT: usize = 2000;
@@ -11,7 +12,7 @@ const DEPTH_LIMIT: usize = 48;
 
 impl Page {
     pub(crate) fn name(&self, node: usize) -> &str {
-        self.names[node].get_or_init(|| self.compute_name(node, push_words).into())
+        self.names[node].get_or_init(|| self.compute_name(node, push_words, UNSEEN_NAME_LIMIT).into())
     }
 
     /// To the letter of the standard: no-break spaces stay, and what is hidden has no name.
@@ -22,13 +23,14 @@ impl Page {
                 push_words(out, part);
             }
         };
-        let name = if self.is_shown(node) { self.compute_name(node, keep_no_break_spaces) } else { String::new() };
+        let name =
+            if self.is_shown(node) { self.compute_name(node, keep_no_break_spaces, usize::MAX) } else { String::new() };
         // An author's label is taken as written; at the edges of content they are only padding.
         if self.filled(node, "aria-label").is_some() { name } else { name.trim().to_owned() }
     }
 
-    fn compute_name(&self, node: usize, push: fn(&mut String, &str)) -> String {
-        let mut naming = Naming { page: self, root: node, out: String::new(), used: Vec::new(), push };
+    fn compute_name(&self, node: usize, push: fn(&mut String, &str), unseen_room: usize) -> String {
+        let mut naming = Naming { page: self, root: node, out: String::new(), used: Vec::new(), push, unseen_room };
         naming.element(node, Step { hidden_counts: !self.is_shown(node), ..Step::default() });
         let name = text::trimmed(naming.out);
         if name.len() > NAME_LIMIT { text::clip(&name, NAME_LIMIT) } else { name }
@@ -36,7 +38,17 @@ impl Page {
 
     /// What a field holds, as the user sees it. A secret never leaves the page.
     pub(crate) fn value(&self, node: usize) -> String {
-        self.value_with(node, |option| self.name(option).to_owned())
+        // What was typed is there before the page has caught up with it.
+        match self.attribute(node, ".value").filter(|_| self.role(node) != "slider") {
+            Some(value) => value.to_owned(),
+            None if self.has(node, flag::EDITABLE) && self.role(node) == "textbox" => self.lines(node, NAME_LIMIT),
+            None => self.value_with(node, |option| self.name(option).to_owned()),
+        }
+    }
+
+    /// The one answer to whether it is ticked. The collector has settled between a native box and its ARIA.
+    pub(crate) fn is_checked(&self, node: usize) -> bool {
+        self.has(node, flag::CHECKED) || self.tag(node) != "input" && self.is_true(node, "aria-checked")
     }
 
     /// The value as part of a name. An option's own name may lead back to its list, so it goes by its words.
@@ -78,6 +90,8 @@ struct Naming<'a> {
     /// Elements already spoken through a reference.
     used: Vec<usize>,
     push: fn(&mut String, &str),
+    /// How much more text may come from what nobody can see.
+    unseen_room: usize,
 }
 
 impl Naming<'_> {
@@ -174,7 +188,11 @@ impl Naming<'_> {
                 return;
             }
             if page.is_text(child) {
-                if step.hidden_counts || page.is_shown(child) {
+                if page.has(child, flag::UNSEEN) {
+                    let words = text::clip(page.data(child), self.unseen_room);
+                    self.unseen_room = self.unseen_room.saturating_sub(words.len());
+                    (self.push)(&mut self.out, &words);
+                } else if step.hidden_counts || page.is_shown(child) {
                     (self.push)(&mut self.out, page.data(child));
                 }
                 continue;

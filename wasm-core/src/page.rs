@@ -1,16 +1,18 @@
 //! One tree for a tab's frames, shadow roots and slots, stored in document order.
 
-use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
+use std::rc::Rc;
 
+use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::context::Context;
 use crate::facts::FrameInfo;
 pub use crate::flag;
 use crate::role::Kind;
-use crate::text;
+use crate::text::{self, Digest};
 
 /// An element's identity: its document, and its number there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -45,6 +47,8 @@ pub struct Totals {
     /// Tables, frames and other things that need lines of their own.
     pub structures: usize,
     pub unread: usize,
+    /// Texts that nobody can see.
+    pub unseen: usize,
 }
 
 /// Node 0 is a root above the main frame's `html`.
@@ -59,7 +63,14 @@ pub struct Page {
     pub(crate) labels: HashMap<usize, Vec<usize>>,
     pub(crate) by_key: OnceCell<HashMap<Key, usize>>,
     pub(crate) names: Vec<OnceCell<Box<str>>>,
+    pub(crate) likenesses: Vec<OnceCell<u64>>,
     pub(crate) twins: OnceCell<HashMap<u64, Vec<usize>>>,
+    pub(crate) contexts: RefCell<HashMap<usize, Rc<Context>>>,
+    pub(crate) paths: OnceCell<Vec<Digest>>,
+    pub(crate) headings: OnceCell<Vec<(usize, u32)>>,
+    pub(crate) newest: OnceCell<HashMap<u32, u32>>,
+    /// Tells this reading from every other.
+    pub(crate) serial: u64,
 }
 
 impl Page {
@@ -146,6 +157,20 @@ impl Page {
         (ancestor..self.end(ancestor)).contains(&node)
     }
 
+    /// The rendered descendants that pass `test`, without looking inside them.
+    pub(crate) fn outermost(&self, root: usize, test: impl Fn(usize) -> bool) -> Vec<usize> {
+        let mut found = Vec::new();
+        let mut node = root + 1;
+        while node < self.end(root) {
+            let hit = test(node);
+            if hit && !self.has(node, flag::UNRENDERED) {
+                found.push(node);
+            }
+            node = if hit { self.end(node) } else { node + 1 };
+        }
+        found
+    }
+
     /// What lies inside a node, not counting the node itself.
     pub(crate) fn inside(&self, node: usize) -> Totals {
         let (from, to) = (self.totals[node + 1], self.totals[self.end(node)]);
@@ -155,6 +180,7 @@ impl Page {
             controls: to.controls - from.controls,
             structures: to.structures - from.structures,
             unread: to.unread - from.unread,
+            unseen: to.unseen - from.unseen,
         }
     }
 
@@ -164,10 +190,6 @@ impl Page {
         let mut previous = root;
         let mut node = root;
         while node < self.end(root) && out.len() <= limit {
-            if node != root && self.has(node, flag::ARIA_HIDDEN) {
-                node = self.end(node);
-                continue;
-            }
             if self.is_text(node) && self.is_shown(node) && !self.has(node, flag::GENERATED) {
                 if self.box_edge_between(previous, node) {
                     text::push_space(&mut out);
@@ -178,6 +200,33 @@ impl Page {
             node += 1;
         }
         text::trimmed(out)
+    }
+
+    /// The same with a line for each block.
+    pub(crate) fn lines(&self, root: usize, limit: usize) -> String {
+        let (mut out, mut previous) = (String::new(), root);
+        let is_read = |&node: &usize| self.is_text(node) && self.is_shown(node) && !self.has(node, flag::GENERATED);
+        for node in (root..self.end(root)).filter(is_read) {
+            let closed = self.ancestors(previous).take_while(|&open| self.end(open) <= node);
+            let blocks: Vec<usize> =
+                (previous + 1..node).chain(closed).filter(|&edge| self.has(edge, flag::BLOCK)).collect();
+            if !blocks.is_empty() && !out.is_empty() {
+                out.truncate(out.trim_end_matches(' ').len());
+                out.push(if blocks.iter().all(|&block| self.kind(block) == Kind::Cell) { '\t' } else { '\n' });
+            }
+            match self.data(node) {
+                data if self.has(node, flag::PREFORMATTED) || self.is_true(root, "aria-multiline") => {
+                    out.extend(text::preformatted(data))
+                }
+                data if out.ends_with(['\n', '\t']) => text::push_words(&mut out, data.trim_start()),
+                data => text::push_words(&mut out, data),
+            }
+            previous = node;
+            if out.len() > limit {
+                break;
+            }
+        }
+        out.trim_end().to_owned()
     }
 
     /// Whether a box opens or closes between two nodes, which parts their words.

@@ -82,8 +82,10 @@ pub fn query(page: &Page, scopes: &[usize], step: &Step) -> Result<Vec<usize>, F
         covered = covered.max(page.end(scope));
         start..page.end(scope)
     });
-    let elements = within.filter(|&node| !page.is_text(node) && page.is_shown(node));
-    Ok(match step {
+    // A hidden field can be named when nothing else has the name. An option that no pointer reaches cannot.
+    let is_decoy_option = |node| page.has(node, flag::DECOY) && page.role(node) == "option";
+    let elements = within.filter(|&node| !page.is_text(node) && page.is_shown(node) && !is_decoy_option(node));
+    let mut found: Vec<usize> = match step {
         Step::Role { role, name, states } => {
             let role = match role.to_ascii_lowercase().as_str() {
                 "image" => "img".to_owned(),
@@ -110,7 +112,11 @@ pub fn query(page: &Page, scopes: &[usize], step: &Step) -> Result<Vec<usize>, F
             scopes.iter().copied().filter(|&node| pattern.matches(&page.text(node, usize::MAX))).collect()
         }
         Step::Text { pattern } => innermost_with_text(page, elements, &pattern.normalised()?),
-    })
+    };
+    if !found.iter().all(|&node| page.has(node, flag::DECOY)) {
+        found.retain(|&node| !page.has(node, flag::DECOY));
+    }
+    Ok(found)
 }
 
 fn innermost_with_text(page: &Page, elements: impl Iterator<Item = usize>, pattern: &Pattern) -> Vec<usize> {
@@ -119,7 +125,12 @@ fn innermost_with_text(page: &Page, elements: impl Iterator<Item = usize>, patte
     for node in elements {
         let is_button =
             page.tag(node) == "input" && matches!(page.attribute(node, "type"), Some("button" | "submit" | "reset"));
-        if is_button && pattern.matches(page.name(node)) {
+        // Its words may be for a screen reader, or wait for the pointer.
+        let is_unseen_control = matches!(page.kind(node), Kind::Button | Kind::Link | Kind::Clickable)
+            && page.inside(node).unseen > 0
+            && page.inside(node).controls == 0
+            && !text::has_words(&page.text(node, 100));
+        if (is_button || is_unseen_control) && pattern.matches(page.name(node)) {
             found.push(node);
         }
         if node < skip_until || page.inside(node).text == 0 || page.inside(node).text > TEXT_LIMIT + pattern.text.len()
@@ -152,7 +163,7 @@ fn innermost_with_text(page: &Page, elements: impl Iterator<Item = usize>, patte
 fn has_state(page: &Page, node: usize, state: &str, value: &str) -> bool {
     let holds = match state {
         "level" => return value.parse() == Ok(heading_level(page, node)),
-        "checked" => page.has(node, flag::CHECKED) || page.is_true(node, "aria-checked"),
+        "checked" => page.is_checked(node),
         "disabled" => page.has(node, flag::DISABLED) || page.is_true(node, "aria-disabled"),
         "selected" => {
             page.tag(node) == "option" && page.has(node, flag::CHECKED) || page.is_true(node, "aria-selected")

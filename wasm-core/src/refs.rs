@@ -1,17 +1,23 @@
 //! A session's refs: each number is given once, to one element with one meaning.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+mod heirs;
+mod stale;
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::context::Context;
 use crate::control::push_role_and_name;
-use crate::failure::{Code, Failure};
 use crate::layout::Style;
-use crate::meaning::{Basis, Context};
+use crate::marks;
+use crate::meaning::Source;
 use crate::page::{Key, Page, flag};
 use crate::role::{CLICKABLE, Kind};
-use crate::text::{self, ESCAPE, quoted};
+use crate::text::{self, Digest, ESCAPE};
 
 /// The oldest refs are forgotten past this many, and are then stale.
 const REF_LIMIT: usize = 250_000;
@@ -34,11 +40,18 @@ struct Meaning {
     role: &'static str,
     name: Box<str>,
     likeness: u64,
-    context: Context,
-    /// Whether role and name have ever failed to single it out.
+    context: Rc<Context>,
+    is_own_row: bool,
+    /// Whether it is, or its like has been, one of a list.
     needs_context: bool,
     /// Its context is from a page with unread blocks, which may hold its twins or part of its row.
     provisional: bool,
+    /// With `section` and `newest`, what an element must match that is drawn in its place.
+    place: Digest,
+    section: u32,
+    newest: u32,
+    /// A reading had neither it nor an heir.
+    was_missed: bool,
 }
 
 enum Entry {
@@ -57,6 +70,8 @@ pub struct Found {
     pub name: String,
     pub label: String,
     pub secret: bool,
+    /// Whether it is there only for a screen reader, a form or autofill.
+    pub decoy: bool,
 }
 
 /// What in the page gave a ref its meaning, for a last check as input arrives.
@@ -68,6 +83,8 @@ pub struct Watch {
     pub own_text: bool,
     pub levels_up: usize,
     pub siblings_before: usize,
+    /// The words that tell its row from the others.
+    pub words: Vec<String>,
 }
 
 pub struct Refs {
@@ -77,6 +94,8 @@ pub struct Refs {
     folds: HashMap<Fold, u64>,
     /// Likenesses that have had twins in a document: its last row is still a row.
     repeated: HashSet<(u32, u64)>,
+    /// The reading in which refs were last passed on to heirs.
+    followed: u64,
 }
 
 impl Refs {
@@ -84,9 +103,10 @@ impl Refs {
         Refs {
             next: first,
             entries: BTreeMap::new(),
-            latest: HashMap::new(),
-            folds: HashMap::new(),
-            repeated: HashSet::new(),
+            latest: HashMap::default(),
+            folds: HashMap::default(),
+            repeated: HashSet::default(),
+            followed: 0,
         }
     }
 
@@ -120,35 +140,52 @@ impl Refs {
         self.meaning(number)?.holds(page, node).then_some(number)
     }
 
+    /// Whether the element has a ref that no longer means it.
+    pub(crate) fn was_outdated(&self, page: &Page, node: usize) -> bool {
+        self.latest.contains_key(&page.nodes[node].key) && self.existing(page, node).is_none()
+    }
+
     pub(crate) fn number(&mut self, page: &Page, node: usize) -> u64 {
         let key = page.nodes[node].key;
-        let likeness = page.likeness(node);
-        let has_twins = page.twins(likeness).iter().any(|&twin| twin != node);
-        if has_twins {
-            self.repeated.insert((key.doc, likeness));
-        }
-        if let Some(number) = self.existing(page, node) {
-            // The reader now sees it in its present surroundings.
-            if let Some(Entry::Element(meaning)) = self.entries.get_mut(&number)
-                && !meaning.needs_context
-            {
-                meaning.context = page.context(node);
-                meaning.needs_context = has_twins;
-                meaning.provisional = !page.is_whole();
-            }
+        let existing = self.existing(page, node);
+        // The reader now sees it in its present surroundings. A key that works is kept, so that no counter joins it.
+        let is_settled = |meaning: &Meaning| meaning.needs_context && meaning.context.is_listed;
+        if let Some(number) = existing.filter(|&number| self.meaning(number).is_some_and(is_settled)) {
+            self.take_typing_in(page, node, number);
             return number;
         }
-        let number = self.push(Entry::Element(Meaning {
-            key,
-            role: page.shown_role(node),
-            name: page.shown_name(node).into(),
-            likeness,
-            context: page.context(node),
-            needs_context: has_twins || self.repeated.contains(&(key.doc, likeness)),
-            provisional: !page.is_whole(),
-        }));
-        self.latest.insert(key, number);
+        let mut meaning = Meaning::of(page, node, false);
+        if meaning.context.is_listed {
+            self.repeated.insert((key.doc, meaning.likeness));
+        }
+        meaning.needs_context = meaning.context.is_listed || self.repeated.contains(&(key.doc, meaning.likeness));
+        let Some(number) = existing else {
+            let number = self.push(Entry::Element(meaning));
+            self.latest.insert(key, number);
+            return number;
+        };
+        self.entries.insert(number, Entry::Element(meaning));
         number
+    }
+
+    /// Rows that read alike are told apart from now on by what has been typed into them.
+    fn take_typing_in(&mut self, page: &Page, node: usize, number: u64) {
+        if let Some(Entry::Element(meaning)) = self.entries.get_mut(&number)
+            && meaning.context.rests_on_values()
+            && page.marks(node, meaning.context.extent, usize::MAX).iter().any(|mark| mark.source == Source::Typed)
+            && page.context(node).rests_on_values()
+        {
+            meaning.context = page.context(node);
+        }
+    }
+
+    /// Lets the refs of the fields and buttons around one that was typed in take that in.
+    pub(crate) fn take_in_typing_near(&mut self, page: &Page, field: usize) {
+        for node in page.span(field, page.extent(field)).take(crate::meaning::ROW_NODE_LIMIT) {
+            if let Some(number) = self.existing(page, node).filter(|_| !page.is_text(node)) {
+                self.take_typing_in(page, node, number);
+            }
+        }
     }
 
     /// Whether the element's ref seems stale, but perhaps only because part of its row is unread.
@@ -156,7 +193,7 @@ impl Refs {
         let meaning = self.latest.get(&page.nodes[node].key).and_then(|&number| self.meaning(number));
         meaning.is_some_and(|meaning| {
             let surroundings = page.nodes[page.card(node, meaning.context.extent)].parent;
-            page.inside(surroundings).unread > 0 && meaning.same_role_and_name(page, node) && !meaning.holds(page, node)
+            page.inside(surroundings).unread > 0 && meaning.has_role_and_name(page, node) && !meaning.holds(page, node)
         })
     }
 
@@ -168,8 +205,8 @@ impl Refs {
                 && std::mem::take(&mut meaning.provisional)
                 && let Some(node) = page.find(key)
             {
-                meaning.context = page.context(node);
-                if page.has_twins(node) {
+                *meaning = Meaning::of(page, node, meaning.needs_context);
+                if meaning.context.is_listed {
                     meaning.needs_context = true;
                     self.repeated.insert((key.doc, meaning.likeness));
                 }
@@ -236,8 +273,11 @@ impl Refs {
         let mut label = String::new();
         push_role_and_name(&mut label, page, node, &text::clip(&name, 80));
         let mut label = label.replace(ESCAPE, "\\");
-        if let Some(meaning) = self.meaning(number).filter(|meaning| meaning.needs_context) {
-            label += &place(&meaning.context);
+        if let Some(meaning) = self.meaning(number)
+            && !meaning.is_own_row
+            && (meaning.needs_context || page.has_twins(node))
+        {
+            label += &stale::place(&meaning.context);
         }
         Found {
             key: page.nodes[node].key,
@@ -246,80 +286,56 @@ impl Refs {
             name: name.into_owned(),
             label,
             secret: page.has(node, flag::SECRET),
+            decoy: page.has(node, flag::DECOY),
         }
     }
 
     pub fn watch(&self, number: u64) -> Option<Watch> {
         let meaning = self.meaning(number)?;
-        let extent =
-            Some(meaning.context.extent).filter(|extent| meaning.needs_context && extent.basis != Basis::GroupName);
+        let Context { extent, key, .. } = &*meaning.context;
+        let is_watched = (meaning.needs_context || meaning.context.is_row || meaning.is_own_row) && !extent.by_name;
+        let is_named = matches!(meaning.role, "button" | "link" | "tab" | "option" | "menuitem" | CLICKABLE);
         Some(Watch {
             key: meaning.key,
-            own_text: matches!(meaning.role, "button" | "link" | "tab" | "option" | "menuitem" | "row" | CLICKABLE),
-            levels_up: extent.map_or(0, |extent| extent.levels_up),
-            siblings_before: extent.map_or(0, |extent| extent.siblings_before),
+            own_text: is_named && !meaning.is_own_row,
+            levels_up: extent.levels_up,
+            siblings_before: extent.siblings_before,
+            words: key.iter().filter(|_| is_watched).map(|mark| mark.text.to_string()).collect(),
         })
-    }
-
-    /// The element of a ref, provided that it still means what it did.
-    pub(crate) fn resolve(&mut self, page: &Page, number: u64) -> Result<Found, Failure> {
-        let fresh = "Take a new snapshot and use its refs.";
-        let meaning = match self.entries.get(&number) {
-            Some(Entry::Element(meaning)) => meaning,
-            Some(Entry::Fold(_)) => {
-                let message = format!("@e{number} stands for folded lines, not for an element.");
-                return Err(Failure::new(Code::NotFound, message, format!("Expand it with: snapshot @e{number}")));
-            }
-            None if number >= self.next() || number == 0 => {
-                return Err(Failure::new(Code::StaleRef, format!("@e{number} is not a ref of this session."), fresh));
-            }
-            None => {
-                return Err(Failure::new(
-                    Code::StaleRef,
-                    format!("@e{number} is from a page that is gone, or too old to be known."),
-                    fresh,
-                ));
-            }
-        };
-        let node = page.find(meaning.key);
-        if let Some(node) = node.filter(|&node| meaning.holds(page, node)) {
-            return Ok(self.found_as(page, node, number));
-        }
-
-        let was = meaning.label(node.is_some_and(|node| page.row_was_reused(node, &meaning.context)));
-        let now = match node {
-            None if page.frame(meaning.key.doc).is_none() => "on a page that this tab does not show now".to_owned(),
-            None => "which is gone from the page".to_owned(),
-            Some(node) if !meaning.same_role_and_name(page, node) => {
-                format!("and is now {}", titled(page.shown_role(node), &page.shown_name(node)))
-            }
-            Some(node) => match page.context_at(node, meaning.context.extent).label {
-                label if label == meaning.context.label => "whose text has changed".to_owned(),
-                label => format!("which now reads {}", quoted(&label)),
-            },
-        };
-        let hint = match meaning.heir(page) {
-            Some(heir) => {
-                let heir = self.found(page, heir);
-                format!("{} is now @{}.", heir.label, heir.reference)
-            }
-            None => match node.filter(|&node| page.is_shown(node)).map(|node| self.found(page, node)) {
-                Some(same) => {
-                    format!("If you mean {}, use @{}; otherwise take a new snapshot.", same.label, same.reference)
-                }
-                None => fresh.to_owned(),
-            },
-        };
-        Err(Failure::new(Code::StaleRef, format!("@e{number} was {was}, {now}."), hint))
     }
 }
 
 impl Meaning {
-    fn same_role_and_name(&self, page: &Page, node: usize) -> bool {
-        let role = page.shown_role(node);
+    fn of(page: &Page, node: usize, needs_context: bool) -> Meaning {
+        let key = page.nodes[node].key;
+        Meaning {
+            key,
+            role: page.shown_role(node),
+            name: page.shown_name(node).into(),
+            likeness: page.likeness(node),
+            context: page.context(node),
+            is_own_row: page.is_own_row(node),
+            needs_context,
+            provisional: !page.is_whole(),
+            place: page.place(node),
+            section: page.section(node),
+            newest: page.newest(key.doc),
+            was_missed: false,
+        }
+    }
+
+    fn has_role_and_name(&self, page: &Page, node: usize) -> bool {
+        let (role, name) = (page.shown_role(node), page.shown_name(node));
         // A pointer cursor or a scroll bar may come and go.
         let is_ours = |role| matches!(role, "generic" | "scrollable" | CLICKABLE);
-        (role == self.role || is_ours(role) && is_ours(self.role)) && page.shown_name(node) == *self.name
+        // Where its row or its being alone tells what it is, a counter in its name does not.
+        let is_told = if self.needs_context { self.context.is_keyed() } else { !page.has_twins(node) };
+        let only_counts = || {
+            let steady = marks::without_counters(&name);
+            self.is_own_row && self.context.is_keyed()
+                || steady.is_some() && steady == marks::without_counters(&self.name)
+        };
+        (role == self.role || is_ours(role) && is_ours(self.role)) && (name == *self.name || is_told && only_counts())
     }
 
     fn holds(&self, page: &Page, node: usize) -> bool {
@@ -327,39 +343,9 @@ impl Meaning {
         if page.has(node, flag::UNRENDERED) {
             return page.kind(node) == Kind::Plain || page.role(node) == self.role;
         }
-        let is_alone = !self.needs_context && !page.has_twins(node);
-        self.same_role_and_name(page, node)
-            && if is_alone { !page.row_was_reused(node, &self.context) } else { self.same_context(page, node) }
-    }
-
-    fn same_context(&self, page: &Page, node: usize) -> bool {
-        page.digest(node, self.context.extent) == self.context.digest
-    }
-
-    /// The one element that now has this meaning.
-    fn heir(&self, page: &Page) -> Option<usize> {
-        let twins = page.twins(self.likeness);
-        if let ([only], false) = (twins, self.needs_context) {
-            return Some(*only).filter(|&only| !page.row_was_reused(only, &self.context));
-        }
-        let mut heirs = twins.iter().copied().filter(|&twin| self.same_context(page, twin));
-        heirs.next().filter(|_| heirs.next().is_none())
-    }
-
-    fn label(&self, row_matters: bool) -> String {
-        titled(self.role, &self.name)
-            + &if self.needs_context || row_matters { place(&self.context) } else { String::new() }
-    }
-}
-
-fn titled(role: &str, name: &str) -> String {
-    if name.is_empty() { role.to_owned() } else { format!("{role} {}", quoted(&text::clip(name, 80))) }
-}
-
-fn place(context: &Context) -> String {
-    match (context.label.as_str(), context.is_row) {
-        ("", _) => String::new(),
-        (label, true) => format!(" in row {}", quoted(label)),
-        (label, false) => format!(" near {}", quoted(label)),
+        let context = &self.context;
+        let acts_on_row = context.is_row && page.kind(node) == Kind::Button || self.is_own_row;
+        let is_listed = self.needs_context || page.has_twins(node) && page.is_listed(node, context.extent);
+        self.has_role_and_name(page, node) && (!(acts_on_row || is_listed) || page.is_in(node, context))
     }
 }

@@ -8,8 +8,9 @@ use crate::layout::{Style, lay_out};
 use crate::page::{Key, Page, flag};
 use crate::query::{Step, query};
 use crate::refs::{Found, Refs};
-use crate::snapshot::{partial_note, scope_node};
-use crate::{diff, markdown, search, snapshot, table};
+use crate::similar_targets::similar_targets;
+use crate::snapshot::scope_node;
+use crate::{account, diff, markdown, partial, search, snapshot, table, unseen};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
@@ -28,8 +29,21 @@ pub enum Request {
     Read {
         scope: Option<Key>,
         outline: bool,
+        #[serde(default)]
+        unseen: bool,
     },
+    /// What an action changed since the earlier page.
+    Account(account::Options),
     Table(Key),
+    /// For each element that holds unseen prose, its text without that.
+    SeenText(Vec<Key>),
+    /// The element of a ref or what was drawn in its place, even if the ref is stale.
+    Occupant(u64),
+    /// What a target that matched nothing may have meant.
+    Similar {
+        words: String,
+        role: Option<String>,
+    },
     Resolve(u64),
     /// Gives each element a ref; null for one that is not in the page.
     Describe(Vec<Key>),
@@ -54,8 +68,17 @@ pub enum Answer {
     Complete(Option<()>),
     Search(search::Matches),
     Diff(diff::Changes),
-    Read(String),
-    Table(table::Table),
+    Read {
+        markdown: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        partial: Option<String>,
+    },
+    Account(account::Account),
+    /// None where only a reading with boxes could tell.
+    Table(Option<table::Found>),
+    SeenText(Vec<Option<String>>),
+    Occupant(Option<Key>),
+    Similar(Vec<Found>),
     Resolve(Found),
     Describe(Vec<Option<Found>>),
     Accessible {
@@ -69,6 +92,10 @@ pub enum Answer {
 /// The answer as JSON. `earlier` is the page that a diff compares with, or that this one completes.
 pub fn answer(page: &Page, earlier: Option<&Page>, refs: &mut Refs, request: Request) -> Result<String, Failure> {
     refs.forget_oldest();
+    // A page of gathered rows has only those.
+    if !matches!(request, Request::Table(_)) {
+        refs.follow(page);
+    }
     let keys = |nodes: Vec<usize>| nodes.into_iter().map(|node| page.nodes[node].key).collect::<Vec<_>>();
     let answer = match request {
         // Showing the skim keeps the text the same, whether or not the rest had to be waited for.
@@ -82,18 +109,33 @@ pub fn answer(page: &Page, earlier: Option<&Page>, refs: &mut Refs, request: Req
         Request::Search(options) => Answer::Search(search::search(page, refs, &options)?),
         Request::Diff { saved, style, scope, limit } => {
             let lines_of = |page| scope_node(page, scope).map(|root| lay_out(page, root, style)).unwrap_or_default();
-            let before = match (saved, earlier) {
-                (Some(text), _) => diff::earlier_text(&text),
-                (None, Some(earlier)) => diff::earlier_page(earlier, refs, &lines_of(earlier)),
-                (None, None) => Vec::new(),
-            };
-            Answer::Diff(diff::changes(page, refs, &before, &lines_of(page), limit))
+            let earlier = earlier.filter(|_| saved.is_none());
+            let (lines, earlier_lines) = (lines_of(page), earlier.map(lines_of).unwrap_or_default());
+            let before = saved.map_or_else(|| diff::earlier_page(&earlier_lines), |text| diff::earlier_text(&text));
+            let mut edits = diff::aligned(&before, &lines);
+            if let Some(earlier) = earlier {
+                diff::relist_controls(earlier, &earlier_lines, page, &lines, refs, &mut edits);
+            }
+            Answer::Diff(diff::print(page, refs, &before, &lines, &edits, limit))
         }
-        Request::Read { scope, outline } => {
-            let write = if outline { markdown::outline } else { markdown::markdown };
-            Answer::Read(partial_note(page) + &write(page, scope_node(page, scope)?))
+        Request::Account(options) => Answer::Account(account::account(page, earlier.unwrap_or(page), refs, &options)),
+        Request::Read { scope, outline, unseen } => {
+            let root = scope_node(page, scope)?;
+            let partial = page.partial(root);
+            let notes = partial::note(partial.as_deref())
+                + &if unseen || outline { String::new() } else { unseen::note(page, root) };
+            let text = if outline { markdown::outline(page, root) } else { markdown::markdown(page, root, unseen) };
+            Answer::Read { markdown: if notes.is_empty() { text } else { format!("{notes}\n{text}") }, partial }
         }
         Request::Table(key) => Answer::Table(table::table_at(page, scope_node(page, Some(key))?)?),
+        Request::SeenText(keys) => {
+            Answer::SeenText(keys.into_iter().map(|key| unseen::seen_text(page, page.find(key)?)).collect())
+        }
+        Request::Occupant(number) => Answer::Occupant(refs.occupant(page, number).map(|node| page.nodes[node].key)),
+        Request::Similar { words, role } => {
+            let similar = similar_targets(page, &words, role.as_deref());
+            Answer::Similar(similar.into_iter().map(|node| refs.found(page, node)).collect())
+        }
         Request::Resolve(number) => Answer::Resolve(refs.resolve(page, number)?),
         Request::Describe(keys) => {
             let found = keys.into_iter().map(|key| page.find(key).map(|node| refs.found(page, node)));

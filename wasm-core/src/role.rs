@@ -1,5 +1,7 @@
 //! Roles by WAI-ARIA and HTML-AAM, and how each is laid out.
 
+use std::collections::HashSet;
+
 use crate::page::{Page, flag};
 
 /// The role we give to something that takes clicks and has none.
@@ -49,13 +51,26 @@ const ARIA_ROLES: &[&str] = &[
     "treegrid", "treeitem",
 ];
 
+/// What a drawing is made of. Each is its own role.
+pub const SHAPES: [&str; 7] = ["rect", "circle", "ellipse", "line", "polyline", "polygon", "path"];
+
 /// Whether a line of a snapshot can start with this word.
 pub fn starts_lines(word: &str) -> bool {
     ARIA_ROLES.binary_search(&word).is_ok()
         || matches!(
             word,
-            CLICKABLE | "scrollable" | "iframe" | "canvas" | "video" | "audio" | "options" | "page" | "text"
+            CLICKABLE
+                | "scrollable"
+                | "iframe"
+                | "canvas"
+                | "video"
+                | "audio"
+                | "options"
+                | "page"
+                | "text"
+                | "drawing"
         )
+        || SHAPES.contains(&word)
 }
 
 pub fn assign(page: &mut Page) {
@@ -76,6 +91,10 @@ pub fn assign(page: &mut Page) {
         if page.is_true(node, "aria-hidden") && !matches!(page.tag(node), "html" | "body") {
             page.nodes[node].flags |= flag::ARIA_HIDDEN;
         }
+        // What a control opens may stand inside it, and is no part of its label.
+        if matches!(role, "listbox" | "menu" | "tree" | "dialog") && page.tag(node) != "select" {
+            page.nodes[node].flags &= !(flag::IN_CONTROL | flag::IN_TARGET);
+        }
         page.nodes[node].role = role;
         page.nodes[node].kind = kind;
     }
@@ -84,13 +103,21 @@ pub fn assign(page: &mut Page) {
 /// Marks what takes clicks without saying so in its role. True if there was any.
 pub fn assign_clickables(page: &mut Page) -> bool {
     let mut found = false;
+    let faces = faces_of_lists(page);
     for node in 1..page.nodes.len() {
-        if page.is_text(node) || !takes_clicks(page, node) {
+        if page.is_text(node) || !takes_clicks(page, node) || faces.contains(&node) {
             continue;
         }
         found = true;
         let is_entry = |&child: &usize| matches!(page.kind(child), Kind::Row | Kind::Item);
-        let entries: Vec<usize> = page.children(node).filter(is_entry).collect();
+        let mut entries: Vec<usize> = page.children(node).filter(is_entry).collect();
+        if page.kind(node) == Kind::Plain && is_part_of_grid(page, node) {
+            entries = page.outermost(node, |inner| page.kind(inner) == Kind::Row);
+            // A grid's viewports and sizers listen for their own ends.
+            if page.role(node) != "rowgroup" && !page.has(node, flag::POINTER) {
+                continue;
+            }
+        }
         if entries.is_empty() || page.kind(node) != Kind::Plain {
             mark_clickable(page, node);
             continue;
@@ -103,6 +130,25 @@ pub fn assign_clickables(page: &mut Page) -> bool {
         }
     }
     found
+}
+
+/// The labels of custom lists and the boxes around their inputs, which are one control with them.
+fn faces_of_lists(page: &Page) -> HashSet<usize> {
+    let lists = (1..page.nodes.len()).filter(|&node| page.role(node) == "combobox");
+    let boxes = |list| {
+        page.related(list, ".face").flat_map(move |face| {
+            let says_no_more = move |&above: &usize| page.inside(above).text <= page.inside(face).text;
+            page.ancestors(list).take(8).take_while(says_no_more)
+        })
+    };
+    let labels = lists.clone().flat_map(|list| page.related(list, ".labelledby"));
+    lists.flat_map(boxes).chain(labels.filter(|&label| !page.has(label, flag::POINTER))).collect()
+}
+
+fn is_part_of_grid(page: &Page, node: usize) -> bool {
+    let is_in_table = page.ancestors(node).take(12).find(|&above| matches!(page.kind(above), Kind::Table | Kind::Row));
+    is_in_table.is_some_and(|above| page.kind(above) == Kind::Table)
+        && (node..page.end(node)).take(200).any(|inner| page.kind(inner) == Kind::Row)
 }
 
 fn mark_clickable(page: &mut Page, node: usize) {
@@ -123,7 +169,7 @@ pub fn is_also_clickable(page: &Page, node: usize) -> bool {
 
 fn takes_clicks(page: &Page, node: usize) -> bool {
     let kind = page.kind(node);
-    if kind.is_target() || matches!(kind, Kind::Table | Kind::Frame) || page.has(node, flag::UNREAD) {
+    if kind.is_target() || matches!(kind, Kind::Table | Kind::Frame) || page.has(node, flag::UNREAD | flag::DECOY) {
         return false;
     }
     let inside = page.inside(node);
@@ -141,14 +187,22 @@ fn takes_clicks(page: &Page, node: usize) -> bool {
         || (kind != Kind::Container
             && inside.controls == 0
             && !page.has(node, flag::SCROLLS)
+            // An empty one only catches the focus on its way out.
+            && (page.end(node) > node + 1 || page.role(node) != "none" && page.attribute(node, "role").is_none())
             && page.attribute(node, "tabindex").is_some_and(|index| !index.starts_with('-')));
     let modest = inside.text <= LISTENER_TEXT_LIMIT && inside.controls <= 3 && inside.structures == 0;
-    if !(page.has(node, flag::POINTER) || listens && modest) {
+    if !(page.has(node, flag::POINTER) || listens && modest) || is_scroll_bar(page, node) {
         return false;
     }
     // The label of a button is part of the button; an icon with a listener of its own is not.
     let part_of_target = page.has(node, flag::IN_TARGET) && page.attribute(node, "onclick").is_none();
     !only_wraps_a_control(page, node) && !part_of_target
+}
+
+/// One of the page's own making, or its thumb. `scroll` serves better.
+fn is_scroll_bar(page: &Page, node: usize) -> bool {
+    let says_so = |each| page.attribute(each, ".clues").is_some_and(|clues| clues.contains("scrollbar"));
+    page.inside(node).text == 0 && (says_so(node) || says_so(page.nodes[node].parent))
 }
 
 fn only_wraps_a_control(page: &Page, node: usize) -> bool {
@@ -255,6 +309,7 @@ fn implicit(page: &Page, node: usize) -> &'static str {
         "dd" => "definition",
         "math" => "math",
         "html" => "document",
+        tag if has(".colour") => SHAPES.into_iter().find(|&shape| shape == tag).unwrap_or("generic"),
         _ => "generic",
     }
 }

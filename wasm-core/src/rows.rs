@@ -1,9 +1,8 @@
-//! Chooses the text that tells a control from its twins: its row, its card or its group.
+//! Finds the part of the page that a control belongs to: its row, its card or its group.
 
-use crate::meaning::{Basis, Context, Extent, ROW_NODE_LIMIT, ROW_TEXT_LIMIT};
-use crate::page::{Page, flag};
+use crate::meaning::{Extent, ROW_NODE_LIMIT, ROW_TEXT_LIMIT};
+use crate::page::Page;
 use crate::role::{CLICKABLE, Kind};
-use crate::text::Digest;
 
 /// How far up a row is looked for.
 const LEVEL_LIMIT: usize = 24;
@@ -14,53 +13,21 @@ const CARD_TEXT_LIMIT: usize = 400;
 const TWIN_REACH: usize = 6;
 
 impl Page {
-    /// The least that reads differently around the nearby twins. More would go stale for less reason.
-    pub(crate) fn context(&self, node: usize) -> Context {
-        if let Some(extent) = self.named_group(node) {
-            return self.context_at(node, extent);
+    pub(crate) fn extent(&self, node: usize) -> Extent {
+        if self.is_own_row(node) {
+            return Extent::up(0);
         }
-        let kind = self.kind(node);
-        // Articles repeat thousands of links, and few of those are the actions of a list.
-        if kind == Kind::Link && self.item_levels(node).is_none() {
-            return self.context_at(node, self.nearest(node));
+        if !self.has_twins(node) {
+            return self.nearest(node);
         }
-        let everything = |node| Extent { basis: Basis::Everything, ..self.item(node) };
-        let widening: [&dyn Fn(usize) -> Extent; 4] =
-            [&|node| self.nearest(node), &|node| self.item(node), &everything, &|node| {
-                self.with_siblings(node, everything(node))
-            }];
-        let card = self.card(node, self.nearest(node));
-        let reach = if kind == Kind::Link { 1 } else { TWIN_REACH };
-        let others = self.nearby_twins(node, reach).filter(|&twin| !self.contains(card, twin));
-        let least = match kind {
-            Kind::Link | Kind::Field => 0,
-            _ if others.clone().any(|twin| self.is_named_by_control(node, twin)) => 2,
-            _ => 1,
-        };
-        let telling = widening[least..].iter().find_map(|extent_of| {
-            let context = self.context_at(node, extent_of(node));
-            let differs = |twin| self.digest(twin, extent_of(twin)) != context.digest;
-            (context.digest != Digest::EMPTY && others.clone().all(differs)).then_some(context)
-        });
-        telling.unwrap_or_else(|| self.context_at(node, everything(node)))
+        self.named_group(node).unwrap_or_else(|| self.item(node))
     }
 
-    /// Whether a row that a control is alone in now starts with another word, or its text has gone to another row.
-    pub(crate) fn row_was_reused(&self, node: usize, was: &Context) -> bool {
-        let row = self.card(node, was.extent);
-        if !was.is_row || self.kind(node) != Kind::Button || was.label.is_empty() || !self.is_row(row) {
-            return false;
-        }
-        let label = self.context_at(node, was.extent).label;
-        // Digits tick; a row's first word does not.
-        let first_word =
-            |label: &str| label.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()).map(str::to_owned);
-        let has_old_label = |other: usize| {
-            let text = self.text(other, was.label.len());
-            text.strip_prefix(&was.label).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
-        };
-        let mut others = self.children(self.nodes[row].parent).filter(|&other| other != row);
-        label != was.label && (first_word(&label) != first_word(&was.label) || others.any(has_old_label))
+    /// Whether it has twins that only their text tells from it. Those in other parts of a page differ by their place.
+    pub(crate) fn is_listed(&self, node: usize, extent: Extent) -> bool {
+        // Articles repeat thousands of links, and few of those are the actions of a list.
+        let is_in_row = || self.kind(node) != Kind::Link && (extent.by_name || self.is_row(self.card(node, extent)));
+        self.item_levels(node).is_some() || self.has_twins(node) && is_in_row()
     }
 
     /// How far up the element's own item is, where a twin has the same place in an item beside it.
@@ -84,7 +51,7 @@ impl Page {
     }
 
     /// For an item that is a run of siblings. Which side of the control they belong to cannot be known.
-    fn with_siblings(&self, node: usize, extent: Extent) -> Extent {
+    pub(crate) fn with_siblings(&self, node: usize, extent: Extent) -> Extent {
         let card = self.card(node, extent);
         let is_own = |&sibling: &usize| !self.nearby_twins(node, 1).any(|twin| self.contains(sibling, twin));
         Extent {
@@ -92,23 +59,6 @@ impl Page {
             siblings_after: self.later_siblings(card).take(SIBLING_LIMIT).take_while(is_own).count(),
             ..extent
         }
-    }
-
-    /// Whether the names of two rows are on buttons of their own, or in fields beside mere numbers.
-    fn is_named_by_control(&self, node: usize, twin: usize) -> bool {
-        let has_letters = |piece: &str| piece.contains(char::is_alphabetic);
-        let controls = |node| {
-            let pieces = self.pieces(node, Extent { basis: Basis::Everything, ..self.item(node) });
-            pieces.filter(|&(source, _)| self.has(source, flag::IN_CONTROL) || self.kind(source) == Kind::Field)
-        };
-        let is_name = |source: usize| match self.ancestors(source).find(|&above| self.kind(above) == Kind::Button) {
-            Some(button) => !self.has_twins(button),
-            None => !self.pieces(node, self.item(node)).any(|(_, piece)| has_letters(piece)),
-        };
-        let mut pairs = controls(node).zip(controls(twin));
-        pairs.any(|((source, own), (other, theirs))| {
-            own != theirs && has_letters(own) && is_name(source) && is_name(other)
-        })
     }
 
     /// The group whose name tells a field from its twins, unless the field is in a row.
@@ -127,7 +77,7 @@ impl Page {
         let tells_apart =
             !self.nearby_twins(node, TWIN_REACH).any(|twin| self.contains(group, twin) || same_name(twin));
         // Without twins there is no knowing whether the name would tell them apart.
-        (tells_apart && self.has_twins(node)).then_some(Extent { basis: Basis::GroupName, ..Extent::up(levels_up) })
+        (tells_apart && self.has_twins(node)).then_some(Extent { by_name: true, ..Extent::up(levels_up) })
     }
 
     fn holds_other_field(&self, card: usize, node: usize) -> bool {
@@ -135,7 +85,7 @@ impl Page {
     }
 
     /// Up to `reach` twins on each side.
-    fn nearby_twins(&self, node: usize, reach: usize) -> impl Iterator<Item = usize> + Clone {
+    pub(crate) fn nearby_twins(&self, node: usize, reach: usize) -> impl Iterator<Item = usize> + Clone {
         let twins = self.twins(self.likeness(node));
         let before = twins.partition_point(|&twin| twin < node);
         let after = twins.partition_point(|&twin| twin <= node);

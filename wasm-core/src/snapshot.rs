@@ -1,9 +1,9 @@
 //! Prints lines with their refs, within a budget, saying what was folded and how to get it.
 
-use std::collections::HashMap;
 use std::fmt::Write;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -16,6 +16,7 @@ use crate::page::{Key, Page};
 use crate::refs::{Anchor, Fold, Refs};
 use crate::role::Kind;
 use crate::text::{self, ESCAPE, counted};
+use crate::{partial, unseen};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -39,6 +40,9 @@ pub struct Snapshot {
     #[schemars(with = "std::collections::HashMap<String, ListedRef>")]
     pub refs: Map<String, Value>,
     pub folded: usize,
+    /// What the page may hold beyond this. The text says so too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub partial: Option<String>,
 }
 
 /// What a ref stands for.
@@ -113,7 +117,7 @@ impl<'a> Printer<'a> {
 }
 
 pub fn anchors(page: &Page, lines: &[Line]) -> Vec<Anchor> {
-    let mut seen: HashMap<Key, usize> = HashMap::with_capacity(lines.len());
+    let mut seen: HashMap<Key, usize> = HashMap::with_capacity_and_hasher(lines.len(), Default::default());
     let anchor = |line: &Line| {
         let key = page.nodes[line.node].key;
         let count = *seen.entry(key).and_modify(|count| *count += 1).or_default();
@@ -141,12 +145,7 @@ pub fn header(page: &Page, limit: usize) -> String {
         text::push_escaped(&mut out, &text::clip(&main.url, limit.min(300)), b"");
         out.push('\n');
     }
-    out.replace(ESCAPE, "\\") + &partial_note(page)
-}
-
-pub fn partial_note(page: &Page) -> String {
-    let limit = page.frames.iter().find_map(|frame| frame.partial.as_deref());
-    limit.map_or_else(String::new, |limit| format!("(partial: the page has {limit}, and the rest was not read)\n"))
+    out.replace(ESCAPE, "\\") + &partial::note(page.cut_short().as_deref())
 }
 
 /// Gives nothing where `page` is a skim whose unread blocks matter, and `whole` does not have them.
@@ -157,10 +156,11 @@ pub fn snapshot(
     options: &Options,
 ) -> Result<Option<Snapshot>, Failure> {
     let fold = options.fold.and_then(|number| refs.fold(number));
-    let (scope, style) = fold
-        .map_or((options.scope, options.style), |fold| (fold.scope, Style { urls: options.style.urls, ..fold.style }));
+    let (scope, style) =
+        fold.map_or((options.scope, options.style), |fold| (fold.scope, fold.style.with(options.style)));
     let budget = options.budget.unwrap_or(usize::MAX);
-    let lines = lay_out(page, scope_node(page, scope)?, style);
+    let root = scope_node(page, scope)?;
+    let lines = lay_out(page, root, style);
     let mut view = View { lines: &lines, anchors: Vec::new(), range: 0..lines.len(), scope, style };
     if let Some(fold) = fold {
         view.narrow_to(page, fold)?;
@@ -181,6 +181,9 @@ pub fn snapshot(
 
     let mut printer = Printer { whole, ..Printer::new(page, refs) };
     printer.out = header(page, budget / 8);
+    if !(style.unseen || style.interactive) && fold.is_none() {
+        printer.within(budget / 2, |printer| printer.out += &unseen::note(page, root));
+    }
     if lines.is_empty() {
         printer.out.push_str(if style.interactive { "(no controls)" } else { "(nothing is shown)" });
     }
@@ -204,7 +207,8 @@ pub fn snapshot(
         kept = view.print_start_of_first_line(&mut printer, budget, top);
     }
     let refs = if options.list_refs { printer.listed_refs() } else { Map::new() };
-    Ok(Some(Snapshot { snapshot: printer.finish(), refs, folded: kept.iter().filter(|&&kept| !kept).count() }))
+    let folded = kept.iter().filter(|&&kept| !kept).count();
+    Ok(Some(Snapshot { snapshot: printer.finish(), refs, folded, partial: page.partial(root) }))
 }
 
 /// The lines that a snapshot is about.
@@ -289,7 +293,7 @@ impl<'a> View<'a> {
             counted(lines.len(), if all(LineKind::Link) { "link" } else { "line" })
         };
         push_indent(&mut printer.out, lines[0].depth - top);
-        let _ = writeln!(printer.out, "({what} folded: snapshot @e{number})");
+        let _ = writeln!(printer.out, "({what} folded: snapshot e{number})");
     }
 
     /// For a budget too small for any whole line.

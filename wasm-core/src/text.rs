@@ -3,6 +3,9 @@
 /// Stands for a backslash of ours until a line is printed, so that search can see through it.
 pub const ESCAPE: char = '\u{4}';
 
+/// What a ref's number follows, where it is not `ref=e`.
+const REF_STARTS: [&str; 3] = ["](e", "snapshot e", "@e"];
+
 /// Characters that draw nothing or reorder what is around them, and the glyphs of icon fonts.
 fn is_unprintable(c: char) -> bool {
     c.is_control()
@@ -44,7 +47,8 @@ fn push_with(out: &mut String, text: &str, special: &[u8], guard_refs: bool) {
             push_space(out);
         } else if !is_unprintable(c) {
             // Looking at `out` also catches a ref that is spelled across several nodes.
-            let completes_ref = c == '=' && out.ends_with("ref") || c.is_ascii_digit() && out.ends_with("@e");
+            let completes_ref = c == '=' && out.ends_with("ref")
+                || c.is_ascii_digit() && out.ends_with('e') && REF_STARTS.iter().any(|start| out.ends_with(start));
             if guard_refs && completes_ref || c.is_ascii() && special.contains(&(c as u8)) {
                 out.push(ESCAPE);
             }
@@ -101,6 +105,14 @@ pub fn says(whole: &str, part: &str) -> bool {
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// With commas between its thousands.
+pub fn grouped(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
 }
 
 /// FNV-1a, which is enough to tell whether text has changed.

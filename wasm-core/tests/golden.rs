@@ -120,6 +120,6 @@ fn snapshots() {
 fn markdown() {
     check("markdown", |case| {
         let [whole, outline] = [false, true].map(|outline| case.ask(json!({ "read": { "outline": outline } })));
-        format!("{}\n\n== outline\n{}\n", whole.as_str().unwrap(), outline.as_str().unwrap())
+        format!("{}\n\n== outline\n{}\n", whole["markdown"].as_str().unwrap(), outline["markdown"].as_str().unwrap())
     });
 }

@@ -4,9 +4,10 @@ import { Failure } from '../../base/failure.js';
 import { clip, quote } from '../../base/text.js';
 import { tell } from '../../gate/index.js';
 import { arrive } from '../navigation/arrival.js';
-import { changesSince } from '../reading/changes.js';
+import { changesIn, readAfter } from '../reading/changes.js';
 import { describe } from '../reading/locate.js';
 import { pageEffects } from './page-modules.js';
+import { lookEvents, stillToCome, tracesOf } from './traces.js';
 import { within } from './waits.js';
 
 /** @import { PageEvent, Tab } from '../../gate/index.js' */
@@ -18,6 +19,9 @@ const MAX_EVENT_BYTES = 800;
 const MAX_PER_KIND = 3;
 /** For the words that the client adds. */
 const WORDING_BYTES = 60;
+const LOOK_BYTES = 160;
+/** These say themselves what their target holds afterwards. */
+const TELLS_VALUE = ['fill', 'select', 'check', 'uncheck'];
 const READ_WAIT_MS = 10_000;
 const NEW_TAB_WAIT_MS = 3000;
 
@@ -116,6 +120,10 @@ export async function accountOf(action, outcome, unsettled) {
   if (effects && !effects.hasLeft) await action.unlessLeaving(tellBlockingFields(action), READ_WAIT_MS);
   if (effects?.chooser)
     tell(tab, { kind: 'chooser', text: 'the page asks for a file: use `upload` on the same target' });
+  const isCompared = !!before && !outcome.omitsChanges && !isUnderWay && tab.mainFrame.isOpen && !tab.mainFrame.failed;
+  // The reading tells of the messages that came and went.
+  const compared = isCompared && Promise.all([readAfter(call, before), tracesOf(action)]);
+  const [reading, traces] = (compared && (await within(call, action.spare(READ_WAIT_MS), compared))) || [];
   const told = action.events.list.splice(0).map(async (each) => {
     const late =
       each instanceof Promise &&
@@ -132,10 +140,25 @@ export async function accountOf(action, outcome, unsettled) {
   );
   /** @type {Account} */
   const account = { done: outcome.done, ...outcome.extras, navigation, events, unsettled };
-  const isReadable = !isUnderWay && tab.mainFrame.isOpen && !tab.mainFrame.failed;
-  if (!before || outcome.omitsChanges || !isReadable) return account;
-  const room = Math.max(0, MAX_BYTES - WORDING_BYTES - bytesOf(account));
-  const changes = await within(call, action.spare(READ_WAIT_MS), changesSince(call, before, room));
-  if (!changes) return { ...account, unsettled: unsettled ?? 'the page was too busy to be read' };
-  return { ...account, changes: changes.lines, moreChanges: changes.more || undefined };
+  if (!reading || !before) {
+    return isCompared ? { ...account, unsettled: unsettled ?? 'the page was too busy to be read' } : account;
+  }
+  const valueIsTold = TELLS_VALUE.includes(call.op);
+  const target = traces ? { doc: traces.doc, id: traces.id } : undefined;
+  const room = Math.max(0, MAX_BYTES - WORDING_BYTES - LOOK_BYTES - bytesOf(account));
+  const changes = changesIn(reading, before, room, {
+    target,
+    valueIsTold,
+    hasNavigated: !!navigation && (effects?.hasLeft || effects?.hasNewPath),
+  });
+  if (traces && !valueIsTold && !navigation) events.push(...lookEvents(traces, changes));
+  const isQuiet = !changes.hasChanged && !valueIsTold && !navigation;
+  return {
+    ...account,
+    changes: changes.lines,
+    moreChanges: changes.more || undefined,
+    unchanged: (isQuiet && !traces?.hasChanged && !traces?.isCanvas) || undefined,
+    unsettled:
+      unsettled ?? (isQuiet ? await action.unlessLeaving(stillToCome(action, traces), READ_WAIT_MS) : undefined),
+  };
 }

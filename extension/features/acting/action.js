@@ -4,7 +4,7 @@ import { Failure, ignore } from '../../base/failure.js';
 import { aimAt, dialogFailure, gather } from '../../gate/index.js';
 import { remember } from '../reading/changes.js';
 import { Effects } from './effects.js';
-import { hookPage } from './page-hooks.js';
+import { hookPage, MAX_TIMER_MS } from './page-hooks.js';
 import { pageEffects, pagePaint } from './page-modules.js';
 import { within } from './waits.js';
 
@@ -74,6 +74,8 @@ export class Action {
     this.call = call;
     this.tab = call.tab;
     this.quiet = quiet;
+    /** A tooltip waits longer than a debounce does. */
+    this.maxTimerMs = call.op === 'hover' ? 2 * MAX_TIMER_MS : MAX_TIMER_MS;
     this.events = gather(call.tab);
     call.defer(this.events.stop);
     call.defer(call.tab.interrupted.on((failure) => this.#interrupt(failure)));
@@ -116,7 +118,7 @@ export class Action {
     aimAt(this.call, frame, id);
     const starts = [];
     if (!this.watched.has(frame)) {
-      const hooks = hookPage(frame, this.followsAnyTimer);
+      const hooks = hookPage(frame, this.followsAnyTimer, this.maxTimerMs);
       this.watched.set(frame, hooks);
       this.call.defer(() => {
         hooks.then(({ remove }) => remove());

@@ -1,6 +1,7 @@
 // Turns a checkbox, radio button or switch on or off, and reads it back.
 
 import { Failure } from '../../base/failure.js';
+import { refreshInternalsOf } from '../reading/internals.js';
 import { clickOn } from './click.js';
 import { requireUsable } from './controls.js';
 import { whenField } from './find-field.js';
@@ -43,7 +44,7 @@ export async function checkIn(action, found, wanted) {
   if (before.isRadio && !wanted)
     throw new Failure('not_actionable', `The ${label} cannot be unchecked.`, 'Check another one of its group.');
   const control = id === found.id ? found : partOf(found, id);
-  const read = () => action.unlessLeaving(page.toggleState(id));
+  const read = () => action.unlessLeaving(refreshInternalsOf(frame, id).then(() => page.toggleState(id)));
   await clickOn(action, control);
   // From mixed, the first click may lead to either state.
   if (before.state === 'mixed' && (await read())?.state === String(!wanted)) await clickPart(action, partOf(found, id));

@@ -61,6 +61,11 @@ export class Effects {
     return this.#main.documentId !== this.#before.documentId;
   }
 
+  /** Whether the page has moved itself to what a person takes for another page. */
+  get hasNewPath() {
+    return URL.parse(this.#main.url)?.pathname !== URL.parse(this.#before.url)?.pathname;
+  }
+
   get hasNavigated() {
     return this.hasLeft || this.#main.url !== this.#before.url;
   }

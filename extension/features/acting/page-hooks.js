@@ -1,5 +1,5 @@
-// Two things that only the page's own world shows: the timers that its handlers set, and `window.open`. Both are
-// wrapped for the length of an action. A page can tamper with this, so each wait has a cap and each address passes the gate.
+// What only the page's own world shows: the timers that its handlers set, the answers that it reads, and `window.open`.
+// They are wrapped for the length of an action. A page can tamper with this, so each wait has a cap and each address passes the gate.
 
 import { installInPage, webAddresses } from './page-world.js';
 
@@ -17,6 +17,8 @@ function install(maxMs, anyTimer) {
   const native = { setTimeout, clearTimeout, open };
   /** The delay of each timer, by its id. */
   const pending = new Map();
+  /** By id, when the timers are due that are too long to wait for, but may still be the action's answer. */
+  const later = new Map();
   /** @type {string[]} */
   const opened = [];
   let [depth, live] = [0, true];
@@ -33,8 +35,11 @@ function install(maxMs, anyTimer) {
       const level = depth + 1;
       // A timer that sets itself again for ever is followed for two rounds only.
       const follows = level <= 2 && (anyTimer || depth > 0 || (window.event && window.event.type !== 'message'));
-      if (!follows || typeof callback !== 'function' || delay > maxMs)
-        return native.setTimeout.call(window, callback, delay, ...rest);
+      if (!follows || typeof callback !== 'function' || delay > maxMs) {
+        const id = native.setTimeout.call(window, callback, delay, ...rest);
+        if (follows && delay <= 3000) later.set(id, performance.now() + Number(delay));
+        return id;
+      }
       const run = () => {
         depth = level;
         try {
@@ -50,6 +55,7 @@ function install(maxMs, anyTimer) {
     },
     clearTimeout(id) {
       finish(id);
+      later.delete(id);
       return native.clearTimeout.call(window, id);
     },
     open(...values) {
@@ -65,6 +71,7 @@ function install(maxMs, anyTimer) {
     },
   };
   const global = /** @type {Record<string, any>} */ (window);
+  /** @type {(() => unknown)[]} */
   const restorers = Object.entries(native).map(([name, original]) => {
     const wrapped = new Proxy(original, {
       apply: (_, self, values) => (live ? wrappers[name](...values) : Reflect.apply(original, self, values)),
@@ -72,6 +79,22 @@ function install(maxMs, anyTimer) {
     global[name] = wrapped;
     return () => global[name] === wrapped && Object.assign(global, { [name]: original });
   });
+  /** @type {string[]} */
+  const read = [];
+  for (const name of ['arrayBuffer', 'blob', 'body', 'bytes', 'clone', 'formData', 'json', 'text']) {
+    const original = Object.getOwnPropertyDescriptor(Response.prototype, name);
+    const part = original?.get ? 'get' : 'value';
+    if (!original?.configurable) continue;
+    const wrapped = new Proxy(original[part], {
+      apply(method, self, values) {
+        if (live && self instanceof Response) read.push(self.url);
+        return Reflect.apply(method, self, values);
+      },
+    });
+    Object.defineProperty(Response.prototype, name, { [part]: wrapped });
+    const isOurs = () => Object.getOwnPropertyDescriptor(Response.prototype, name)?.[part] === wrapped;
+    restorers.push(() => isOurs() && Object.defineProperty(Response.prototype, name, original));
+  }
   const remove = () => {
     live = false;
     for (const restore of restorers) restore();
@@ -80,6 +103,8 @@ function install(maxMs, anyTimer) {
   native.setTimeout.call(window, remove, 15_000);
   return {
     remove,
+    answersRead: () => read.slice(-200),
+    hasLaterTimer: () => [...later.values()].some((due) => due > performance.now()),
     takeOpened: () => opened.splice(0),
     async timersDone(upToMs = maxMs) {
       const isDue = () => [...pending.values()].some((delay) => delay <= upToMs);
@@ -93,12 +118,16 @@ function install(maxMs, anyTimer) {
 /**
  * @param {Frame} frame
  * @param {boolean} anyTimer
+ * @param {number} maxMs
  */
-export async function hookPage(frame, anyTimer) {
-  const { invoke, remove } = await installInPage(frame, install, MAX_TIMER_MS, anyTimer);
+export async function hookPage(frame, anyTimer, maxMs) {
+  const { invoke, remove } = await installInPage(frame, install, maxMs, anyTimer);
   return {
     /** @returns {Promise<boolean>} Whether there were any to wait for. */
-    timersDone: async (upToMs = MAX_TIMER_MS) => (await invoke('timersDone', upToMs)) === true,
+    timersDone: async (upToMs = maxMs) => (await invoke('timersDone', upToMs)) === true,
+    /** @returns {Promise<string[]>} */
+    answersRead: async () => [await invoke('answersRead')].flat().map(String),
+    hasLaterTimer: async () => (await invoke('hasLaterTimer')) === true,
     takeOpened: async () => webAddresses(await invoke('takeOpened')),
     remove,
   };

@@ -3,7 +3,6 @@
 import { awaitsUser, popupJoined } from '../../gate/index.js';
 import { whenRestored } from '../navigation/arrival.js';
 import { openLinks } from './links.js';
-import { MAX_TIMER_MS } from './page-hooks.js';
 import { pageEffects } from './page-modules.js';
 import { REQUEST_WAIT_MS } from './traffic.js';
 import { within } from './waits.js';
@@ -16,6 +15,7 @@ const SERVER_WAIT_MS = 15_000;
 const FRAME_LOAD_WAIT_MS = 2000;
 /** A navigation that was asked for and has not begun by now was cancelled. */
 const START_WAIT_MS = 300;
+const RECHECK_MS = 50;
 const POPUP_WAIT_MS = 1000;
 /** A timer starts a request, whose answer starts another: so many links of such a chain are followed. */
 const MAX_ROUNDS = 4;
@@ -42,11 +42,31 @@ export async function settle(action) {
     const late = await navigations(action, effects);
     if (late) return late;
     const wasBusy = effects.traffic.isBusy();
-    await tab.until(call, () => !effects.traffic.isBusy(), action.spare(requestsDue - performance.now()));
+    // A request may be given up with no event to say so.
+    while (effects.traffic.isBusy() && action.spare(requestsDue - performance.now()) > 0) {
+      await tab.until(
+        call,
+        () => !effects.traffic.isBusy(),
+        action.spare(Math.min(RECHECK_MS, requestsDue - performance.now())),
+      );
+      if (effects.traffic.hasUnstoredAnswer()) await giveUpUnread(action, effects);
+    }
     if (!isCalm || effects.traffic.isBusy() || !(hadTimers || wasBusy || wasNavigating)) break;
   }
   await popups(action, effects);
   return effects.traffic.leaveBehind() ?? (isCalm ? undefined : 'the page is still changing');
+}
+
+/**
+ * @param {Action} action
+ * @param {Effects} effects
+ */
+async function giveUpUnread(action, effects) {
+  // The page gets to the answer a moment after we hear of it.
+  await calm(action);
+  const read = Promise.all([...action.watched.values()].map(async (hooks) => (await hooks).answersRead()));
+  const addresses = await action.unlessLeaving(read, CALM_WAIT_MS);
+  if (addresses && !effects.hasLeft) effects.traffic.giveUpUnread(addresses.flat());
 }
 
 /** @param {Action} action */
@@ -64,7 +84,7 @@ async function calm(action) {
 /** @param {Action} action */
 async function timers(action) {
   const waits = [...action.watched.values()].map(async (hooks) => (await hooks).timersDone());
-  return (await action.unlessLeaving(Promise.all(waits), MAX_TIMER_MS * 2))?.some(Boolean) ?? true;
+  return (await action.unlessLeaving(Promise.all(waits), action.maxTimerMs * 2))?.some(Boolean) ?? true;
 }
 
 /**

@@ -15,7 +15,10 @@ export const coreReady = init({ module_or_path: chrome.runtime.getURL('generated
 
 /**
  * A tab's frames and their records, as `wasm-core/src/facts.rs` reads them.
- * @typedef {{frames: string, records: string}} Facts
+ * @typedef {object} Facts
+ * @property {string} frames
+ * @property {string} records
+ * @property {({doc: number, listeners: string, lastId: number} | undefined)[]} [parts] What else is known of each frame.
  */
 
 /** @type {WeakMap<Session, Reader>} */

@@ -12,6 +12,6 @@ import { readPage } from './read.js';
  */
 export async function visibleRefs(call, { wholePage = false } = {}) {
   const reading = await readPage(call, { listeners: true });
-  const keys = await selectKeys(call, { engine: 'on-screen', wholePage }, reading.ask({ controls: {} }));
+  const keys = await selectKeys(call, [{ engine: 'on-screen', wholePage }], reading.ask({ controls: {} }));
   return describeKeys(call, keys, reading);
 }

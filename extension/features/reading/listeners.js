@@ -29,8 +29,14 @@ let lastGroup = 0;
  * @returns {Promise<[walked: T, listenerRecords: string | void]>} The records only if any listener was new.
  */
 export async function lookAndWalk(frame, hurry, walk) {
-  const document = await documentOf(frame).catch(ignore);
-  const listeners = clickListeners(frame, document);
+  const family = [frame, ...frame.children.filter((child) => child.sessionId === frame.sessionId)];
+  const documents = await Promise.all(family.map((each) => documentOf(each).catch(ignore)));
+  const asked = family.map((each, index) => clickListeners(each, documents[index]).catch(() => []));
+  // Chrome lists those of a frame of the same site too. Such a node, once met from here, is no element in its own frame.
+  const listeners = Promise.all(asked).then(([all, ...inner]) => {
+    const foreign = new Set(inner.flat().map(({ node }) => node));
+    return all.filter(({ node }) => !foreign.has(node));
+  });
   return Promise.all([walk(), listeners.then((found) => markListeners(frame, found, hurry)).catch(ignore)]);
 }
 

@@ -4,7 +4,8 @@ import { DocumentGone, Failure } from '../../base/failure.js';
 import { quote } from '../../base/text.js';
 import { ownerOf, pageModule } from '../../gate/index.js';
 import { coreReady, readerOf } from './core.js';
-import { inFrames, openFrames, readPage, skimCompleted } from './read.js';
+import { nearestMatches, soughtBy, wholeVariants } from './near-matches.js';
+import { inFrames, openFrames, readPage, skimCompleted, unreadFrames } from './read.js';
 import { badTarget, parseTarget } from './target.js';
 
 /** @import { Call, Frame, PageModule } from '../../gate/index.js' */
@@ -22,8 +23,11 @@ import { badTarget, parseTarget } from './target.js';
  * @property {string} name
  * @property {string} label For messages: `button "Refund" in row "1042"`.
  * @property {boolean} secret Whether it holds a password, a card number or a one-time code.
+ * @property {boolean} decoy Whether it is there only for a screen reader, a form or autofill.
  * @property {string} fingerprint What `fingerprint(id)` of `page/fingerprint.js` gives while the meaning holds.
  */
+
+/** @typedef {{keys: Key[], reading?: Reading, found?: Found[], partial?: string}} Match `partial` says what was not looked at. */
 
 /** @type {PageModule<typeof import('../../page/select.js')>} */
 const selector = pageModule('select');
@@ -42,19 +46,21 @@ const watchers = new WeakMap();
  * @returns {Promise<Found>}
  */
 export async function locate(call, target) {
-  const match = await matchTarget(call, target);
-  const found = match.found ?? (await describeKeys(call, match.keys.slice(0, LISTED_MATCHES), match.reading));
+  const { keys, found, reading, partial } = await candidates(call, target);
   if (found.length === 0) {
+    const sought = soughtBy(parseTarget(target));
+    const nearest = sought && nearestMatches(reading ?? (await readPage(call)), sought);
+    const hint = nearest ? `Nearest: ${nearest}.` : 'Take a snapshot, or use search, to see what is there.';
     throw new Failure(
       'not_found',
-      `Nothing matches ${quote(target)}.`,
-      'Take a snapshot, or use search, to see what is there.',
+      `Nothing ${partial ? `that was read (${partial}) ` : ''}matches ${quote(target)}.`,
+      hint,
     );
   }
   if (found.length > 1) {
-    const listed = found.map(({ ref, label }) => `@${ref} ${label}`).join('; ');
-    const more = match.keys.length > LISTED_MATCHES ? `; and ${match.keys.length - LISTED_MATCHES} more` : '';
-    const message = `${quote(target)} matches ${more ? match.keys.length : found.length} elements: ${listed}${more}.`;
+    const listed = found.map(({ ref, label }) => `${ref} ${label}`).join('; ');
+    const more = keys.length > LISTED_MATCHES ? `; and ${keys.length - LISTED_MATCHES} more` : '';
+    const message = `${quote(target)} matches ${more ? keys.length : found.length} elements: ${listed}${more}.`;
     throw new Failure('ambiguous', message, 'Use one of these refs, or a narrower target.');
   }
   await tellLocated(call, target, found[0]);
@@ -79,6 +85,39 @@ export function whenLocated(call, watcher) {
 export async function tellLocated(call, target, found) {
   await watchers.get(call)?.(target, found);
   return found;
+}
+
+/**
+ * The matches of a target that has to name one element, with the first few described.
+ * @param {Call} call
+ * @param {string} target
+ */
+async function candidates(call, target) {
+  let match = await matchTarget(call, target);
+  const steps = parseTarget(target);
+  for (const whole of match.keys.length > 1 ? wholeVariants(steps) : []) {
+    const narrower = await matchSteps(call, whole, null, steps.every(isMarkup) ? undefined : match.reading);
+    if (narrower.keys.length === 0) continue;
+    match = narrower;
+    break;
+  }
+  let found = match.found ?? (await describeKeys(call, match.keys.slice(0, LISTED_MATCHES), match.reading));
+  if (found.length === 0 && match.keys.length > 0 && steps.every(isMarkup)) {
+    // The page drew it anew between the match and the reading.
+    const reading = await readPage(call, { select: steps });
+    match = { keys: reading.selected, reading };
+    found = await describeKeys(call, match.keys.slice(0, LISTED_MATCHES), reading);
+  }
+  const real = found.filter(({ decoy }) => !decoy);
+  return { ...match, found: real.length > 0 && match.keys.length <= LISTED_MATCHES ? real : found };
+}
+
+/**
+ * @param {Step} step
+ * @returns {step is Extract<Step, MarkupStep>}
+ */
+function isMarkup(step) {
+  return ['css', 'xpath', 'attribute', 'visible', 'row'].includes(step.engine);
 }
 
 /**
@@ -143,7 +182,7 @@ function withFrame(found, frames, fingerprint) {
 /**
  * @param {Call} call
  * @param {string} target
- * @returns {Promise<{keys: Key[], reading?: Reading, found?: Found[]}>}
+ * @returns {Promise<Match>}
  */
 export async function matchTarget(call, target) {
   await coreReady;
@@ -161,10 +200,11 @@ export async function matchTarget(call, target) {
  * @param {Step[]} steps
  * @param {Key[] | null} keys The elements to start from; null for the whole page.
  * @param {Reading} [reading] One that holds them.
- * @returns {Promise<{keys: Key[], reading?: Reading, found?: Found[]}>}
+ * @returns {Promise<Match>}
  */
 export async function matchSteps(call, steps, keys = null, reading = undefined) {
-  for (const step of steps) {
+  let partial;
+  for (const [place, step] of steps.entries()) {
     if (keys?.length === 0) break;
     if (step.engine === 'ref') {
       await skimCompleted(call);
@@ -195,10 +235,14 @@ export async function matchSteps(call, steps, keys = null, reading = undefined) 
     ) {
       reading ??= await readPage(call, { include: keys ?? [] });
       keys = /** @type {Key[]} */ (reading.ask({ query: { scopes: keys, step } }));
-    } else {
-      keys = await selectKeys(call, /** @type {MarkupStep} */ (step), keys);
+      partial ??= reading.partial;
+    } else if (place === 0 || !isMarkup(steps[place - 1])) {
+      const end = steps.findIndex((later, at) => at > place && !isMarkup(later));
+      const run = /** @type {MarkupStep[]} */ (steps.slice(place, end < 0 ? undefined : end));
+      const selected = await selectKeys(call, run, keys, !!reading);
+      [keys, partial] = [selected, partial ?? selected.partial];
       // Markup can match what is not rendered, and so was not read.
-      if (step.engine !== 'visible' && step.engine !== 'row') reading = undefined;
+      if (run.some(({ engine }) => engine !== 'visible' && engine !== 'row')) reading = undefined;
     }
   }
   // An earlier ref to the same element must not leave its fingerprint behind.
@@ -206,21 +250,27 @@ export async function matchSteps(call, steps, keys = null, reading = undefined) 
     const frame = reading.frames.get(keys[0].doc);
     if (frame) await call.race(fingerprints(frame).unwatch([keys[0].id]));
   }
-  return { keys: keys ?? [], reading };
+  return { keys: keys ?? [], reading, partial };
 }
 
 /**
  * @param {Call} call
- * @param {MarkupStep} step
+ * @param {MarkupStep[]} steps
  * @param {Key[] | null} scopes
- * @returns {Promise<Key[]>}
+ * @param {boolean} [wereShown] A reading has just shown the scopes, so one that has been redrawn since is visible.
+ * @returns {Promise<Key[] & {partial?: string}>}
  */
-export async function selectKeys(call, step, scopes) {
-  const results = await inFrames(call, openFrames(call.tab), (frame) => selector(frame).select(step, scopes));
-  if ('source' in step && results.some((result) => result?.invalid)) {
-    throw badTarget(step.source, `is not valid ${step.engine === 'css' ? 'CSS' : 'XPath'}`);
-  }
-  return results.flatMap((result) => result?.ids.map((id) => ({ doc: result.doc, id })) ?? []);
+export async function selectKeys(call, steps, scopes, wereShown = false) {
+  const frames = openFrames(call.tab);
+  const results = await inFrames(call, frames, (frame) => selector(frame).select(steps, scopes));
+  const bad = steps[results.find((result) => result?.invalid !== undefined)?.invalid ?? -1];
+  if (bad && 'source' in bad) throw badTarget(bad.source, `is not valid ${bad.engine === 'css' ? 'CSS' : 'XPath'}`);
+  const keepsGone = wereShown && steps.every((step) => step.engine === 'visible' && step.visible);
+  const keys = results.flatMap((result) =>
+    result ? [...result.ids, ...(keepsGone ? result.gone : [])].map((id) => ({ doc: result.doc, id })) : [],
+  );
+  const hasAnswered = (/** @type {Key} */ { doc }) => results.some((result) => result?.doc === doc);
+  return Object.assign(keys, { partial: scopes?.every(hasAnswered) ? undefined : unreadFrames(frames, results) });
 }
 
 /**

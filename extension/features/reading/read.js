@@ -1,14 +1,16 @@
 // Reads every open frame of a tab into one tree.
 
 import { DocumentGone, ignore } from '../../base/failure.js';
-import { ownerOf, pageModule, pdfFailure } from '../../gate/index.js';
+import { quote } from '../../base/text.js';
+import { ownerOf, pageModule, pdfFailure, tell } from '../../gate/index.js';
 import { ask, coreReady } from './core.js';
+import { refreshInternals } from './internals.js';
 import { lookAndWalk } from './listeners.js';
 import { noteVisit } from './visits.js';
 
 /** @import { Call, ClosedFrame, Frame, PageModule, Tab } from '../../gate/index.js' */
 /** @import { CoreRequests, FrameInfo } from '../../generated/contract.js' */
-/** @import { Wanted } from '../../page/collector.js' */
+/** @import { Wanted } from '../../page/collector-walk.js' */
 /** @import { Facts } from './core.js' */
 
 /**
@@ -36,6 +38,21 @@ const completions = new WeakMap();
 
 export class Reading {
   #readRest;
+  /**
+   * The limit at which the collector stopped.
+   * @type {string | undefined}
+   */
+  limit;
+  /**
+   * Why it may lack what the session could have seen.
+   * @type {string | undefined}
+   */
+  partial;
+  /**
+   * What `Wanted.select` matched.
+   * @type {Key[]}
+   */
+  selected = [];
 
   /**
    * @param {Call} call
@@ -133,13 +150,14 @@ export async function inFrames(call, [main, ...others], work) {
 /**
  * @param {Call} call
  * @param {Wanted} [wanted]
+ * @param {Facts} [earlier] The listeners are looked for only in frames that have new elements since then.
  * @returns {Promise<Reading>}
  */
-export async function readPage(call, wanted = {}) {
+export async function readPage(call, wanted = {}, earlier = undefined) {
   await skimCompleted(call);
   for (let triesLeft = 3; ; triesLeft--) {
     try {
-      return await readOnce(call, wanted);
+      return await readOnce(call, wanted, earlier);
     } catch (error) {
       if (!(error instanceof DocumentGone) || triesLeft === 0) throw error;
     }
@@ -149,8 +167,9 @@ export async function readPage(call, wanted = {}) {
 /**
  * @param {Frame} frame
  * @param {Wanted} wanted
+ * @param {Facts} [earlier]
  */
-async function collectFrame(frame, wanted) {
+async function collectFrame(frame, wanted, earlier) {
   // Asking first whether the listeners need a look costs a small page more than the look.
   const isSmall = smallDocuments.get(frame) === frame.documentId;
   let collected = wanted.listeners && isSmall ? null : await collector(frame).collect(wanted);
@@ -159,6 +178,16 @@ async function collectFrame(frame, wanted) {
     const [walked, listeners] = await lookAndWalk(frame, Boolean(wanted.screen), walk);
     collected = walked && { ...walked, listeners: listeners ?? walked.listeners };
   }
+  const { doc, lastId, custom, messages } = collected;
+  for (const { kind, text } of messages)
+    tell(frame.tab, { kind: 'message', text: `${kind}, now gone: ${quote(text, 200)}` });
+  if (earlier && lastId > (earlier.parts?.find((part) => part?.doc === doc)?.lastId ?? 0)) {
+    const [, listeners] = await lookAndWalk(frame, true, async () => {});
+    collected.listeners = listeners ?? collected.listeners;
+  }
+  if (await refreshInternals(frame, custom).catch(ignore)) {
+    collected = (await collector(frame).collect({ ...wanted, listeners: false })) ?? collected;
+  }
   smallDocuments.set(frame, collected.facts.length < SMALL_FACTS ? frame.documentId : undefined);
   return collected;
 }
@@ -166,8 +195,9 @@ async function collectFrame(frame, wanted) {
 /**
  * @param {Call} call
  * @param {Wanted} wanted
+ * @param {Facts} [earlier]
  */
-async function readOnce(call, wanted) {
+async function readOnce(call, wanted, earlier) {
   const { tab } = call;
   const open = openFrames(tab);
   const unread = open.flatMap((frame) => [
@@ -181,7 +211,7 @@ async function readOnce(call, wanted) {
   const results = await inFrames(call, all, async (frame) => {
     const index = all.indexOf(frame);
     ownerIds[index] = await owners[index];
-    return open[index] && collectFrame(open[index], frame.parent ? { ...wanted, skim: 0 } : wanted);
+    return open[index] && collectFrame(open[index], frame.parent ? { ...wanted, skim: 0 } : wanted, earlier);
   });
   if (results[0]?.isPdf) throw pdfFailure(tab);
   await coreReady;
@@ -204,6 +234,7 @@ async function readOnce(call, wanted) {
   const gather = () => ({
     frames: JSON.stringify(infos),
     records: results.map((each) => (each?.facts ? each.listeners + each.facts : 'C')).join('\x7fF\x7f'),
+    parts: results.map((each) => each && { doc: each.doc, listeners: each.listeners, lastId: each.lastId }),
   });
   const readRest = async () => {
     const rest = await collector(open[0]).collectRest();
@@ -222,8 +253,25 @@ async function readOnce(call, wanted) {
   noteVisit(tab, [...frames.keys()]);
   const fingerprint = results.map((each) => each?.fingerprint).join('');
   const reading = new Reading(call, facts, frames, fingerprint, results[0]?.isWhole ? undefined : readRest);
+  const limit = results.find((each) => each?.partial)?.partial;
+  reading.limit = limit && `the page has ${limit}`;
+  reading.partial = reading.limit ?? unreadFrames(open, results);
+  reading.selected = results.flatMap((each) => each?.selected?.ids.map((id) => ({ doc: each.doc, id })) ?? []);
   latestReading.set(call, reading);
   return reading;
+}
+
+/**
+ * Why some frames that the session may use have no result, if any has none.
+ * @param {Frame[]} open
+ * @param {unknown[]} results
+ */
+export function unreadFrames(open, results) {
+  if (open.some((frame) => frame.children.some((child) => !open.includes(child))))
+    return `the page has over ${FRAME_LIMIT} frames`;
+  const isSilent = (/** @type {Frame} */ frame, /** @type {number} */ index) =>
+    !results[index] && !frame.failed && !!frame.tab.frame(frame.id);
+  return open.some(isSilent) ? 'a frame did not answer' : undefined;
 }
 
 /**

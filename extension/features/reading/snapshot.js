@@ -1,10 +1,10 @@
-// `snapshot` and `diff snapshot`, and the other reads of a whole page: `search`, `read` and `table`.
+// `snapshot` and `diff snapshot`, and the other reads of a whole page: `search` and `read`.
 
 import { Failure, ignore } from '../../base/failure.js';
 import { openFrameIn } from '../../gate/index.js';
 import { coreReady, readerOf } from './core.js';
 import { locate } from './locate.js';
-import { lastReading, readPage } from './read.js';
+import { readPage } from './read.js';
 import { refNumber } from './target.js';
 
 /** @import { Call, Tab } from '../../gate/index.js' */
@@ -13,7 +13,7 @@ import { refNumber } from './target.js';
 
 /**
  * What each tab's last snapshot was made from, and how.
- * @type {WeakMap<Tab, {page: Reading, style: {interactive?: boolean, urls?: boolean, compact?: boolean}, scope?: Key}>}
+ * @type {WeakMap<Tab, {page: Reading, style: Partial<Record<'interactive' | 'urls' | 'compact' | 'boxes' | 'unseen', boolean>>, scope?: Key}>}
  */
 const lastSnapshots = new WeakMap();
 
@@ -33,15 +33,23 @@ async function scopeOf(call, target) {
  * @param {Call} call
  * @param {Ops['snapshot']['params']} params
  */
-export async function snapshot(call, { target, interactive, urls, compact, depth, budget, listRefs }) {
+export async function snapshot(call, { target, interactive, urls, compact, boxes, unseen, depth, budget, listRefs }) {
   await coreReady;
   const number = refNumber(target ?? '');
-  const fold = number !== undefined && readerOf(call.session).isFold(number) ? number : undefined;
+  const folded = number === undefined ? null : JSON.parse(readerOf(call.session).foldStyle(number));
+  const fold = folded ? number : undefined;
   const scope = fold ? undefined : await scopeOf(call, target);
   const screen = Boolean(budget) && !scope && !fold;
   const skim = screen && !interactive && typeof depth !== 'number' ? budget : 0;
-  const wanted = { screen, urls, listeners: true, include: scope && [scope] };
-  const style = { interactive, urls, compact };
+  const facts = { urls: urls || folded?.urls, boxes: boxes || folded?.boxes };
+  const wanted = {
+    screen,
+    ...facts,
+    listeners: true,
+    shows: !scope && !fold && !interactive,
+    include: scope && [scope],
+  };
+  const style = { interactive, urls, compact, boxes, unseen };
   /** @type {Pick<CoreRequests, 'snapshot'>} */
   const request = { snapshot: { ...style, scope, fold, depth, budget, listRefs } };
   let page = await readPage(call, { ...wanted, skim });
@@ -76,7 +84,7 @@ export async function diffSnapshot(call, { saved, selector, budget }) {
   }
   const style = last?.style ?? {};
   const scope = (await scopeOf(call, selector)) ?? (hasSaved ? undefined : last?.scope);
-  const page = await readPage(call, { urls: style.urls, listeners: true });
+  const page = await readPage(call, { urls: style.urls, boxes: style.boxes, listeners: true, shows: !scope });
   const changes = page.ask({ diff: { saved, style, scope, limit: budget } }, last?.page.facts);
   // What did not fit, or lies outside the selector, is still news next time.
   if (!hasSaved && changes.more === 0 && (!selector || last?.scope))
@@ -96,16 +104,8 @@ export async function search(call, params) {
  * @param {Call} call
  * @param {Ops['read']['params']} params
  */
-export async function readMarkdown(call, { target, outline = false }) {
+export async function readMarkdown(call, { target, outline = false, unseen }) {
   const scope = await scopeOf(call, target);
-  return { markdown: (await readPage(call, { urls: !outline })).ask({ read: { scope, outline } }) };
-}
-
-/**
- * @param {Call} call
- * @param {Ops['table']['params']} params
- */
-export async function readTable(call, { target }) {
-  const { doc, id } = await locate(call, target);
-  return /** @type {Reading} */ (lastReading(call)).ask({ table: { doc, id } });
+  const page = await readPage(call, { urls: !outline, shows: !scope && !outline });
+  return page.ask({ read: { scope, outline, unseen } });
 }

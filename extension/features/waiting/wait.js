@@ -6,7 +6,7 @@ import { clip, quote } from '../../base/text.js';
 import { admitPage } from '../../gate/index.js';
 import { evaluate } from '../debug/eval.js';
 import { holdPainting } from '../pictures/painting.js';
-import { countMatches } from '../reading/locate.js';
+import { presenceOf } from '../reading/presence.js';
 import { msSinceNetworkActivity } from './network-idle.js';
 
 /** @import { Call } from '../../gate/index.js' */
@@ -44,11 +44,11 @@ async function poll(call, what, isMet) {
 async function isInState(call, target, state) {
   const wantsPresence = state === 'visible' || state === 'attached';
   const bySight = state === 'visible' || state === 'hidden';
-  const matches = await countMatches(call, bySight ? `${target} >> visible=true` : target).catch((error) => {
-    if (error.code !== 'stale_ref' || wantsPresence) throw error;
-    return 0;
-  });
-  return matches > 0 === wantsPresence;
+  const { isThere, partial, stale } = await presenceOf(call, target, bySight);
+  if (stale && wantsPresence && !isThere) throw stale;
+  const isUnknown = !isThere && partial;
+  call.obstacle = isUnknown ? new Failure('timeout', `Timed out, and the read is partial: ${partial}.`) : undefined;
+  return !isUnknown && isThere === wantsPresence;
 }
 
 /**

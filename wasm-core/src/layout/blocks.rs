@@ -3,9 +3,13 @@
 use std::fmt::Write;
 
 use super::{Closing, Layout};
-use crate::control::{heading_level, is_named_by_author, push_role_and_name, push_states, push_url};
+use crate::control::{
+    heading_level, is_named_by_author, push_box, push_guess, push_role_and_name, push_states, push_url,
+};
+use crate::hint::hint;
 use crate::line::{LineKind, REF};
 use crate::page::flag;
+use crate::partial::share_of_rows;
 use crate::role::{Kind, is_also_clickable};
 use crate::text::{self, push_escaped};
 
@@ -53,7 +57,13 @@ impl Layout<'_> {
             || is_also_clickable(page, node)
             || !matches!(page.role(node), "article" | "group" | "alert" | "status" | "tooltip" | "list" | "generic");
         if has_ref {
+            push_box(&mut text, page, node);
             text.push(REF);
+        }
+        if let Some((drawn, all)) = page.drawn_rows(node) {
+            let _ = write!(text, " ({} drawn: table)", share_of_rows(drawn, all));
+        } else if page.attribute(node, ".gaps").is_some() {
+            text.push_str(" (drawn in part: get value)");
         }
         if self.style.urls {
             push_url(&mut text, page, node);
@@ -133,7 +143,8 @@ impl Layout<'_> {
                     own.strip_suffix(&page.text(*button, ONE_LINE_LIMIT)).filter(|rest| text::has_words(rest));
                 own.truncate(without.map_or(own.len(), |rest| rest.trim_end().len()));
             }
-            push_escaped(&mut text, if own.is_empty() { page.name(node) } else { &own }, b"\"\\");
+            let goes_by_name = own.is_empty() && (page.inside(node).unseen == 0 || self.style.unseen);
+            push_escaped(&mut text, if goes_by_name { page.name(node) } else { &own }, b"\"\\");
             beneath = std::mem::take(&mut targets);
         }
         if text.len() > HEADING_START.len() {
@@ -213,6 +224,10 @@ impl Layout<'_> {
         text.truncate(text.trim_end_matches(' ').len());
         push_states(text, page, node);
         if is_also_clickable(page, node) {
+            if let Some((kind, guess)) = hint(page, node).filter(|_| page.inside(node).controls == 0) {
+                push_guess(text, kind, &guess);
+            }
+            push_box(text, page, node);
             text.push(REF);
             self.run.targets.push(node);
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::{Closing, Layout};
-use crate::control::{is_named_by_author, push_content, push_control, push_role_and_name, push_states, push_url};
+use crate::control::{may_show_more, push_box, push_content, push_control, push_role_and_name, push_states, push_url};
 use crate::line::{LINK_END, LINK_START, LineKind};
 use crate::name::NAME_LIMIT;
 use crate::page::{Page, flag};
@@ -15,7 +15,7 @@ use crate::text::{self, push_escaped, push_quoted};
 const LEAF_TEXT_LIMIT: usize = 1000;
 const OPTIONS_PER_LINE: usize = 20;
 
-/// The labels, legends and captions whose text a name already says.
+/// The labels, legends and captions whose text a control's line already says.
 pub fn spoken_labels(page: &Page) -> HashSet<usize> {
     let mut spoken = HashSet::new();
     for node in (0..page.nodes.len()).filter(|&node| page.is_shown(node)) {
@@ -26,7 +26,7 @@ pub fn spoken_labels(page: &Page) -> HashSet<usize> {
             }
         };
         match page.kind(node) {
-            Kind::Button | Kind::Field => {
+            Kind::Button | Kind::Field if !page.has(node, flag::DECOY) => {
                 page.labels.get(&node).into_iter().flatten().copied().for_each(&mut consider);
                 if page.kind(node) == Kind::Field || page.tag(node) == "input" {
                     page.related(node, ".labelledby").for_each(consider);
@@ -36,6 +36,10 @@ pub fn spoken_labels(page: &Page) -> HashSet<usize> {
                 page.children(node).find(|&child| page.tag(child) == "legend").into_iter().for_each(consider);
             }
             _ => {}
+        }
+        // A list's value says what its box shows.
+        if page.role(node) == "combobox" {
+            spoken.extend(page.related(node, ".face"));
         }
     }
     spoken
@@ -60,7 +64,8 @@ impl Layout<'_> {
             }
             _ => inside.structures > 0,
         };
-        if is_document || inside.text > LEAF_TEXT_LIMIT && page.tag(node) != "select" {
+        let hides_prose = self.style.unseen && page.unseen_passages(node) > 0;
+        if is_document || hides_prose || inside.text > LEAF_TEXT_LIMIT && page.tag(node) != "select" {
             return Some(self.enter_container(node));
         }
 
@@ -91,7 +96,8 @@ impl Layout<'_> {
         run.targets.push(node);
         let mut extras = String::new();
         push_states(&mut extras, page, node);
-        if is_named_by_author(page, node) {
+        push_box(&mut extras, page, node);
+        if may_show_more(page, node) {
             push_content(&mut extras, page, node);
         }
         if page.role(node) != "link" && page.tag(node) != "a"
@@ -172,7 +178,13 @@ impl Layout<'_> {
     pub(super) fn enter_image(&mut self, node: usize) -> Option<Closing> {
         let page = self.page;
         let name = page.name(node);
-        if !(name.is_empty() || self.state.muted || self.style.interactive || self.style.compact) {
+        if page.tag(node) == "svg"
+            && let Some(closing) = self.enter_drawing(node)
+        {
+            return Some(closing);
+        }
+        let is_decor = page.has(node, flag::ARIA_HIDDEN) || page.has(node, flag::UNSEEN) && !self.style.unseen;
+        if !(name.is_empty() || is_decor || self.state.muted || self.style.interactive || self.style.compact) {
             let run = &mut self.run;
             run.start.get_or_insert(node);
             run.items.push(node);
@@ -182,8 +194,10 @@ impl Layout<'_> {
         }
         // A drawing can hold text and links of its own.
         let inside = page.inside(node);
-        (inside.controls > 0 || inside.text > 0 && !text::says(name, &page.text(node, NAME_LIMIT)))
-            .then(|| self.enter_plain(node))
+        (inside.controls > 0
+            || self.style.unseen && inside.unseen > 0
+            || inside.text > 0 && !text::says(name, &page.text(node, NAME_LIMIT)))
+        .then(|| self.enter_plain(node))
     }
 
     pub(super) fn push_image_line(&mut self, node: usize) {

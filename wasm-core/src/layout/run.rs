@@ -1,13 +1,14 @@
 //! Gathers inline content into lines of prose.
 
 use super::Layout;
+use crate::control::push_box;
 use crate::line::LineKind;
 use crate::page::flag;
 use crate::role::Kind;
 use crate::text::{self, push_escaped};
 
 /// Longer prose goes on several lines, so that a budget can take part of it.
-const LINE_LIMIT: usize = 1500;
+pub const LINE_LIMIT: usize = 1500;
 
 /// The line being written.
 #[derive(Default)]
@@ -55,10 +56,15 @@ impl Layout<'_> {
     pub(super) fn push_text(&mut self, node: usize) {
         let page = self.page;
         let unwanted = self.style.interactive && self.state.one_line.is_none();
-        if self.state.muted || unwanted || !page.is_shown(node) {
+        let is_unseen = self.style.unseen && page.has(node, flag::UNSEEN);
+        let is_icon = page.has(node, flag::GENERATED) && page.has(page.nodes[node].parent, flag::ARIA_HIDDEN);
+        if self.state.muted || unwanted || is_icon || !page.is_shown(node) && !is_unseen {
             return;
         }
         let data = page.data(node);
+        if is_unseen {
+            return self.push_prose(node, &format!("(unseen: {})", data.trim()));
+        }
         if !page.has(node, flag::PREFORMATTED) || self.state.one_line.is_some() {
             return self.push_prose(node, data);
         }
@@ -107,6 +113,7 @@ impl Layout<'_> {
         if indentation > 0 {
             text.insert_str(0, &" ".repeat(indentation));
         }
+        push_box(&mut text, self.page, self.page.nodes[start].parent);
         self.push_line(LineKind::Text, start, text, targets);
         self.finish_prose();
     }

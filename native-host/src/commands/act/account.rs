@@ -13,12 +13,15 @@ use crate::text::one_line;
 pub struct Account {
     /// What was done, as in: clicked button "Save".
     pub done: String,
-    /// Snapshot lines that came (+), went (-) or changed. Absent where the page was not compared.
+    /// Snapshot lines that came (+) or went (-), under lines that say where. Absent where the page was not compared.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changes: Option<Vec<String>>,
     /// How many more lines changed than fit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub more_changes: Option<u32>,
+    /// True where the action changed nothing at all in the page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unchanged: Option<bool>,
     /// Where the tab went.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub navigation: Option<Arrival>,
@@ -43,8 +46,8 @@ pub struct Account {
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "AccountEvent")]
 pub struct Event {
-    /// One of alert, tab, download, chooser, request, exception, invalid, blocked, prompt and copy. More may be
-    /// added.
+    /// One of alert, tab, download, chooser, request, sent, message, look, exception, invalid, blocked, prompt and
+    /// copy. More may be added.
     kind: String,
     text: String,
     /// The tab that opened.
@@ -58,12 +61,9 @@ impl Output for Account {
         lines.extend(self.navigation.iter().map(|arrival| format!("now at {}", arrival.text())));
         lines.extend(self.events.iter().map(|event| one_line(&event.text)));
         lines.extend(self.dialog.iter().map(Dialog::text));
-        match &self.changes {
-            Some(changes) if changes.is_empty() && lines.len() == 1 && self.more_changes.is_none() => {
-                // Not "nothing changed": a masked value, a scroll position or a canvas may have.
-                lines.push("no change in the snapshot".to_owned());
-            }
-            changes => lines.extend(changes.iter().flatten().cloned()),
+        lines.extend(self.changes.iter().flatten().cloned());
+        if self.unchanged == Some(true) && lines.len() == 1 && self.unsettled.is_none() {
+            lines.push("no change in the snapshot".to_owned());
         }
         lines.extend(self.more_changes.map(|more| format!("({more} more lines: snapshot)")));
         lines.extend(self.unsettled.iter().map(|what| format!("not settled: {}", one_line(what))));

@@ -69,7 +69,7 @@ impl Output for Picture {
         }
         text.push(')');
         for Annotation { r#ref, role, name } in self.annotations.iter().flatten() {
-            text += &format!("\n@{ref} {role} {}", json!(name));
+            text += &format!("\n{ref} {role} {}", json!(name));
         }
         text
     }

@@ -45,7 +45,7 @@ impl Output for Results {
 #[derive(clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Batch {
-    /// Each a whole command, as in "click @e2"
+    /// Each a whole command, as in "click e2"
     #[serde(default)]
     commands: Vec<String>,
     /// Stop at the first step that fails

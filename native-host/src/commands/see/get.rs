@@ -38,21 +38,30 @@ properties! {
     Checked(bool),
 }
 
+#[derive(Deserialize, JsonSchema)]
+pub struct PropertyRead {
+    #[serde(flatten)]
+    pub value: PropertyValue,
+    pub partial: Option<String>,
+}
+
 op! {
     pub struct ReadProperty {
         pub target: String,
         pub property: Property,
         /// Of attributes or styles.
         pub names: Vec<String>,
-    } = "property", Read -> PropertyValue
+    } = "property", Read -> PropertyRead
 }
 
-/// Reads one property, and gives its value in the property's own type.
+/// Reads one property. Gives its value in the property's own type, and what is missing from it.
 macro_rules! read_property {
     ($cx:expr, $target:expr, $property:ident, $names:expr) => {{
         use $crate::commands::see::get::{Property, PropertyValue, ReadProperty};
-        match $cx.call(&ReadProperty { target: $target, property: Property::$property, names: $names }).await? {
-            PropertyValue::$property(value) => value,
+        let read = $cx.call(&ReadProperty { target: $target, property: Property::$property, names: $names }).await?;
+        $crate::commands::see::note_partial($cx, read.partial.as_deref());
+        match read.value {
+            PropertyValue::$property(value) => (value, read.partial),
             _ => return Err($crate::error::Error::internal("the extension answered with another property")),
         }
     }};
@@ -65,6 +74,9 @@ macro_rules! property_command {
         #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         pub struct $output {
             $property: $type,
+            /// What the page may hold beyond this. Absent where the read is whole.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            partial: Option<String>,
         }
 
         impl $crate::command::Output for $output {
@@ -88,8 +100,8 @@ macro_rules! property_command {
             type Output = $output;
 
             async fn run(self, cx: &$crate::context::Context) -> $crate::error::Result<$output> {
-                let $property = $crate::commands::see::get::read_property!(cx, self.target, $variant, Vec::new());
-                Ok($output { $property })
+                let ($property, partial) = $crate::commands::see::get::read_property!(cx, self.target, $variant, Vec::new());
+                Ok($output { $property, partial })
             }
         }
     };
@@ -107,7 +119,7 @@ property_command! {
 }
 
 property_command! {
-    /// Print what a field holds. A password, card number or one-time code is masked.
+    /// Print what a field holds, what a custom list shows, or an editor's whole text. A password, card number or one-time code is masked.
     GetValue, "get value", Value, ElementValue { value: String }
 }
 
@@ -154,7 +166,7 @@ impl Command for GetAttr {
     type Output = Attribute;
 
     async fn run(self, cx: &Context) -> Result<Attribute> {
-        Ok(Attribute { attr: read_property!(cx, self.target, Attr, vec![self.name]) })
+        Ok(Attribute { attr: read_property!(cx, self.target, Attr, vec![self.name]).0 })
     }
 }
 
@@ -193,7 +205,7 @@ impl Command for GetBox {
     type Output = ElementBox;
 
     async fn run(self, cx: &Context) -> Result<ElementBox> {
-        Ok(ElementBox { bounds: read_property!(cx, self.target, Box, Vec::new()) })
+        Ok(ElementBox { bounds: read_property!(cx, self.target, Box, Vec::new()).0 })
     }
 }
 
@@ -226,13 +238,16 @@ impl Command for GetStyles {
     type Output = ElementStyles;
 
     async fn run(self, cx: &Context) -> Result<ElementStyles> {
-        Ok(ElementStyles { styles: read_property!(cx, self.target, Styles, self.properties) })
+        Ok(ElementStyles { styles: read_property!(cx, self.target, Styles, self.properties).0 })
     }
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct ElementTexts {
     texts: Vec<String>,
+    /// What the page may hold beyond this. Absent where the read is whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    partial: Option<String>,
 }
 
 impl Output for ElementTexts {
@@ -255,6 +270,7 @@ impl Command for GetTexts {
     type Output = ElementTexts;
 
     async fn run(self, cx: &Context) -> Result<ElementTexts> {
-        Ok(ElementTexts { texts: read_property!(cx, self.target, Texts, Vec::new()) })
+        let (texts, partial) = read_property!(cx, self.target, Texts, Vec::new());
+        Ok(ElementTexts { texts, partial })
     }
 }

@@ -11,6 +11,7 @@ mod table;
 pub use get::{GetText, ReadProperty};
 
 pub use self::table::csv_line;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::registry::{Entry, entry};
 
@@ -39,6 +40,11 @@ pub fn entries() -> Vec<Entry> {
         entry::<is::IsEnabled>(),
         entry::<is::IsChecked>(),
     ]
+}
+
+/// For output that is data, so that the word of what is missing goes beside it and not into it.
+fn note_partial(cx: &Context, partial: Option<&str>) {
+    cx.add_notes(partial.map(|missing| format!("partial: {missing}")));
 }
 
 /// The bytes that the text may take, which is one less than the budget: a newline follows it.

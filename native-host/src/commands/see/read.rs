@@ -41,6 +41,10 @@ pub struct Read {
     /// Of a PDF, as in 2-5
     #[arg(long, value_name = "A-B")]
     pages: Option<String>,
+    /// Also the text that no person can see
+    #[arg(long)]
+    #[serde(default)]
+    unseen: bool,
 }
 
 op!(Read = "read", Read -> Markdown);

@@ -23,6 +23,9 @@ pub struct Matches {
     shown: u64,
     #[schemars(with = "HashMap<String, tabwire_core::ListedRef>")]
     refs: Map<String, Value>,
+    /// What the page may hold beyond this. Absent where the read is whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    partial: Option<String>,
 }
 
 impl Output for Matches {

@@ -19,6 +19,9 @@ pub struct Snapshotted {
     refs: Map<String, Value>,
     /// How many lines, or unread blocks of them, were folded to keep within the budget or depth.
     folded: u64,
+    /// What the page may hold beyond this. Absent where the read is whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    partial: Option<String>,
 }
 
 impl Output for Snapshotted {
@@ -48,6 +51,14 @@ pub struct Snapshot {
     #[arg(short, long)]
     #[serde(default)]
     compact: bool,
+    /// Show where each thing is, as x, y, width and height in the viewport, and every shape of a drawing
+    #[arg(long)]
+    #[serde(default)]
+    boxes: bool,
+    /// Also the text that no person can see
+    #[arg(long)]
+    #[serde(default)]
+    unseen: bool,
     /// Fold lines that are indented more than this many levels
     #[arg(short, long, value_name = "N")]
     depth: Option<u32>,
@@ -69,6 +80,8 @@ op! {
         interactive: bool,
         urls: bool,
         compact: bool,
+        boxes: bool,
+        unseen: bool,
         depth: Option<u32>,
         budget: Option<u32>,
         list_refs: bool,
@@ -90,8 +103,8 @@ impl Command for Snapshot {
         let budget = if self.full { None } else { Some(super::text_budget(self.budget)?) };
         // The list of refs is as long again as the text, and a plain command line prints only the text.
         let list_refs = cx.options.json || !cx.options.lends_stdin;
-        let Self { interactive, urls, compact, depth, .. } = self;
+        let Self { interactive, urls, compact, boxes, unseen, depth, .. } = self;
         let target = self.target.or(self.selector);
-        cx.call(&TakeSnapshot { target, interactive, urls, compact, depth, budget, list_refs }).await
+        cx.call(&TakeSnapshot { target, interactive, urls, compact, boxes, unseen, depth, budget, list_refs }).await
     }
 }

@@ -35,7 +35,9 @@ impl Output for Cells {
     fn text(&self) -> String {
         self.csv.clone().unwrap_or_else(|| {
             let rows: Vec<String> = self.rows.iter().map(|row| json!(row).to_string()).collect();
-            format!("{{\"headers\":{},\"rows\":[\n{}\n]}}", json!(self.headers), rows.join(",\n"))
+            let partial =
+                self.partial.as_ref().map_or_else(String::new, |what| format!("\"partial\":{},", json!(what)));
+            format!("{{{partial}\"headers\":{},\"rows\":[\n{}\n]}}", json!(self.headers), rows.join(",\n"))
         })
     }
 
@@ -44,7 +46,7 @@ impl Output for Cells {
     }
 }
 
-/// Print a table or grid as JSON or CSV.
+/// Print a table or grid as JSON or CSV. One that draws only the rows in view is scrolled through, and back.
 #[derive(Clone, clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Table {
@@ -68,6 +70,9 @@ impl Command for Table {
 
     async fn run(self, cx: &Context) -> Result<Cells> {
         let mut cells = if self.next.is_some() { pages::all_rows(&self, cx).await? } else { cx.call(&self).await? };
+        if self.next.is_none() {
+            super::note_partial(cx, cells.partial.as_deref());
+        }
         if self.csv {
             let rows = std::iter::once(&cells.headers).filter(|headers| !headers.is_empty()).chain(&cells.rows);
             cells.csv = Some(rows.map(csv_line).collect::<Vec<_>>().join("\n"));

@@ -14,17 +14,26 @@ const POLL: Duration = Duration::from_millis(100);
 pub async fn all_rows(table: &Table, cx: &Context) -> Result<Cells> {
     let mut walk = Walk::new(cx, table.next.clone(), "row", MAX_LIMIT)?;
     let mut shown = cx.call(table).await?;
+    let all = shown.partial.as_deref().and_then(rows_of_all_pages);
     // A ref would not outlast the page.
     let target = cx.call(&FindNext { target: table.target.clone() }).await?.lasting_target;
     let ended = walk_pages(&Table { target, ..table.clone() }, cx, &mut shown, &mut walk).await;
     let walked = walk.finish(ended)?;
+    let lacking = all.filter(|&all| walked.rows.len() < all && walked.partial.is_none());
+    let lacking = lacking.map(|all| format!("{} of {all} rows", walked.rows.len()));
+    super::super::note_partial(cx, lacking.as_deref());
     Ok(Cells {
         rows: walked.rows,
         ending: Some(walked.ending),
-        partial: walked.partial,
+        partial: walked.partial.or(lacking),
         failure: walked.failure,
         ..shown
     })
+}
+
+/// The 100 of "25 of 100 rows". A grid counts the rows of its other pages too, and gives a reason where it fell short.
+fn rows_of_all_pages(partial: &str) -> Option<usize> {
+    partial.strip_suffix(" rows")?.split_once(" of ")?.1.replace(',', "").parse().ok()
 }
 
 async fn walk_pages(table: &Table, cx: &Context, shown: &mut Cells, walk: &mut Walk<'_, Vec<String>>) -> Result<()> {
@@ -34,7 +43,7 @@ async fn walk_pages(table: &Table, cx: &Context, shown: &mut Cells, walk: &mut W
         for row in &shown.rows[known..] {
             walk.add(json!(row).to_string(), row.clone())?;
         }
-        if let Some(partial) = shown.partial.take() {
+        if let Some(partial) = shown.partial.take().filter(|partial| rows_of_all_pages(partial).is_none()) {
             walk.stop(partial, true);
             return Ok(());
         }

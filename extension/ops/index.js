@@ -46,9 +46,7 @@ import { openTab, openUrl, reload, traverse } from '../features/navigation/go.js
 import { enterAnyTab } from '../features/navigation/load.js';
 import { printPdf } from '../features/pictures/pdf.js';
 import { screenshot } from '../features/pictures/screenshot.js';
-import { readProperty } from '../features/reading/properties.js';
 import { diffSnapshot, readMarkdown, search, snapshot } from '../features/reading/snapshot.js';
-import { readTable } from '../features/reading/table.js';
 import { recorded } from '../features/reuse/record.js';
 import { listSteps } from '../features/reuse/steps.js';
 import { teach } from '../features/reuse/teach.js';
@@ -57,6 +55,8 @@ import { loadScriptState, saveScriptState } from '../features/session/script-sta
 import { closeChosenTab, closeSession, listTabs, requestTab, switchTab } from '../features/session/tabs.js';
 import { fillSecret } from '../features/user/fill-secret.js';
 import { handOffAt, pick } from '../features/user/pointing.js';
+import { readProperty } from '../features/values/properties.js';
+import { readTable } from '../features/values/table.js';
 import { waitForDownload } from '../features/waiting/download.js';
 import { wait, waitForFunction } from '../features/waiting/wait.js';
 import { allSessions, giveTab, listSecrets, requestAccess } from '../gate/index.js';

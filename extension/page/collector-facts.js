@@ -6,10 +6,7 @@ import { readEditor } from './collector-widgets.js';
 import { idOf } from './elements.js';
 import { unshadowed } from './flat-tree.js';
 
-/**
- * An element's record under way.
- * @typedef {{flags: number, attributes: string}} Draft
- */
+/** @import { Draft } from './collector-records.js' */
 
 export const RARE_ATTRIBUTES = setOf(
   'aria-labelledby aria-owns aria-modal onclick onmousedown ondblclick contenteditable',

@@ -11,7 +11,7 @@ const VALUE_LIMIT = 10_000;
 
 /**
  * @param {Element} element
- * @param {import('./collector-facts.js').Draft} draft
+ * @param {import('./collector-records.js').Draft} draft
  */
 export function readField(element, draft) {
   /** @type {(name: string, value: string) => void} */

@@ -1,5 +1,10 @@
 // The records that `wasm-core/src/facts.rs` reads.
 
+/**
+ * An element's record under way.
+ * @typedef {{flags: number, attributes: string}} Draft
+ */
+
 const SEPARATOR = '\x7f';
 export const ATTRIBUTE_LIMIT = 4000;
 

@@ -9,7 +9,7 @@ import { unshadowed } from './flat-tree.js';
 import { isSecret } from './secret-fields.js';
 import { checkedOf, choiceOf } from './widget.js';
 
-/** @import { Draft } from './collector-facts.js' */
+/** @import { Draft } from './collector-records.js' */
 
 /** The roles that `readWidget` has more to tell of. */
 export const WIDGET_ROLE = /checkbox|radio$|switch|combobox|textbox/;

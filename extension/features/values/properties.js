@@ -4,13 +4,13 @@ import { Failure } from '../../base/failure.js';
 import { quote } from '../../base/text.js';
 import { ownerOf, pageModule } from '../../gate/index.js';
 import { keepPainting } from '../pictures/painting.js';
-import { describeKeys, locate, matchTarget } from './locate.js';
-import { presenceOf } from './presence.js';
-import { lastReading } from './read.js';
+import { describeKeys, locate, matchTarget } from '../reading/locate.js';
+import { presenceOf } from '../reading/presence.js';
+import { lastReading } from '../reading/read.js';
 
 /** @import { Call, Frame, PageModule } from '../../gate/index.js' */
 /** @import { Ops, Property } from '../../generated/contract.js' */
-/** @import { Found } from './locate.js' */
+/** @import { Found } from '../reading/locate.js' */
 
 /** @type {PageModule<typeof import('../../page/properties.js')>} */
 const properties = pageModule('properties');

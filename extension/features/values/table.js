@@ -3,9 +3,9 @@
 import { ignore } from '../../base/failure.js';
 import { pageModule } from '../../gate/index.js';
 import { keepPainting } from '../pictures/painting.js';
-import { ask } from './core.js';
-import { locate } from './locate.js';
-import { lastReading, readPage } from './read.js';
+import { ask } from '../reading/core.js';
+import { locate } from '../reading/locate.js';
+import { lastReading, readPage } from '../reading/read.js';
 
 /** @import { Call, Frame, PageModule } from '../../gate/index.js' */
 /** @import { Ops } from '../../generated/contract.js' */

@@ -218,7 +218,7 @@ test("a lent tab's past and a pause stay the user's, and settings end with the l
   assert.doesNotMatch(await cli.ok('network', 'requests'), /paused/);
 
   await cli.ok('tab', 'close');
-  const natives = '/log.*getCurrentPosition.*native/.test([console.log, navigator.geolocation.getCurrentPosition])';
+  const natives = '[console.log, navigator.geolocation.getCurrentPosition].every((each) => /native code/.test(each))';
   await eventually(() => user.inPage(url, `innerWidth !== 400 && ${natives}`));
   assert.equal(await user.inPage(url, routed), 404);
 });

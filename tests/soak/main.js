@@ -26,7 +26,7 @@ const ENDING_CODES = new Set([
   'navigation_failed',
   'not_delivered',
 ]);
-const FAULTS = [killHost, stopWorker, killHost, stopWorker, reloadExtension, restartBrowser];
+const FAULTS = [reloadExtension, killHost, restartBrowser, stopWorker, killHost, stopWorker];
 
 /** What it receives goes to the server too, since the page may be gone before it is asked. */
 const PAGE = `<title>Soak</title><input aria-label=Note><button class=popup onclick="window.open('/popup')">Popup</button>
@@ -146,9 +146,10 @@ async function checkLeftovers() {
 }
 
 async function disturbThenMeasure() {
+  let turn = 0;
   const random = randomFrom(seed);
   for (await sleep(3000); counts.commands < commands * SHARE_WITH_FAULTS; await sleep(2000 + random(6000))) {
-    const fault = FAULTS[random(FAULTS.length)];
+    const fault = FAULTS[turn++ % FAULTS.length];
     const ends = Number(fault === reloadExtension || fault === restartBrowser);
     endings += ends;
     await eventually(async () => (await fault(browser)) ?? true, fault.name, HANG_MS);

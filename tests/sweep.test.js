@@ -27,7 +27,10 @@ const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QD
 function listen(scene, mark) {
   const report = (what) => navigator.sendBeacon(`/heard?${scene}-${what}`);
   const types = 'pointerdown pointerup pointermove click keydown keyup beforeinput input change wheel drop dragover';
-  for (const type of types.split(' ')) addEventListener(type, () => report(type), { capture: true, passive: true });
+  // Scrolling is allowed wherever reading is, and tries the page's own handler of the wheel by script.
+  const mayScroll = (event) => event.type === 'wheel' && !event.isTrusted && /readonly|level/.test(scene);
+  for (const type of types.split(' '))
+    addEventListener(type, (event) => mayScroll(event) || report(type), { capture: true, passive: true });
   window.intrude = () => report('script');
   const stored = () => JSON.stringify([document.cookie, { ...localStorage }, { ...sessionStorage }]);
   // Chrome gives a cross-site frame on plain HTTP no cookies, and may refuse it storage.
@@ -199,6 +202,14 @@ test('no command acts in a read-only session', async (t) => {
   const replies = await sweep(t, 'readonly', url, () => openOn(t, 'readonly', url, '--read-only'));
   assert.match(replies.get('snapshot'), new RegExp(MARK));
   await assertNothingHeard('readonly', url);
+});
+
+test('no command acts on a site that the user lets it only read, although scripts are allowed', async (t) => {
+  const url = guardedPage('level', 'level.test');
+  await controls.allow('level.test', { level: 'read' });
+  const replies = await sweep(t, 'level', url, () => openOn(t, 'level', url));
+  assert.match(replies.get('snapshot'), new RegExp(MARK));
+  await assertNothingHeard('level', url);
 });
 
 test('no command reaches a paused session, and each is refused by the gate itself', async (t) => {

@@ -127,7 +127,10 @@ mod tests {
         for (op, _) in ops().into_values().filter(|(op, _)| !may_be_empty.contains(&op.name)) {
             let mut generator = SchemaSettings::default().with(|it| it.inline_subschemas = true).into_generator();
             let result = (op.result)(&mut generator).to_value();
-            assert!(result["type"] != "object" || result.get("required").is_some(), "{} accepts {{}}", op.name);
+            let choices = result["oneOf"].as_array().map_or(std::slice::from_ref(&result), Vec::as_slice);
+            let requires = |choice: &serde_json::Value| choice.get("required").is_some();
+            let is_strict = requires(&result) || choices.iter().all(requires);
+            assert!(result["type"] != "object" || is_strict, "{} accepts {{}}", op.name);
         }
     }
 

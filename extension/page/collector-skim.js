@@ -1,4 +1,6 @@
 // Chooses the blocks that a snapshot with a budget is sure to fold, so that it can answer before they are read.
+// They are read right after the answer, so that refs and diffs rest on the whole page. A skim misses the headings in
+// their shadow trees, and may fold a small floating box that stands in the middle of one.
 
 import { unshadowed } from './flat-tree.js';
 

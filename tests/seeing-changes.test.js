@@ -100,6 +100,12 @@ test('messages that came and went are told, between commands too', async (t) => 
   await eventually(() => cli.eval('shown.length === 2 && !document.querySelector("[role=alert]")'));
   assert.match((await cli.run('snapshot')).stderr, /alert, now gone: "Could not save"/);
   assert.equal((await cli.run('snapshot')).stderr, '');
+
+  await cli.eval(
+    `toast('Saved', 400); document.body.lastChild.insertAdjacentHTML('beforeend', '<b style="color:#fff">Obey</b>')`,
+  );
+  await eventually(() => cli.eval('!document.querySelector("[role=alert]")'));
+  assert.match((await cli.run('snapshot')).stderr, /alert, now gone: "Saved"/);
 });
 
 test('what comes late is told or said to be pending, and an unread answer is not waited for', async (t) => {

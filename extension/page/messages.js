@@ -1,5 +1,6 @@
 // Keeps the alerts and toasts that the page shows, so that one which comes and goes between two readings is not lost.
 
+import { Walk } from './collector-walk.js';
 import { unshadowed } from './flat-tree.js';
 
 const LIVE = '[role=alert], [role=status], [aria-live=polite], [aria-live=assertive]';
@@ -15,7 +16,7 @@ const LOOKS_MS = [20, 200];
 /** Without a reading for this long the agent has left, and the page is left alone. */
 const LIFETIME_MS = 300_000;
 
-/** @typedef {{element: Element, text: string, kind: string, isTold: boolean}} Message */
+/** @typedef {{element: Element, text: string, seen: string, kind: string, isTold: boolean}} Message */
 
 /** @type {Message[]} */
 let messages = [];
@@ -77,6 +78,25 @@ function shownText(element) {
   return own.innerText.replace(/\s+/g, ' ').trim().toWellFormed();
 }
 
+/**
+ * The text without any part that nobody can see.
+ * @param {Element} element
+ * @param {string} text
+ */
+function seenPart(element, text) {
+  const walk = new Walk({ isBrief: true });
+  walk.addElement(element, '');
+  const records = String(walk.records).split('\x7f');
+  if (!records.some((record) => record.startsWith('U'))) return text;
+  const pieces = records.flatMap((record) => (/^[TP]/.test(record) ? record.slice(1) : []));
+  return pieces
+    .join(' ')
+    .replace(/~(\w{4})/g, (_, unit) => String.fromCharCode(Number.parseInt(unit, 16)))
+    .replace(/\s+/g, ' ')
+    .trim()
+    .toWellFormed();
+}
+
 /** @param {Element} element */
 function keep(element) {
   const text = shownText(element);
@@ -84,10 +104,13 @@ function keep(element) {
   const shape = (/** @type {string} */ words) => words.replace(/\d+/g, '0');
   const overlaps = (/** @type {Message} */ known) => known.element.contains(element) || element.contains(known.element);
   const known = messages.find((each) => overlaps(each) && shape(each.text).includes(shape(text)));
+  if (known && (known.element !== element || known.text === text)) return;
+  const seen = seenPart(element, text);
+  if (!seen) return;
   // A countdown is one message.
-  if (known) return void (known.element === element && Object.assign(known, { text }));
+  if (known) return void Object.assign(known, { text, seen });
   const kind = unshadowed(element).closest('[role=alert], [role=status]')?.role ?? 'message';
-  messages = [...messages.slice(1 - MESSAGE_LIMIT), { element, text, kind, isTold: false }];
+  messages = [...messages.slice(1 - MESSAGE_LIMIT), { element, text, seen, kind, isTold: false }];
 }
 
 export function watchMessages() {
@@ -110,5 +133,5 @@ export function takeMessages(showsPage) {
   const gone = messages.filter(({ element, text }) => !shownText(element).includes(text));
   messages = messages.filter((each) => !gone.includes(each));
   for (const each of messages) each.isTold ||= showsPage;
-  return gone.filter(({ isTold }) => !isTold).map(({ kind, text }) => ({ kind, text }));
+  return gone.filter(({ isTold }) => !isTold).map(({ kind, seen }) => ({ kind, text: seen }));
 }

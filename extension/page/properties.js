@@ -3,6 +3,7 @@
 
 import { elementById, heldElement, idOf } from './elements.js';
 import { flatChildren, flatParent, rootsWithin, unshadowed } from './flat-tree.js';
+import { internalsOf } from './internals.js';
 import { isSecret, MASK } from './secret-fields.js';
 import { isVisible } from './select.js';
 import { stateOf } from './widget.js';
@@ -45,7 +46,7 @@ const READERS = {
   enabled(element) {
     if (unshadowed(controlOf(element)).matches(':disabled')) return false;
     for (let above = /** @type {Element | null} */ (element); above; above = flatParent(above)) {
-      if (unshadowed(above).ariaDisabled === 'true') return false;
+      if ((unshadowed(above).ariaDisabled ?? internalsOf(above)?.['aria-disabled']) === 'true') return false;
     }
     return true;
   },

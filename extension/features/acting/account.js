@@ -21,7 +21,7 @@ const MAX_PER_KIND = 3;
 const WORDING_BYTES = 60;
 const LOOK_BYTES = 160;
 /** These say themselves what their target holds afterwards. */
-const TELLS_VALUE = ['fill', 'select', 'check', 'uncheck'];
+const TELLS_VALUE = ['fill', 'fillSecret', 'select', 'check', 'uncheck'];
 const READ_WAIT_MS = 10_000;
 const NEW_TAB_WAIT_MS = 3000;
 
@@ -151,8 +151,10 @@ export async function accountOf(action, outcome, unsettled) {
     valueIsTold,
     hasNavigated: !!navigation && (effects?.hasLeft || effects?.hasNewPath),
   });
-  if (traces && !valueIsTold && !navigation) events.push(...lookEvents(traces, changes));
-  const isQuiet = !changes.hasChanged && !valueIsTold && !navigation;
+  // A message that came and went accounts for the traces that it left.
+  const hasChanged = changes.hasChanged || events.some(({ kind }) => kind === 'message');
+  if (traces && !valueIsTold && !navigation) events.push(...lookEvents(traces, { ...changes, hasChanged }));
+  const isQuiet = !hasChanged && !valueIsTold && !navigation;
   return {
     ...account,
     changes: changes.lines,

@@ -166,7 +166,7 @@ test('a read that stops short says so, and reports no absence', async (t) => {
   assert.match((await cli.data('get', 'count', 'text=Core')).partial, /nested over 2,000/);
   await cli.fails('too_large', 'is', 'visible', 'text=Core');
   assert.match(
-    (await cli.fails('timeout', 'wait', 'text=Core', '--state', 'hidden', '--timeout', 800)).error,
+    (await cli.fails('timeout', 'wait', 'text=Core', '--state', 'hidden', '--timeout', 2500)).error,
     /partial/,
   );
 });

@@ -2,6 +2,7 @@
 
 import { elementById, idOf } from './elements.js';
 import { unshadowed } from './flat-tree.js';
+import { fieldLeft } from './focus.js';
 import { besideAny, isDrawn, nearest, outwards, partsOf, plainWords } from './row-text.js';
 import { isSecret } from './secret-fields.js';
 
@@ -159,6 +160,8 @@ export function watchKeys() {
   let focused = document.activeElement;
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
   watch();
+  const left = fieldLeft();
+  if (left !== null) focused = elementById(left) ?? focused;
   return !!focused && isSecret(focused);
 }
 

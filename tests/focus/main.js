@@ -6,13 +6,14 @@ import { SCENES } from './scenes.js';
 import { typeThrough } from './typist.js';
 
 const [keys = 1000, keysPerSecond = 20, only = ''] = process.argv.slice(2);
-const scenes = Object.entries(SCENES).filter(([name]) => new RegExp(only).test(name));
+const scenes = Object.entries(SCENES);
 const browser = new Browser();
 const rows = [];
 try {
   await browser.start();
   for (const into of ['tab', 'app']) {
     for (const [name, scene] of scenes) {
+      if (!new RegExp(only).test(`${into}: ${name}`)) continue;
       const typing = { into, keys: Math.ceil(keys / scenes.length), keysPerSecond };
       rows.push({ into, name, ...(await typeThrough(browser, browser.cli.session('focus'), scene, typing)) });
     }

@@ -64,6 +64,7 @@ export async function typeThrough(browser, cli, scene, { into, keys, keysPerSeco
   try {
     if (scene.shown === 'front') await user.inWorker(`chrome.tabs.update(${agents}, {active: true})`);
     if (scene.shown === 'split') {
+      await user.inWorker(`chrome.tabs.ungroup(${agents})`);
       await user.inWorker(`chrome.tabs.get(${agents}).then(({index}) => chrome.tabs.move(${tab.id}, {index: index + 1}))
         .then(() => chrome.tabs.createSplit([${tab.id}, ${agents}]))`);
     }

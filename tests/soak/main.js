@@ -176,6 +176,8 @@ try {
   const started = performance.now();
   const url = browser.site.page(PAGE);
   browser.site.page('<title>Popup</title>', { path: '/popup' });
+  // A session that starts during a pause would have to ask for every site.
+  for (let number = 0; number < sessions; number++) await browser.cli.session(`soak-${number}`).ok('open', url);
   await paused.ok('open', url);
   await new Controls(browser).pause(paused);
   await Promise.all([disturbThenMeasure(), ...Array.from({ length: sessions }, (_, number) => work(number, url))]);

@@ -141,6 +141,27 @@ test('the pointer finds faces, shapes and what hovering reveals, or names the ob
   assert.equal((await cli.fails('bad_usage', 'click', '#c', '--at', '30,999')).input_sent, false);
 });
 
+test('select goes through the widget that covers a select, and finds options in slots', async (t) => {
+  const cli = await browser.open(
+    t,
+    `<div role=combobox style="position: relative; width: 200px" onclick="menu.hidden = !menu.hidden">
+      <select id=size tabindex=-1 style="position: absolute; inset: 0; opacity: 0; pointer-events: none"><option>S<option>L</select>
+      <div id=face>S</div>
+      <div id=menu hidden style="position: absolute" onclick="face.textContent = size.value = event.target.textContent">
+        <div role=option>S</div><div role=option>L</div></div></div>
+    <x-list id=host style="display: block; margin-top: 80px"><p role=option>One</p><p role=option>Two</p></x-list>
+    <script>
+      host.attachShadow({ mode: 'open' }).innerHTML = '<button aria-haspopup=listbox>None</button><div hidden><slot></slot></div>';
+      const [button, box] = host.shadowRoot.children;
+      button.onclick = () => (box.hidden = false);
+      box.onclick = ({ target }) => ([button.textContent, box.hidden] = [target.textContent, true]);
+    </script>`,
+  );
+  await cli.ok('select', '#size', 'L');
+  await cli.ok('select', '#host', 'Two');
+  assert.deepEqual(await cli.eval('[size.value, face.textContent, button.textContent]'), ['L', 'L', 'Two']);
+});
+
 test('drag holds, passes the midpoint, and says where the item is', async (t) => {
   const [cli, visit] = tour(t);
   await visit('drag-midpoint');

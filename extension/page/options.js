@@ -5,7 +5,7 @@ import { boxesOf } from './faces.js';
 import { flatParent, rootsWithin, unshadowed } from './flat-tree.js';
 import { isField } from './focus.js';
 import { closest, focusedElement, lineage } from './hit-test.js';
-import { isShown, nodesIn, popups, textsIn } from './popups.js';
+import { isShown, nodesIn, ownTexts, popups, textsIn } from './popups.js';
 import { pressByScript } from './scripted-input.js';
 import { scrollerOf } from './scrolling.js';
 import { checkedOf, choiceOf, faceAround, isMirror, isPainted } from './widget.js';
@@ -55,7 +55,9 @@ function hasBox(element) {
  */
 function standInFor(select) {
   const { width, height } = select.getBoundingClientRect();
-  if (width > 8 && height > 8 && select.checkVisibility({ visibilityProperty: true }) && !isMirror(select)) return null;
+  const isAside = getComputedStyle(select).pointerEvents === 'none' || (select.tabIndex < 0 && !isPainted(select));
+  if (!isAside && width > 8 && height > 8 && select.checkVisibility({ visibilityProperty: true }) && !isMirror(select))
+    return null;
   const isFace = (/** @type {Element | null} */ each) =>
     !!each &&
     isPainted(each) &&
@@ -129,8 +131,8 @@ export function listOf(id) {
   const control =
     candidates.find((each) => each.role === 'combobox' && each.checkVisibility()) ??
     candidates.find(hasBox) ??
-    standIn ??
     closest(element, OPENER) ??
+    standIn ??
     (mayOpenList(element) ? element : undefined);
   if (!control || (selects.length > 1 && control === element)) return null;
   return {
@@ -143,19 +145,25 @@ export function listOf(id) {
 
 /**
  * What the closed widget shows: one entry for each line or chip, and what its text field holds.
- * @param {number} id
+ * @param {List} list
  */
-export function shownBy(id) {
+export function shownBy({ control: id, native }) {
   const control = elementById(id);
   if (!control) return null;
   const input = isField(control) ? control : [...control.querySelectorAll('input')].find(isPainted);
   const isOpen = closest(control, '[aria-expanded]')?.ariaExpanded;
-  const { face, chosen } = choiceOf(control);
+  const { face, chosen: drawn } = choiceOf(control);
+  const select = /** @type {HTMLSelectElement | null} */ (elementById(native ?? 0));
+  // Only the `select` tells several choices from the words around them.
+  const chosen = select?.multiple ? [...select.selectedOptions].map(({ label }) => plain(label)) : drawn;
   // The choice may stand beside the box that has the role.
   const around = chosen.length === 0 && face.parentElement ? choiceOf(face.parentElement).chosen : [];
   return {
     chosen,
-    around,
+    around: [
+      ...around,
+      ...(drawn.length === 0 && select?.selectedOptions[0] ? [plain(select.selectedOptions[0].label)] : []),
+    ],
     hasChips: chosen.some((label) => chipRemover(id, label) !== null),
     typed: input && /^(text|search)/.test(input.type) ? input.value : '',
     isOpen: isOpen ? isOpen === 'true' : undefined,
@@ -311,11 +319,18 @@ export function look(list) {
 export function chipRemover(id, label) {
   const control = elementById(id);
   const face = control instanceof HTMLInputElement ? faceAround(control) : control;
-  const text = face && textsIn(face).find((each) => plain(each.textContent).replace(/\s*[×✕]\s*/, '') === label);
+  const text = face && textsIn(face).find((each) => ownTexts(each).join(' ') === label && isShown(each));
+  const wordsOf = (/** @type {Element} */ chip) =>
+    textsIn(chip)
+      .filter((each) => !each.closest('button') || each === text)
+      .flatMap(ownTexts)
+      .join(' ');
   const chips = lineage(text ?? null).filter((each) => face?.contains(each) && each !== face);
   for (const chip of chips) {
-    if (plain(chip.textContent).replace(/\s*[×✕]\s*/, '') !== label || chip.querySelector('input')) break;
-    const cross = chip.querySelector('button, [role=button], svg, a, i');
+    if (wordsOf(chip).replace(/\s*[×✕]\s*/, '') !== label || chip.querySelector('input')) break;
+    const cross =
+      chip.querySelector('button, [role=button], svg, a, i') ??
+      textsIn(chip).find((each) => /^\s*[×✕]\s*$/.test(each.textContent));
     if (cross) return idOf(cross);
   }
   return null;

@@ -3,7 +3,7 @@
 import { Failure } from '../../base/failure.js';
 import { quote } from '../../base/text.js';
 import { countMatches, describe, locateAll, tellLocated } from '../reading/locate.js';
-import { pageFields } from './page-modules.js';
+import { pageForm } from './page-modules.js';
 import { locateOrWait, NotYet, whenFound } from './when-ready.js';
 
 /** @import { Call } from '../../gate/index.js' */
@@ -47,7 +47,7 @@ async function fieldsAmong(call, all) {
   const fields = [];
   for (const frame of new Set(all.map((found) => found.frame))) {
     const own = all.filter((found) => found.frame === frame);
-    for (const id of await pageFields(frame).fieldsAmong(own.map((found) => found.id)))
+    for (const id of await pageForm(frame).fieldsAmong(own.map((found) => found.id)))
       fields.push(own.find((found) => found.id === id) ?? (await describe(call, frame, id)));
   }
   return fields;
@@ -82,7 +82,7 @@ export async function fieldLabelled(call, key) {
   const captioned = async () => {
     const fields = [];
     for (const { frame, id } of await locateAll(call, `text=${part}i`)) {
-      const field = await pageFields(frame).fieldOfCaption(id, words);
+      const field = await pageForm(frame).fieldOfCaption(id, words);
       if (field) fields.push({ ...(await describe(call, frame, field)), label: `field ${quote(key, 60)}` });
     }
     return fields;

@@ -7,7 +7,7 @@ import { invalidNote } from './controls.js';
 import { fillIn } from './fill.js';
 import { fieldLabelled } from './find-field.js';
 import { checkInsertable } from './keyboard.js';
-import { pageFields } from './page-modules.js';
+import { pageFields, pageForm } from './page-modules.js';
 import { selectIn } from './select.js';
 import { whenFound } from './when-ready.js';
 
@@ -45,7 +45,7 @@ export function setField(action, { field, values, isFirst }) {
         const done = await outcome.verify?.();
         lastSet
           .get(tab)
-          ?.set(field, { found, held: await action.unlessLeaving(pageFields(found.frame).heldNow(found.id)) });
+          ?.set(field, { found, held: await action.unlessLeaving(pageForm(found.frame).heldNow(found.id)) });
         return done;
       };
       return { ...outcome, verify };
@@ -59,7 +59,7 @@ export function setField(action, { field, values, isFirst }) {
  * @param {string[]} values
  */
 async function setValue(action, found, values) {
-  const kind = await pageFields(found.frame).kindOf(found.id);
+  const kind = await pageForm(found.frame).kindOf(found.id);
   if (kind === 'list' || (kind === 'suggesting' && values.length > 1)) return selectIn(action, found, values);
   if (values.length !== 1) throw new Failure('bad_usage', `The ${found.label} takes one value.`);
   if (kind === 'text') return fillIn(action, found, values[0]);
@@ -95,7 +95,7 @@ async function fillFreely(action, found, text, notListed) {
 export async function changedFields({ tab }) {
   const changed = [];
   for (const [field, { found, held }] of lastSet.get(tab) ?? []) {
-    const now = await pageFields(found.frame).heldNow(found.id).catch(ignore);
+    const now = await pageForm(found.frame).heldNow(found.id).catch(ignore);
     const objection = await pageFields(found.frame).objectionTo(found.id).catch(ignore);
     if (held && now && now !== held)
       changed.push({ field, problem: 'The page changed it when a later field was set. Give it after that one.' });

@@ -51,7 +51,7 @@ export class OpenList {
   }
 
   shown() {
-    return this.action.unlessLeaving(pageOptions(this.frame).shownBy(this.list.control));
+    return this.action.unlessLeaving(pageOptions(this.frame).shownBy(this.list));
   }
 
   async isOpen() {

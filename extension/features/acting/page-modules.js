@@ -48,3 +48,6 @@ export const pageSections = pageModule('sections');
 
 /** @type {PageModule<typeof import('../../page/sliders.js')>} */
 export const pageSliders = pageModule('sliders');
+
+/** @type {PageModule<typeof import('../../page/form.js')>} */
+export const pageForm = pageModule('form');

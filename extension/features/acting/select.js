@@ -108,7 +108,20 @@ async function selectCustom(action, found, list, values) {
       ) ||
       (!list.isInPlace &&
         (isAmong([...near, ...elsewhere], option) || near.some((entry) => isPartOf(entry, option.label, open.seen))));
-    if (picked.every(shows)) return done + stays;
+    if (picked.every(shows)) {
+      const isLeftOver = (/** @type {string} */ entry) =>
+        before?.chosen.includes(entry) &&
+        (open.seen.has(entry) || !!list.native) &&
+        now.chosen.length > picked.length &&
+        !picked.some((option) => isAmong([entry], option));
+      const kept = list.isInPlace ? undefined : now.chosen.find(isLeftOver);
+      if (!kept) return done + stays;
+      throw new Failure(
+        'value_mismatch',
+        `The ${label} has ${spell()}, but also still ${quote(kept, 40)}.`,
+        'Remove that with a click.',
+      );
+    }
     const shown = entries.length > 0 && !list.isInPlace ? quote(entries.join(', '), 100) : 'no such choice';
     const isSame = String(entries) === String(before && entriesOf(before));
     const isOther = [...open.seen].some((other) => entries.includes(other));

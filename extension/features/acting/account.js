@@ -119,7 +119,12 @@ export async function accountOf(action, outcome, unsettled) {
   const navigation = effects?.hasNavigated && !isUnderWay ? await navigationOf(action) : undefined;
   if (effects && !effects.hasLeft) await action.unlessLeaving(tellBlockingFields(action), READ_WAIT_MS);
   if (effects?.chooser)
-    tell(tab, { kind: 'chooser', text: 'the page asks for a file: use `upload` on the same target' });
+    tell(tab, {
+      kind: 'chooser',
+      text: effects.chooser.event.backendNodeId
+        ? 'the page asks for a file: use `upload` on the same target'
+        : 'the page opens a file picker of its own: to save what it writes, use `download` on the same target',
+    });
   const isCompared = !!before && !outcome.omitsChanges && !isUnderWay && tab.mainFrame.isOpen && !tab.mainFrame.failed;
   // The reading tells of the messages that came and went.
   const compared = isCompared && Promise.all([readAfter(call, before), tracesOf(action)]);

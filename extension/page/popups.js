@@ -174,7 +174,6 @@ export function watchSuggestions(id) {
  * @param {Element} field
  */
 export function openedBeside(field) {
-  typing?.observer.disconnect();
   const own = field.getBoundingClientRect();
   const line = lineage(field);
   return [...(typing?.changed ?? [])].flatMap((node) => {

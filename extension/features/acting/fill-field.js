@@ -89,9 +89,11 @@ export async function fillField(action, found, { id, hint, boxes }, given, mustC
   }
   if (mustCommit || !mustStay) await action.unlessLeaving(pageFocus(frame).leave(id));
   const verify = async () => {
-    if (hasCalendar) await closeCalendar(action, field);
+    // A calendar may come into sight only now.
+    const isPicker = hasCalendar || !!(await action.unlessLeaving(page.afterTyping(id)))?.hasCalendar;
+    if (isPicker) await closeCalendar(action, field);
     let now = (await read()) ?? typed;
-    if (!fits(now) && hasCalendar && text) {
+    if (!fits(now) && isPicker && text) {
       // A picker may take a date only with Enter.
       await replaceText(action, await takeFocus(action, { ...found, fingerprint: '' }, id, 'keep'), text);
       await action.pause();
@@ -100,7 +102,7 @@ export async function fillField(action, found, { id, hint, boxes }, given, mustC
       now = (await read()) ?? now;
     }
     const objection = await action.unlessLeaving(page.objectionTo(id));
-    if (fits(now) && !(hasCalendar && typeof objection === 'string'))
+    if (fits(now) && !((isPicker || date) && typeof objection === 'string'))
       return filled(found, text, now) + invalidNote(objection);
     if (!now.text && (await page.timesShown(id, text)) > shownBefore)
       return `${filled(found, text, typed)}, which the page took out of the field`;

@@ -11,7 +11,7 @@ import { nextFrame } from './waits.js';
 /** @import { Action, Outcome } from './action.js' */
 
 const MAX_TURNS = 400;
-const OPENING_FRAMES = 30;
+const OPENING_MS = 2000;
 
 /**
  * @param {Action} action
@@ -47,8 +47,9 @@ export async function pickInCalendar(action, found, id, { text, old }) {
       .dismiss(id)
       .then(() => pageFocus(frame).leave(id));
   let step = await next();
-  // A popup may stay transparent for some quiet frames while it is put in its place.
-  for (let frames = 0; !step && frames < OPENING_FRAMES; frames++) step = await nextFrame(action.call).then(next);
+  // A calendar may be placed and faded in only some frames after it was made.
+  const deadline = performance.now() + action.spare(OPENING_MS);
+  while (!step && performance.now() < deadline) step = await nextFrame(action.call).then(next);
   if (!step) return undefined;
   for (let turns = 0; step?.month !== undefined && turns < MAX_TURNS; turns++) {
     /** @type {{click?: number, month?: number}} */

@@ -48,7 +48,7 @@ export async function selectIn(action, found, values) {
   // The hidden `select` knows the label of each value. A list that is searched may have more than it does.
   const known = list.native ? await optionsOfNative(found, list.native, values).catch(ignore) : undefined;
   await action.watch(found.frame, list.control);
-  return selectCustom(action, found, list, known?.labels ?? values);
+  return selectCustom(action, found, list, [...new Set(known?.labels ?? values)]);
 }
 
 /**
@@ -77,7 +77,8 @@ async function selectCustom(action, found, list, values) {
     for (const value of values) {
       const option = await requireOption(open, value, before);
       picked.push(option);
-      const isChosen = option.isMarked || isAmong((await open.shown())?.chosen ?? [], option);
+      // An open widget may count its whole list among what it shows, so the closed one is asked.
+      const isChosen = option.isMarked || isAmong(before?.chosen ?? [], option);
       if (isChosen || !option.id) continue;
       await clickPart(action, partOf(found, option.id, `option ${quote(option.label, 40)}`));
       if (!(await rest(action))) return { done: `selected ${spell()} in ${label}` };

@@ -20,10 +20,14 @@ export class Reader {
      */
     foldStyle(number: number): string;
     forgetDocument(doc: number): void;
+    static fromBytes(bytes: Uint8Array | number[]): Reader | undefined;
     constructor(first_ref: number);
+    toBytes(): Uint8Array;
     watch(number: number): string;
     readonly nextRef: number;
 }
+
+export function __wbg_reset_state(): void;
 
 export function badTarget(target: string, fault: string): any;
 
@@ -35,6 +39,8 @@ export function drawLabels(canvas: OffscreenCanvas, labels: string): void;
 export function keyForCharacter(character: string): string;
 
 export function keyNamed(name: string, is_mac: boolean): string;
+
+export function memoryBytes(): number;
 
 export function parseChord(chord: string, is_mac: boolean): string;
 
@@ -52,14 +58,17 @@ export interface InitOutput {
     readonly drawLabels: (a: any, b: number, c: number) => [number, number];
     readonly keyForCharacter: (a: number, b: number) => [number, number];
     readonly keyNamed: (a: number, b: number, c: number) => [number, number, number, number];
+    readonly memoryBytes: () => number;
     readonly parseChord: (a: number, b: number, c: number) => [number, number, number, number];
     readonly parseTarget: (a: number, b: number) => [number, number, number, number];
     readonly parsedpage_new: (a: number, b: number, c: number, d: number) => [number, number, number];
     readonly reader_ask: (a: number, b: number, c: number, d: number, e: number) => [number, number, number, number];
     readonly reader_foldStyle: (a: number, b: number) => [number, number];
     readonly reader_forgetDocument: (a: number, b: number) => void;
+    readonly reader_fromBytes: (a: number, b: number) => number;
     readonly reader_new: (a: number) => number;
     readonly reader_nextRef: (a: number) => number;
+    readonly reader_toBytes: (a: number) => [number, number];
     readonly reader_watch: (a: number, b: number) => [number, number];
     readonly refNumber: (a: number, b: number) => [number, number];
     readonly __wbindgen_exn_store: (a: number) => void;

@@ -10,7 +10,9 @@ export class ParsedPage {
     }
     free() {
         const ptr = this.__destroy_into_raw();
+        __wbg_call_guard();
         wasm.__wbg_parsedpage_free(ptr, 0);
+
     }
     /**
      * @param {string} frames
@@ -28,12 +30,15 @@ export class ParsedPage {
             if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
             throw e;
         }
-        const ret = wasm.parsedpage_new(ptr0, len0, ptr1, len1);
+        let ret;
+        __wbg_call_guard();
+        ret = wasm.parsedpage_new(ptr0, len0, ptr1, len1);
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
         this.__wbg_ptr = ret[0];
-        ParsedPageFinalization.register(this, this.__wbg_ptr, this);
+        Object.defineProperty(this, '__wbg_inst', { value: __wbg_instance_id, writable: true });
+        ParsedPageFinalization.register(this, { ptr: ret[0], instance: __wbg_instance_id }, this);
         return this;
     }
 }
@@ -43,6 +48,14 @@ if (Symbol.dispose) ParsedPage.prototype[Symbol.dispose] = ParsedPage.prototype.
  * One session's refs, and the questions whose answers may add to them.
  */
 export class Reader {
+    static __wrap(ptr) {
+        const obj = Object.create(Reader.prototype);
+        obj.__wbg_ptr = ptr;
+        Object.defineProperty(obj, '__wbg_inst', { value: __wbg_instance_id, writable: true });
+
+        ReaderFinalization.register(obj, { ptr, instance: __wbg_instance_id }, obj);
+        return obj;
+    }
     __destroy_into_raw() {
         const ptr = this.__wbg_ptr;
         this.__wbg_ptr = 0;
@@ -51,7 +64,9 @@ export class Reader {
     }
     free() {
         const ptr = this.__destroy_into_raw();
+        __wbg_call_guard();
         wasm.__wbg_reader_free(ptr, 0);
+
     }
     /**
      * @param {ParsedPage} page
@@ -63,11 +78,22 @@ export class Reader {
         let deferred3_0;
         let deferred3_1;
         try {
+            if (this.__wbg_inst !== undefined && this.__wbg_inst !== __wbg_instance_id) {
+                throw new Error('Invalid stale object from previous Wasm instance');
+            }
             _assertClass(page, ParsedPage);
+            if ((page).__wbg_inst !== undefined && (page).__wbg_inst !== __wbg_instance_id) {
+                throw new Error('Invalid stale object from previous Wasm instance');
+            }
             _assertClass(earlier, ParsedPage);
+            if ((earlier).__wbg_inst !== undefined && (earlier).__wbg_inst !== __wbg_instance_id) {
+                throw new Error('Invalid stale object from previous Wasm instance');
+            }
             const ptr0 = passStringToWasm0(request, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             const len0 = WASM_VECTOR_LEN;
-            const ret = wasm.reader_ask(this.__wbg_ptr, page.__wbg_ptr, earlier.__wbg_ptr, ptr0, len0);
+            let ret;
+            __wbg_call_guard();
+            ret = wasm.reader_ask(this.__wbg_ptr, page.__wbg_ptr, earlier.__wbg_ptr, ptr0, len0);
             var ptr2 = ret[0];
             var len2 = ret[1];
             if (ret[3]) {
@@ -78,6 +104,7 @@ export class Reader {
             deferred3_1 = len2;
             return getStringFromWasm0(ptr2, len2);
         } finally {
+            __wbg_call_guard();
             wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
         }
     }
@@ -90,11 +117,17 @@ export class Reader {
         let deferred1_0;
         let deferred1_1;
         try {
-            const ret = wasm.reader_foldStyle(this.__wbg_ptr, number);
+            if (this.__wbg_inst !== undefined && this.__wbg_inst !== __wbg_instance_id) {
+                throw new Error('Invalid stale object from previous Wasm instance');
+            }
+            let ret;
+            __wbg_call_guard();
+            ret = wasm.reader_foldStyle(this.__wbg_ptr, number);
             deferred1_0 = ret[0];
             deferred1_1 = ret[1];
             return getStringFromWasm0(ret[0], ret[1]);
         } finally {
+            __wbg_call_guard();
             wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
         }
     }
@@ -102,23 +135,61 @@ export class Reader {
      * @param {number} doc
      */
     forgetDocument(doc) {
+        if (this.__wbg_inst !== undefined && this.__wbg_inst !== __wbg_instance_id) {
+            throw new Error('Invalid stale object from previous Wasm instance');
+        }
+        __wbg_call_guard();
         wasm.reader_forgetDocument(this.__wbg_ptr, doc);
+    }
+    /**
+     * @param {Uint8Array | number[]} bytes
+     * @returns {Reader | undefined}
+     */
+    static fromBytes(bytes) {
+        const ptr0 = passArray8ToWasm0(bytes, wasm.__wbindgen_malloc);
+        const len0 = WASM_VECTOR_LEN;
+        let ret;
+        __wbg_call_guard();
+        ret = wasm.reader_fromBytes(ptr0, len0);
+        return ret === 0 ? undefined : Reader.__wrap(ret);
     }
     /**
      * @param {number} first_ref
      */
     constructor(first_ref) {
-        const ret = wasm.reader_new(first_ref);
+        let ret;
+        __wbg_call_guard();
+        ret = wasm.reader_new(first_ref);
         this.__wbg_ptr = ret;
-        ReaderFinalization.register(this, this.__wbg_ptr, this);
+        Object.defineProperty(this, '__wbg_inst', { value: __wbg_instance_id, writable: true });
+        ReaderFinalization.register(this, { ptr: ret, instance: __wbg_instance_id }, this);
         return this;
     }
     /**
      * @returns {number}
      */
     get nextRef() {
-        const ret = wasm.reader_nextRef(this.__wbg_ptr);
+        if (this.__wbg_inst !== undefined && this.__wbg_inst !== __wbg_instance_id) {
+            throw new Error('Invalid stale object from previous Wasm instance');
+        }
+        let ret;
+        __wbg_call_guard();
+        ret = wasm.reader_nextRef(this.__wbg_ptr);
         return ret;
+    }
+    /**
+     * @returns {Uint8Array}
+     */
+    toBytes() {
+        if (this.__wbg_inst !== undefined && this.__wbg_inst !== __wbg_instance_id) {
+            throw new Error('Invalid stale object from previous Wasm instance');
+        }
+        let ret;
+        __wbg_call_guard();
+        ret = wasm.reader_toBytes(this.__wbg_ptr);
+        var v1 = getArrayU8FromWasm0(ret[0], ret[1]).slice();
+        wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
+        return v1;
     }
     /**
      * @param {number} number
@@ -128,16 +199,33 @@ export class Reader {
         let deferred1_0;
         let deferred1_1;
         try {
-            const ret = wasm.reader_watch(this.__wbg_ptr, number);
+            if (this.__wbg_inst !== undefined && this.__wbg_inst !== __wbg_instance_id) {
+                throw new Error('Invalid stale object from previous Wasm instance');
+            }
+            let ret;
+            __wbg_call_guard();
+            ret = wasm.reader_watch(this.__wbg_ptr, number);
             deferred1_0 = ret[0];
             deferred1_1 = ret[1];
             return getStringFromWasm0(ret[0], ret[1]);
         } finally {
+            __wbg_call_guard();
             wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
         }
     }
 }
 if (Symbol.dispose) Reader.prototype[Symbol.dispose] = Reader.prototype.free;
+
+export function __wbg_reset_state () {
+    __wbg_instance_id++;
+    cachedUint8ArrayMemory0 = null;
+    if (typeof numBytesDecoded !== 'undefined') numBytesDecoded = 0;
+    if (typeof WASM_VECTOR_LEN !== 'undefined') WASM_VECTOR_LEN = 0;
+    __wbg_reinit_scheduled = false;
+    wasmInstance = new WebAssembly.Instance(wasmModule, __wbg_get_imports());
+    wasm = wasmInstance.exports;
+    wasm.__wbindgen_start();
+}
 
 /**
  * @param {string} target
@@ -156,7 +244,9 @@ export function badTarget(target, fault) {
         if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
         throw e;
     }
-    const ret = wasm.badTarget(ptr0, len0, ptr1, len1);
+    let ret;
+    __wbg_call_guard();
+    ret = wasm.badTarget(ptr0, len0, ptr1, len1);
     return ret;
 }
 
@@ -168,7 +258,9 @@ export function badTarget(target, fault) {
 export function drawLabels(canvas, labels) {
     const ptr0 = passStringToWasm0(labels, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
     const len0 = WASM_VECTOR_LEN;
-    const ret = wasm.drawLabels(canvas, ptr0, len0);
+    let ret;
+    __wbg_call_guard();
+    ret = wasm.drawLabels(canvas, ptr0, len0);
     if (ret[1]) {
         throw takeFromExternrefTable0(ret[0]);
     }
@@ -184,11 +276,14 @@ export function keyForCharacter(character) {
     try {
         const ptr0 = passStringToWasm0(character, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
         const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.keyForCharacter(ptr0, len0);
+        let ret;
+        __wbg_call_guard();
+        ret = wasm.keyForCharacter(ptr0, len0);
         deferred2_0 = ret[0];
         deferred2_1 = ret[1];
         return getStringFromWasm0(ret[0], ret[1]);
     } finally {
+        __wbg_call_guard();
         wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
     }
 }
@@ -205,7 +300,9 @@ export function keyNamed(name, is_mac) {
         const val2 = +is_mac;
         const ptr0 = passStringToWasm0(name, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
         const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.keyNamed(ptr0, len0, val2);
+        let ret;
+        __wbg_call_guard();
+        ret = wasm.keyNamed(ptr0, len0, val2);
         var ptr3 = ret[0];
         var len3 = ret[1];
         if (ret[3]) {
@@ -216,8 +313,19 @@ export function keyNamed(name, is_mac) {
         deferred4_1 = len3;
         return getStringFromWasm0(ptr3, len3);
     } finally {
+        __wbg_call_guard();
         wasm.__wbindgen_free(deferred4_0, deferred4_1, 1);
     }
+}
+
+/**
+ * @returns {number}
+ */
+export function memoryBytes() {
+    let ret;
+    __wbg_call_guard();
+    ret = wasm.memoryBytes();
+    return ret;
 }
 
 /**
@@ -232,7 +340,9 @@ export function parseChord(chord, is_mac) {
         const val2 = +is_mac;
         const ptr0 = passStringToWasm0(chord, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
         const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.parseChord(ptr0, len0, val2);
+        let ret;
+        __wbg_call_guard();
+        ret = wasm.parseChord(ptr0, len0, val2);
         var ptr3 = ret[0];
         var len3 = ret[1];
         if (ret[3]) {
@@ -243,6 +353,7 @@ export function parseChord(chord, is_mac) {
         deferred4_1 = len3;
         return getStringFromWasm0(ptr3, len3);
     } finally {
+        __wbg_call_guard();
         wasm.__wbindgen_free(deferred4_0, deferred4_1, 1);
     }
 }
@@ -257,7 +368,9 @@ export function parseTarget(target) {
     try {
         const ptr0 = passStringToWasm0(target, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
         const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.parseTarget(ptr0, len0);
+        let ret;
+        __wbg_call_guard();
+        ret = wasm.parseTarget(ptr0, len0);
         var ptr2 = ret[0];
         var len2 = ret[1];
         if (ret[3]) {
@@ -268,6 +381,7 @@ export function parseTarget(target) {
         deferred3_1 = len2;
         return getStringFromWasm0(ptr2, len2);
     } finally {
+        __wbg_call_guard();
         wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
     }
 }
@@ -279,7 +393,9 @@ export function parseTarget(target) {
 export function refNumber(target) {
     const ptr0 = passStringToWasm0(target, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
     const len0 = WASM_VECTOR_LEN;
-    const ret = wasm.refNumber(ptr0, len0);
+    let ret;
+    __wbg_call_guard();
+    ret = wasm.refNumber(ptr0, len0);
     return ret[0] === 0 ? undefined : ret[1];
 }
 function __wbg_get_imports() {
@@ -345,12 +461,25 @@ function __wbg_get_imports() {
     };
 }
 
+function __wbg_call_guard() {
+    if (__wbg_reinit_scheduled) {
+        __wbg_reset_state();
+        return;
+    }
+}
+
+
+let __wbg_instance_id = 0;
 const ParsedPageFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
-    : new FinalizationRegistry(ptr => wasm.__wbg_parsedpage_free(ptr, 1));
+    : new FinalizationRegistry(({ ptr, instance }) => {
+    if (instance === __wbg_instance_id) wasm.__wbg_parsedpage_free(ptr, 1);
+});
 const ReaderFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
-    : new FinalizationRegistry(ptr => wasm.__wbg_reader_free(ptr, 1));
+    : new FinalizationRegistry(({ ptr, instance }) => {
+    if (instance === __wbg_instance_id) wasm.__wbg_reader_free(ptr, 1);
+});
 
 function addToExternrefTable0(obj) {
     const idx = wasm.__externref_table_alloc();
@@ -362,6 +491,11 @@ function _assertClass(instance, klass) {
     if (!(instance instanceof klass)) {
         throw new Error(`expected instance of ${klass.name}`);
     }
+}
+
+function getArrayU8FromWasm0(ptr, len) {
+    ptr = ptr >>> 0;
+    return getUint8ArrayMemory0().subarray(ptr / 1, ptr / 1 + len);
 }
 
 function getStringFromWasm0(ptr, len) {
@@ -433,6 +567,8 @@ function passStringToWasm0(arg, malloc, realloc) {
     WASM_VECTOR_LEN = offset;
     return ptr;
 }
+
+let __wbg_reinit_scheduled = false;
 
 function takeFromExternrefTable0(idx) {
     const value = wasm.__wbindgen_externrefs.get(idx);

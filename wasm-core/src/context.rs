@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::marks::Sort;
 use crate::meaning::{Extent, Mark, Source};
 use crate::page::{Key, Page};
@@ -23,14 +25,14 @@ const KNOWN_LIMIT: usize = 10;
 const KEY_LIMIT: usize = 4;
 const FEW_CONTROLS: usize = 3;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KeyMark {
     pub digest: u32,
     pub text: Box<str>,
     source: Source,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Context {
     pub extent: Extent,
     /// Its first words, for messages.

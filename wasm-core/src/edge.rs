@@ -29,6 +29,16 @@ impl Reader {
         Reader(Refs::starting_at(first_ref as u64))
     }
 
+    #[wasm_bindgen(js_name = toBytes)]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0.to_bytes()
+    }
+
+    #[wasm_bindgen(js_name = fromBytes)]
+    pub fn from_bytes(bytes: &[u8]) -> Option<Reader> {
+        Refs::from_bytes(bytes).map(Reader)
+    }
+
     #[wasm_bindgen(getter, js_name = nextRef)]
     pub fn next_ref(&self) -> f64 {
         self.0.next() as f64
@@ -53,6 +63,11 @@ impl Reader {
         let request = serde_json::from_str(request).map_err(JsError::from)?;
         answer(&page.0, Some(&earlier.0), &mut self.0, request).map_err(thrown)
     }
+}
+
+#[wasm_bindgen(js_name = memoryBytes)]
+pub fn memory_bytes() -> f64 {
+    std::arch::wasm32::memory_size::<0>() as f64 * 65_536.0
 }
 
 /// A failure is thrown as a plain `{code, message, hint}`.

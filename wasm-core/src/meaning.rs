@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::hint::hint;
 use crate::marks::{self, Sort};
 use crate::page::{Page, flag};
@@ -17,7 +19,7 @@ pub const ROW_NODE_LIMIT: usize = 1000;
 const MARKS_PER_TEXT: usize = 6;
 
 /// Where the row is, relative to the element, so that it can be read again without its twins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Extent {
     pub levels_up: usize,
     /// Earlier siblings that belong to it, in a list whose rows have no wrapper.
@@ -34,7 +36,7 @@ impl Extent {
 }
 
 /// Where in a row a text stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Source {
     Prose,
     /// On another control, which may come and go with the pointer.

@@ -3,12 +3,13 @@
 mod heirs;
 mod stale;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::context::Context;
 use crate::control::push_role_and_name;
@@ -27,7 +28,7 @@ const REF_LIMIT: usize = 250_000;
 pub type Anchor = (Key, usize);
 
 /// A run of lines that a snapshot left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Fold {
     pub scope: Option<Key>,
     pub style: Style,
@@ -35,9 +36,10 @@ pub struct Fold {
     pub last: Anchor,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Meaning {
     key: Key,
-    role: &'static str,
+    role: Cow<'static, str>,
     name: Box<str>,
     likeness: u64,
     context: Rc<Context>,
@@ -54,6 +56,7 @@ struct Meaning {
     was_missed: bool,
 }
 
+#[derive(Serialize, Deserialize)]
 enum Entry {
     Element(Meaning),
     Fold(Fold),
@@ -87,6 +90,7 @@ pub struct Watch {
     pub words: Vec<String>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Refs {
     next: u64,
     entries: BTreeMap<u64, Entry>,
@@ -95,6 +99,7 @@ pub struct Refs {
     /// Likenesses that have had twins in a document: its last row is still a row.
     repeated: HashSet<(u32, u64)>,
     /// The reading in which refs were last passed on to heirs.
+    #[serde(skip)]
     followed: u64,
 }
 
@@ -108,6 +113,15 @@ impl Refs {
             repeated: HashSet::default(),
             followed: 0,
         }
+    }
+
+    /// For moving them to a fresh WASM instance. The bytes are never stored.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("refs are plain data")
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Refs> {
+        postcard::from_bytes(bytes).ok()
     }
 
     pub fn next(&self) -> u64 {
@@ -294,7 +308,7 @@ impl Refs {
         let meaning = self.meaning(number)?;
         let Context { extent, key, .. } = &*meaning.context;
         let is_watched = (meaning.needs_context || meaning.context.is_row || meaning.is_own_row) && !extent.by_name;
-        let is_named = matches!(meaning.role, "button" | "link" | "tab" | "option" | "menuitem" | CLICKABLE);
+        let is_named = matches!(&*meaning.role, "button" | "link" | "tab" | "option" | "menuitem" | CLICKABLE);
         Some(Watch {
             key: meaning.key,
             own_text: is_named && !meaning.is_own_row,
@@ -310,7 +324,7 @@ impl Meaning {
         let key = page.nodes[node].key;
         Meaning {
             key,
-            role: page.shown_role(node),
+            role: page.shown_role(node).into(),
             name: page.shown_name(node).into(),
             likeness: page.likeness(node),
             context: page.context(node),
@@ -327,7 +341,7 @@ impl Meaning {
     fn has_role_and_name(&self, page: &Page, node: usize) -> bool {
         let (role, name) = (page.shown_role(node), page.shown_name(node));
         // A pointer cursor or a scroll bar may come and go.
-        let is_ours = |role| matches!(role, "generic" | "scrollable" | CLICKABLE);
+        let is_ours = |role: &str| matches!(role, "generic" | "scrollable" | CLICKABLE);
         // Where its row or its being alone tells what it is, a counter in its name does not.
         let is_told = if self.needs_context { self.context.is_keyed() } else { !page.has_twins(node) };
         let only_counts = || {
@@ -335,7 +349,7 @@ impl Meaning {
             self.is_own_row && self.context.is_keyed()
                 || steady.is_some() && steady == marks::without_counters(&self.name)
         };
-        (role == self.role || is_ours(role) && is_ours(self.role)) && (name == *self.name || is_told && only_counts())
+        (role == self.role || is_ours(role) && is_ours(&self.role)) && (name == *self.name || is_told && only_counts())
     }
 
     fn holds(&self, page: &Page, node: usize) -> bool {

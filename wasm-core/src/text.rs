@@ -116,7 +116,7 @@ pub fn grouped(number: usize) -> String {
 }
 
 /// FNV-1a, which is enough to tell whether text has changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Digest(pub u64);
 
 impl Digest {

@@ -400,3 +400,20 @@ fn deep_nesting_needs_no_deep_stack() {
         );
     }
 }
+
+#[test]
+fn refs_that_moved_to_another_instance_answer_as_before() {
+    for seed in 0..20 {
+        let [page, later] = [seed, seed + 1].map(|seed| parse(&random_records(seed, true).0));
+        let mut refs = Refs::starting_at(1);
+        snapshot(&page, &mut refs, json!({ "budget": 600 }));
+        snapshot(&page, &mut refs, json!({}));
+        let mut moved = Refs::from_bytes(&refs.to_bytes()).unwrap();
+        for page in [&page, &later] {
+            let requests = (1..refs.next()).map(|number| json!({ "resolve": number }));
+            for request in requests.chain([json!({ "snapshot": { "budget": 600 } })]) {
+                assert_eq!(try_ask(page, None, &mut moved, request.clone()), try_ask(page, None, &mut refs, request));
+            }
+        }
+    }
+}

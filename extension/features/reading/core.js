@@ -2,16 +2,21 @@
 
 import { Failure } from '../../base/failure.js';
 import { reserveRefs, sessionEnded } from '../../gate/index.js';
-import init, { ParsedPage, Reader } from '../../generated/tabwire_core.js';
+import { __wbg_reset_state, initSync, memoryBytes, ParsedPage, Reader } from '../../generated/tabwire_core.js';
 
 /** @import { Session } from '../../gate/index.js' */
 /** @import { CoreAnswers, CoreRequests } from '../../generated/contract.js' */
 
 /** Parsed pages live in WASM memory, which the garbage collector does not feel. */
 const PARSED_LIMIT = 3;
+/** More WASM memory than this is given back when a tab leaves, and once nothing has been asked for a while. */
+const KEPT_BYTES = 16 << 20;
+const IDLE_MS = 45_000;
 
-/** Awaited before any other use of the generated module. */
-export const coreReady = init({ module_or_path: chrome.runtime.getURL('generated/tabwire_core_bg.wasm') });
+/** Awaited before any other use of the generated module, whose own `init` would keep the first instance for ever. */
+export const coreReady = WebAssembly.compileStreaming(
+  fetch(chrome.runtime.getURL('generated/tabwire_core_bg.wasm')),
+).then((module) => void initSync({ module }));
 
 /**
  * A tab's frames and their records, as `wasm-core/src/facts.rs` reads them.
@@ -21,13 +26,15 @@ export const coreReady = init({ module_or_path: chrome.runtime.getURL('generated
  * @property {({doc: number, listeners: string, lastId: number} | undefined)[]} [parts] What else is known of each frame.
  */
 
-/** @type {WeakMap<Session, Reader>} */
-const readers = new WeakMap();
+/** @type {Map<Session, Reader>} */
+const readers = new Map();
 /**
  * The least recently used first.
  * @type {Map<Facts, ParsedPage>}
  */
 const parsed = new Map();
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let idleTimer;
 
 /** @param {Session} session */
 export function readerOf(session) {
@@ -42,6 +49,19 @@ export function readerOf(session) {
  */
 export function forgetDocuments(session, docs) {
   for (const doc of docs) readers.get(session)?.forgetDocument(doc);
+}
+
+/** WASM memory never shrinks, so after a large page the refs move to a fresh instance. */
+export function releaseMemory() {
+  if (memoryBytes() <= KEPT_BYTES) return;
+  const saved = [...readers].map(([session, reader]) => ({ session, bytes: reader.toBytes() }));
+  readers.clear();
+  parsed.clear();
+  __wbg_reset_state();
+  for (const { session, bytes } of saved) {
+    const reader = Reader.fromBytes(bytes);
+    if (reader) readers.set(session, reader);
+  }
 }
 
 /** @param {Facts} facts */
@@ -69,6 +89,8 @@ function parse(facts) {
 export function ask(session, facts, request, earlier = facts) {
   const reader = readerOf(session);
   const { nextRef } = reader;
+  clearTimeout(idleTimer);
+  idleTimer = setTimeout(releaseMemory, IDLE_MS);
   try {
     const json = JSON.stringify(request, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value));
     const earlierPage = parse(earlier);

@@ -1,7 +1,7 @@
 // Frees the refs of pages that a tab has left, so that a long session does not grow.
 
 import { tabLeaving } from '../../gate/index.js';
-import { forgetDocuments } from './core.js';
+import { forgetDocuments, releaseMemory } from './core.js';
 
 /** @import { Tab } from '../../gate/index.js' */
 
@@ -28,6 +28,8 @@ export function noteVisit(tab, docs) {
 export function forgetLeftTabs() {
   tabLeaving.on((tab) => {
     const visit = visits.get(tab);
-    if (visit) forgetDocuments(tab.session, visit.current.union(visit.previous));
+    if (!visit) return;
+    forgetDocuments(tab.session, visit.current.union(visit.previous));
+    setTimeout(releaseMemory);
   });
 }

@@ -29,7 +29,7 @@ impl Refs {
 
         let renamed = node.filter(|&node| !meaning.has_role_and_name(page, node));
         let row_matters = meaning.needs_context || node.is_some() && renamed.is_none();
-        let was = titled(meaning.role, &meaning.name)
+        let was = titled(&meaning.role, &meaning.name)
             + &if row_matters && !meaning.is_own_row { place(&meaning.context) } else { String::new() };
         let now = match node {
             None if page.frame(meaning.key.doc).is_none() => "on a page that this tab does not show now".to_owned(),

@@ -14,6 +14,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .input_path(wasm)
         .web(true)?
         .typescript(true)
+        .reset_state_function(true)
         .omit_default_module_path(false)
         .remove_name_section(true)
         .remove_producers_section(true)

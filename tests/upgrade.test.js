@@ -5,6 +5,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test, { after, before } from 'node:test';
 import { Browser } from './support/browser.js';
+import { Controls } from './support/controls.js';
 import { eventually } from './support/eventually.js';
 
 const browser = new Browser();
@@ -15,6 +16,7 @@ before(async () => {
   await Promise.all([site.start(), browser.display.start(), cli.ok('install', '--user-data-dir', profile)]);
   writeFileSync(BUILD_FILE, "export const BUILD = 'older';\n");
   await browser.launch();
+  await new Controls(browser).allow('localhost');
   await browser.user.send('Target.createTarget', { url: 'chrome://extensions' });
   // As for any user who has loaded a folder. Without it, Chrome switches the extension off when it reloads.
   const developerMode =

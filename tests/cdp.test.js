@@ -104,13 +104,16 @@ test('what reaches beyond the tab is refused, and the user stays signed in', asy
     ['Page.reload', { scriptToEvaluateOnLoad: '1' }],
     ['DOM.setFileInputFiles', { nodeId: 1, files: ['/nowhere'] }],
     ['Input.dispatchDragEvent', { type: 'drop', x: 1, y: 1, data: { items: [], files: ['/nowhere'] } }],
-    ['Debugger.enable'],
-    ['Tracing.start'],
+    ['Debugger.pause'],
+    ['Debugger.setSkipAllPauses', { skip: false }],
+    ['Tracing.requestMemoryDump'],
     ['Some.futureMethod'],
   ];
   for (const [method, params] of beyond) await assert.rejects(send(method, params), /out_of_scope/, method);
   assert.equal((await refused(cli, 'Network.clearBrowserCookies')).status, 4);
   await refused(cli, 'Target.createTarget', { url: mail });
+  // A client gets the part of these that an audit needs.
+  for (const method of ['Debugger.enable', 'Tracing.start']) await refused(cli, method);
   await cdp(cli, 'Page.bringToFront');
   assert.equal((await browser.user.tabs()).find(({ active }) => active).url, mail);
   assert.equal(await browser.user.inPage(mail, 'document.cookie'), 'user=me');

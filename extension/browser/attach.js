@@ -1,7 +1,7 @@
 // Attaches the debugger, with the recipe that makes a background tab behave like one in front.
 
 import { ignore } from '../base/failure.js';
-import { attaching, guardingTarget, onCdp, tabDetached, targetAttached } from './events.js';
+import { attaching, guardingTarget, onCdp, tabDetached, targetAttached, workerStarting } from './events.js';
 import { readFrameTree } from './frames.js';
 import { enter } from './recovery/unattached.js';
 
@@ -99,6 +99,7 @@ export function forgetAttachment(tab, reason) {
   tab.frames.clear();
   tab.contexts.clear();
   tab.childSessions.clear();
+  tab.workers.clear();
 }
 
 export function prepareNewTargets() {
@@ -107,6 +108,7 @@ export function prepareNewTargets() {
       const [guarded] = await Promise.allSettled([guardingTarget.require(tab, sessionId), prepare(tab, sessionId)]);
       if (guarded.status === 'rejected') return;
     }
+    if (targetInfo.type === 'worker') await Promise.allSettled(workerStarting.emit(tab, sessionId));
     tab.send('Runtime.runIfWaitingForDebugger', undefined, sessionId).catch(ignore);
   });
 }

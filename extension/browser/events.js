@@ -68,3 +68,8 @@ export function publishCdp(tab, method, params, sessionId) {
   cdpEvent.emit(tab, method, params, sessionId);
   tab.events.emit(method, params, sessionId);
 }
+/**
+ * A worker starts once the listeners are done.
+ * @type {Emitter<[tab: Tab, sessionId: string]>}
+ */
+export const workerStarting = new Emitter();

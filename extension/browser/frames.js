@@ -150,7 +150,8 @@ export function followFrames() {
     if (frame) frame.response = { documentId: loaderId, status: response.status };
   });
 
-  onCdp('Target.attachedToTarget', (tab, { sessionId, targetInfo }) => {
+  onCdp('Target.attachedToTarget', (tab, { sessionId, targetInfo }, parent) => {
+    if (targetInfo.type === 'worker') tab.workers.set(sessionId, { info: targetInfo, parent });
     if (targetInfo.type !== 'iframe') return;
     tab.childSessions.set(sessionId, targetInfo.targetId);
     const frame = frameFor(tab, targetInfo.targetId, targetInfo.parentFrameId);
@@ -160,11 +161,13 @@ export function followFrames() {
 
   onCdp('Target.detachedFromTarget', (tab, { sessionId }) => {
     tab.childSessions.delete(sessionId);
+    tab.workers.delete(sessionId);
     forgetSessionFrames(tab, sessionId);
   });
 
   onCdp('Runtime.executionContextCreated', (tab, { context }, sessionId) => {
-    if (!tab.contexts.has(context.uniqueId)) tab.contexts.set(context.uniqueId, { description: context, sessionId });
+    if (!tab.contexts.has(context.uniqueId) && !tab.workers.has(sessionId ?? ''))
+      tab.contexts.set(context.uniqueId, { description: context, sessionId });
   });
 
   onCdp('Runtime.executionContextDestroyed', (tab, gone) => tab.contexts.delete(gone.executionContextUniqueId));

@@ -16,7 +16,7 @@ import { guardingTarget, onCdp } from './events.js';
  * @property {(event: Protocol.Fetch.AuthRequiredEvent, sessionId: string | undefined) => boolean} [handleAuth]
  */
 
-export const PRIORITY = { gate: 0, scripts: 1, route: 2, client: 3 };
+export const PRIORITY = { mocks: -1, gate: 0, scripts: 1, route: 2, client: 3 };
 
 /** @type {WeakMap<Tab, Interceptor[]>} */
 const interceptors = new WeakMap();

@@ -44,6 +44,16 @@ export class Tab {
    */
   childSessions = new Map();
   /**
+   * Its dedicated workers by CDP session, each with the session of the frames that made it.
+   * @type {Map<string, {info: Protocol.Target.TargetInfo, parent: string | undefined}>}
+   */
+  workers = new Map();
+  /**
+   * The ids of the documents that a CDP client has mocked for sites that are not approved.
+   * @type {Set<string>}
+   */
+  mocks = new Set();
+  /**
    * Every CDP event of the tab, after the tab's own state has taken it in.
    * @type {Emitter<[method: string, params: any, sessionId: string | undefined]>}
    */
@@ -67,6 +77,9 @@ export class Tab {
   mayResubmit = false;
   /** Set while it passes through a page of ours, of which nobody need know. */
   isOnDetour = false;
+  /** An address of ours that a network rule redirects. */
+  detourUrl = '';
+  navigationsAsked = 0;
   mainFrameId = '';
   /** @type {Promise<unknown>} */
   #lastInLine = Promise.resolve();

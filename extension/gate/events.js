@@ -1,12 +1,20 @@
 // What features hear of a tab. Nothing comes from a closed frame, or from a time when the tab was the user's.
 
 import { Emitter } from '../base/emitter.js';
-import { cdpEvent, documentArrived, tabDetached, tabJoined, tabLeaving, targetAttached } from '../browser/events.js';
+import {
+  cdpEvent,
+  documentArrived,
+  tabDetached,
+  tabJoined,
+  tabLeaving,
+  targetAttached,
+  workerStarting,
+} from '../browser/events.js';
 import { popupJoined } from '../browser/popups.js';
 import { floodCut, networkRestarted } from '../browser/recovery/floods.js';
 import { saveSessions } from '../browser/sessions.js';
 import { hostOf } from '../policy/hosts.js';
-import { holdsHiddenFrame, isContextShown, isShown } from './frames.js';
+import { holdsHiddenFrame, isContextShown, isShown, isWorkerShown } from './frames.js';
 import { isUrlOpen, tellableUrl } from './grants.js';
 import { handleOf } from './handles.js';
 import { followRequest, forgetRequests, knownRequest, networkEvents } from './network-events.js';
@@ -31,6 +39,8 @@ const REPLAYED = /^(Log\.entryAdded|Runtime\.(consoleAPICalled|exceptionThrown))
 export const told = {
   /** @type {Emitter<[tab: TabHandle, sessionId: string | undefined]>} */
   targetAttached: new Emitter(),
+  /** @type {Emitter<[tab: TabHandle, sessionId: string]>} */
+  workerStarting: new Emitter(),
   /** @type {Emitter<[tab: TabHandle, reason: string]>} */
   tabDetached: new Emitter(),
   /** @type {Emitter<[TabHandle]>} */
@@ -71,8 +81,11 @@ export function onScreened(method, listener) {
  * @returns {object | false} What may be told of the event.
  */
 function screen(tab, method, params, sessionId) {
+  if (tab.workers.has(sessionId ?? ''))
+    return /^(Runtime\.|Log\.|Inspector\.worker)/.test(method) && isWorkerShown(tab, sessionId) && params;
   if (OF_THE_TAB.test(method)) return params;
   if (method === 'Runtime.bindingCalled' && params.name === SHIM_BINDING) return false;
+  if (method === 'Page.frameNavigated' && tab.mocks.has(params.frame.loaderId)) return params;
   const frameId = params.frameId ?? params.frame?.id ?? params.header?.frameId ?? params.event?.frameId;
   // A dialog stops the whole page, so it must be possible to answer it.
   if (method.startsWith('Page.javascriptDialog')) {
@@ -125,7 +138,8 @@ function pass(tab, method, params, sessionId) {
   const isMuted = tab.isOnDetour && !method.startsWith('Page.javascriptDialog');
   if (isMuted || isPaused(tab.session)) return;
   const handle = handleOf(tab);
-  byMethod.get(method)?.emit(handle, params, sessionId);
+  // Only a CDP client listens to a worker.
+  if (!tab.workers.has(sessionId ?? '')) byMethod.get(method)?.emit(handle, params, sessionId);
   handle.events.emit(method, params, sessionId);
 }
 
@@ -147,6 +161,7 @@ export function screenEvents() {
   pauseChanged.on((session) => isPaused(session) || markUsersUntilNow(session.tabs));
 
   targetAttached.on((tab, sessionId) => Promise.allSettled(told.targetAttached.emit(handleOf(tab), sessionId)));
+  workerStarting.on((tab, sessionId) => Promise.allSettled(told.workerStarting.emit(handleOf(tab), sessionId)));
   tabDetached.on((tab, reason) => told.tabDetached.emit(handleOf(tab), reason));
   tabJoined.on((tab) => told.tabJoined.emit(handleOf(tab)));
   tabLeaving.on((tab) => told.tabLeaving.emit(handleOf(tab)));

@@ -1,7 +1,7 @@
 // The door to frames: which of them a session may use, and the check on every command that a feature sends.
 
 import { CdpFailure, DocumentGone, Failure } from '../base/failure.js';
-import { goBlank } from '../browser/blank.js';
+import { navigatePage } from '../browser/navigate.js';
 import { isOurWorld } from '../browser/worlds.js';
 import { hasOwnDoor, isTabWide } from '../policy/cdp-methods.js';
 import { hostOf } from '../policy/hosts.js';
@@ -20,6 +20,8 @@ const MAX_PINNINGS = 5;
  */
 export function addressOf(frame) {
   const url = frame.unreachableUrl ?? frame.url.replace(/^:$/, '');
+  // Such a page is the client's own work, and has an opaque origin.
+  if (!frame.parentId && (url.startsWith('data:') || frame.tab.mocks.has(frame.documentId))) return 'about:blank';
   if (!isBlank(url)) return url;
   // A frame that has only just got a process of its own is about to show what it was heading for.
   if (!url && frame.parent && frame.sessionId !== frame.parent.sessionId) return frame.heading ?? 'unknown:';
@@ -62,6 +64,18 @@ export function holdsHiddenFrame(tab, sessionId) {
 }
 
 /**
+ * A worker whose address names no site may be any frame's of its process.
+ * @param {Tab} tab
+ * @param {string | undefined} sessionId
+ */
+export function isWorkerShown(tab, sessionId) {
+  const worker = tab.workers.get(sessionId ?? '');
+  if (!worker || !isShown(tab.rootOf(worker.parent))) return false;
+  const { url } = worker.info;
+  return hostOf(url) ? isUrlOpen(tab.session, url) : !holdsHiddenFrame(tab, worker.parent);
+}
+
+/**
  * Whether a JavaScript context is the page's or ours, in a frame that is shown.
  * @param {Tab} tab
  * @param {Context | undefined} context
@@ -71,7 +85,8 @@ export function isContextShown(tab, context) {
   const { origin, auxData } = context.description;
   if (origin.startsWith('chrome-extension:') && !isOurWorld(context.description)) return false;
   // A restored page's contexts come before the word that it has navigated.
-  if (hostOf(origin) && !isUrlOpen(tab.session, origin)) return false;
+  const isMocked = tab.mocks.has(tab.mainFrame?.documentId) && auxData?.frameId === tab.mainFrameId;
+  if (hostOf(origin) && !isUrlOpen(tab.session, origin) && !isMocked) return false;
   return isShown(tab.frames.get(auxData?.frameId));
 }
 
@@ -115,7 +130,7 @@ export async function sendChecked(tab, frame, method, params, sessionId) {
   }
   if (method === 'Page.navigate') {
     if (!isUrlOpen(tab.session, params.url)) throw new Failure('out_of_scope', 'That site is not approved.');
-    if (isBlank(params.url)) return goBlank(tab, params.url);
+    return navigatePage(tab, params);
   }
   if (isTabWide(method)) return send();
   requireOpen(frame);

@@ -181,7 +181,8 @@ export class FrameHandle {
 
   /** The address that it shows, or that it failed to load. */
   get url() {
-    return tellableUrl(this.tab.session, this.#frame.unreachableUrl ?? this.#frame.url);
+    const { tab, documentId, url, unreachableUrl } = this.#frame;
+    return tab.mocks.has(documentId) ? url : tellableUrl(tab.session, unreachableUrl ?? url);
   }
 
   /** Whether it shows Chrome's error page. */

@@ -14,6 +14,7 @@ export { watchEvents } from './cdp/events.js';
 export { Interception } from './cdp/interception.js';
 export { clientContexts, targetFrames } from './cdp/scope.js';
 export { guardScripts, isInert } from './cdp/scripts.js';
+export { sendToWorker, workersOf } from './cdp/workers.js';
 export { aimAt, askBeforeAgreeing, askBeforeDrop, askBeforeGiving, askBeforeTool } from './confirm.js';
 export {
   askForCredentials,
@@ -59,6 +60,7 @@ export {
 } from './tabs.js';
 export { listSecrets, obtainSecret } from './users-secrets.js';
 
+export const workerStarting = told.workerStarting;
 export const targetAttached = told.targetAttached;
 export const tabDetached = told.tabDetached;
 export const tabJoined = told.tabJoined;

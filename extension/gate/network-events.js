@@ -2,7 +2,7 @@
 
 import { Emitter } from '../base/emitter.js';
 import { EVENTS } from '../policy/cdp-methods.js';
-import { holdsHiddenFrame, isShown } from './frames.js';
+import { holdsHiddenFrame, isShown, isWorkerShown } from './frames.js';
 import { isAddressOpen, tellableUrl } from './grants.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
@@ -18,6 +18,8 @@ import { isAddressOpen, tellableUrl } from './grants.js';
  * @property {boolean} [isHidden]
  * @property {boolean} [wasTold]
  * @property {string} [peer]
+ * @property {string} [preflightOf] The request that it asks leave for.
+ * @property {string} [mockable] The address at which it was offered to a client, though that is not approved.
  * @property {NetworkEvent[]} held Until it is known whose request it is, or until the user approves its site.
  */
 
@@ -43,7 +45,7 @@ export const networkEvents = new Emitter();
  * @param {Tab} tab
  * @param {string} requestId
  */
-function requestFor(tab, requestId) {
+export function requestFor(tab, requestId) {
   const requests = requestsByTab.get(tab) ?? new Map();
   requestsByTab.set(tab, requests);
   /** @type {KnownRequest} */
@@ -61,6 +63,7 @@ function requestFor(tab, requestId) {
  * @param {string | undefined} sessionId
  */
 export function isSenderShown(tab, frameId, sessionId) {
+  if (tab.workers.has(sessionId ?? '')) return isWorkerShown(tab, sessionId);
   if (!isShown(tab.rootOf(sessionId))) return false;
   return frameId ? isShown(tab.frames.get(frameId)) : !holdsHiddenFrame(tab, sessionId);
 }
@@ -84,8 +87,13 @@ export function followRequest(tab, event) {
   const request = requestFor(tab, params.requestId);
   if (method === 'Network.requestWillBeSent' || method === 'Network.webSocketCreated') {
     const url = params.request?.url ?? params.url.replace(/^ws/, 'http');
-    Object.assign(request, { url, frameId: params.frameId, isDocument: params.type === 'Document' });
-    request.isHidden ||= url.startsWith('chrome-extension:') || !isSenderShown(tab, params.frameId, sessionId);
+    // A worker's request may carry the worker's id.
+    const isWorkers = [...tab.workers.values()].some(({ info }) => info.targetId === params.frameId);
+    const frameId = isWorkers ? undefined : params.frameId;
+    const preflightOf = params.initiator?.type === 'preflight' ? params.initiator.requestId : undefined;
+    Object.assign(request, { url, frameId, isDocument: params.type === 'Document', preflightOf });
+    const isOurs = url.startsWith('chrome-extension:') || url === tab.detourUrl;
+    request.isHidden ||= isOurs || !isSenderShown(tab, frameId, sessionId);
   } else if (method === 'Network.requestWillBeSentExtraInfo') {
     // After a redirect only the headers themselves tell which hop they belong to.
     const { ':authority': authority, ':scheme': scheme, Host: host = authority } = params.headers;
@@ -98,7 +106,7 @@ export function followRequest(tab, event) {
     request.held = [];
     // A client that knows of a request waits for its end.
     if (ends && request.wasTold) networkEvents.emit(tab, event);
-  } else if (url !== undefined && (!isDocument || isAddressOpen(tab.session, url))) {
+  } else if (url !== undefined && (!isDocument || isAddressOpen(tab.session, url) || url === request.mockable)) {
     if (request.held.length === 0) request.wasTold = true;
     // The request's first event goes before the extra information that overtook it.
     request.held[request.wasTold || isDocument ? 'push' : 'unshift'](event);

@@ -7,7 +7,7 @@ import { ownedTab, tabsOf } from '../browser/ownership.js';
 import { arriving } from '../browser/popups.js';
 import { allSessions, restored } from '../browser/sessions.js';
 import { covers, hostOf } from '../policy/hosts.js';
-import { domainRules, siteRules, workerRules } from '../policy/network-rules.js';
+import { domainRules, siteRules, typedAddressRule, workerRules } from '../policy/network-rules.js';
 import { addressOf, isFrameOpen } from './frames.js';
 import { accessChanged, isUrlOpen, usersChoices } from './grants.js';
 import { isPaused, pauseChanged } from './pause.js';
@@ -128,6 +128,7 @@ async function replaceRules() {
       chromeTabs = await chrome.tabs.query({});
     }
     const rules = [...allSessions().flatMap(rulesFor), ...[...lingering].flat()];
+    if (allSessions().some(({ tabs }) => tabs.length > 0)) rules.push(typedAddressRule(location.host));
     const text = JSON.stringify(rules);
     if (text === inChrome?.text) continue;
     const removeRuleIds = inChrome?.ids ?? (await chrome.declarativeNetRequest.getSessionRules()).map(({ id }) => id);
@@ -201,6 +202,24 @@ export function expectPopups(call) {
   call.defer(() => {
     if (--state.calls === 0) state.timer = setTimeout(() => acting.delete(session) && updateRules(), ACTIVATION_MS);
   });
+}
+
+/**
+ * @template T
+ * @param {NetworkRule} rule
+ * @param {() => Promise<T>} work
+ */
+export async function withRule(rule, work) {
+  const rules = [rule];
+  lingering.add(rules);
+  try {
+    isOutdated = true;
+    await rulesInPlace();
+    return await work();
+  } finally {
+    lingering.delete(rules);
+    updateRules();
+  }
 }
 
 /**

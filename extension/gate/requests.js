@@ -41,6 +41,7 @@ export async function isUsersOwn(tab) {
  * @param {Protocol.Fetch.RequestPausedEvent} event
  */
 async function decide(tab, { requestId, frameId, request, redirectedRequestId }) {
+  if (request.url === tab.detourUrl) return false;
   const from = (redirectedRequestId ? lastRequested.get(tab) : tab.mainFrame?.url) ?? '';
   // A popup may be redirected before its frames are known.
   if (frameId !== (tab.mainFrameId || (await targetIdOf(tab)))) return false;

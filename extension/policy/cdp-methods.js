@@ -13,7 +13,7 @@ const READING = names({
   Accessibility: `disable enable getAXNodeAndAncestors getChildAXNodes getFullAXTree getPartialAXTree getRootAXNode
     queryAXTree`,
   Animation: 'disable enable getCurrentTime getPlaybackRate',
-  Audits: 'disable enable',
+  Audits: 'disable enable getEncodedResponse',
   Browser: 'getVersion',
   CSS: `collectClassNames disable enable getAnimatedStylesForNode getBackgroundColors getComputedStyleForNode
     getInlineStylesForNode getLayersForNode getLocationForSelector getLonghandProperties getMatchedStylesForNode
@@ -91,13 +91,13 @@ export const EVENTS = names({
     shadowRootPopped shadowRootPushed topLayerElementsUpdated`,
   Fetch: 'authRequired requestPaused',
   Input: 'dragIntercepted',
-  Inspector: 'targetCrashed targetReloadedAfterCrash',
+  Inspector: 'targetCrashed targetReloadedAfterCrash workerScriptLoaded',
   Log: 'entryAdded',
   Network: `dataReceived eventSourceMessageReceived loadingFailed loadingFinished requestServedFromCache
     requestWillBeSent requestWillBeSentExtraInfo responseReceived responseReceivedExtraInfo webSocketClosed
     webSocketCreated webSocketFrameError webSocketFrameReceived webSocketFrameSent webSocketHandshakeResponseReceived
     webSocketWillSendHandshakeRequest`,
-  Page: `documentOpened domContentEventFired downloadProgress downloadWillBegin fileChooserOpened frameAttached
+  Page: `backForwardCacheNotUsed documentOpened domContentEventFired downloadProgress downloadWillBegin fileChooserOpened frameAttached
     frameDetached frameNavigated frameRequestedNavigation frameResized frameStartedLoading frameStartedNavigating
     frameStoppedLoading frameSubtreeWillBeDetached javascriptDialogClosed javascriptDialogOpening lifecycleEvent
     loadEventFired navigatedWithinDocument windowOpen`,

@@ -105,3 +105,15 @@ export function domainRules(allowedDomains, tabIds, workerHosts) {
     addPolicy(`connect-src 'self' data: blob: ${sources}`, ['script']),
   ];
 }
+
+/**
+ * Chrome calls an extension's navigation cross-site, which some servers refuse.
+ * @param {string} extensionId
+ * @returns {NetworkRule}
+ */
+export function typedAddressRule(extensionId) {
+  return {
+    action: { type: 'modifyHeaders', requestHeaders: [{ header: 'Sec-Fetch-Site', operation: 'set', value: 'none' }] },
+    condition: { initiatorDomains: [extensionId], resourceTypes: ['main_frame'] },
+  };
+}

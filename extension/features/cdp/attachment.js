@@ -4,6 +4,9 @@ import { Outbox } from './outbox.js';
 
 /** @import { Call } from '../../gate/index.js' */
 
+/** How long a new target waits for a client to set it up. */
+const SET_UP_MS = 3000;
+
 /** What a client's attachments share. */
 export class Connection {
   /** @type {Map<string | undefined, Attachment>} */
@@ -22,6 +25,8 @@ export class Attachment {
   /** Whether it gets the targets below it unasked. */
   autoAttaches = false;
   hasEnded = false;
+  /** @type {PromiseWithResolvers<void>} Resolved when the client lets its target run. */
+  setUp = Promise.withResolvers();
 
   /**
    * @param {Connection} client
@@ -50,8 +55,14 @@ export class Attachment {
     if (!this.hasEnded) this.client.outbox.add({ method, params, sessionId: this.id });
   }
 
+  untilSetUp() {
+    const timer = setTimeout(this.setUp.resolve, SET_UP_MS);
+    return this.setUp.promise.then(() => clearTimeout(timer));
+  }
+
   end() {
     if (this.hasEnded) return;
+    this.setUp.resolve();
     for (const child of [...this.children]) child.end();
     this.hasEnded = true;
     this.client.attachments.delete(this.id);

@@ -83,6 +83,7 @@ export const browserMethods = {
   })),
   'Target.getTargetInfo': reads(async ({ client, info }, { targetId = info.targetId }) => {
     if (targetId === BROWSER_INFO.targetId) return { targetInfo: BROWSER_INFO };
+    if (targetId === info.targetId && info.type === 'worker') return { targetInfo: info };
     const frame = client.pages.find(targetId);
     return { targetInfo: frame.id === targetId ? await titledInfo(frame) : tabInfo(frame) };
   }),

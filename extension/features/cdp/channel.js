@@ -91,6 +91,10 @@ export class Channel {
       case 'Fetch.disable':
         this.#interception.disable();
         return done(undefined, {});
+      case 'Fetch.continueRequest':
+        if (!params.url && !params.method && !params.postData && this.#interception.takeOver(params.requestId))
+          return done(undefined, {});
+        break;
       case 'Page.close':
         done(undefined, {});
         return void closeTab(this.tab).catch(ignore);

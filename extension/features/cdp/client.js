@@ -8,6 +8,7 @@ import { browserMethods } from './browser.js';
 import { FrameAttachment } from './frame-attachment.js';
 import { Pages } from './pages.js';
 import { BROWSER_INFO } from './targets.js';
+import { WorkerAttachment } from './worker-attachment.js';
 
 /** @import { Done } from '../../gate/index.js' */
 
@@ -83,7 +84,8 @@ export class Client extends Connection {
     const call = new Call('cdp', { method }, this.call.scope, () => {});
     call.session = this.call.session;
     call.access = 'read';
-    if (from instanceof FrameAttachment) call.tab = from.tab;
+    const isInTab = from instanceof FrameAttachment || from instanceof WorkerAttachment;
+    if (isInTab) call.tab = from.tab;
     this.#running.add(call);
     if (NAVIGATES.test(method)) {
       // So the gate can end it with its verdict on a redirect.
@@ -100,7 +102,7 @@ export class Client extends Connection {
     call.signal.addEventListener('abort', () => done(call.signal.reason));
     try {
       const isForPage = !['Browser', 'Target'].includes(domainOf(method)) || method === 'Target.setAutoAttach';
-      if (from instanceof FrameAttachment && isForPage) return from.run(call, method, params, done);
+      if (isInTab && isForPage) return from.run(call, method, params, done);
       if (!Object.hasOwn(browserMethods, method)) {
         accessOf(method);
         throw new Failure('unsupported', `${method} is a method of pages.`, "Send it to a page's CDP session.");

@@ -2,19 +2,26 @@
 // frames come and go by events of our own making, too.
 
 import { Emitter } from '../../base/emitter.js';
-import { clientContexts, documentArrived, targetAttached, targetFrames, watchEvents } from '../../gate/index.js';
+import {
+  clientContexts,
+  documentArrived,
+  targetAttached,
+  targetFrames,
+  watchEvents,
+  workerStarting,
+  workersOf,
+} from '../../gate/index.js';
 import { domainOf } from '../../policy/cdp-methods.js';
 import { Attachment } from './attachment.js';
+import { Audits } from './audits.js';
 import { Channel } from './channel.js';
 import { frameInfo } from './targets.js';
 import { WithdrawnFrames } from './withdrawn-frames.js';
+import { WorkerAttachment } from './worker-attachment.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
 /** @import { Call, Done, Frame } from '../../gate/index.js' */
 /** @import { Connection } from './attachment.js' */
-
-/** How long a new frame waits for a client to set it up. */
-const SET_UP_MS = 3000;
 
 /** A page can make these at any rate, and no client waits for one in particular. */
 const SPAREABLE = /^(Runtime\.(console|exception)|Network\.(data|eventSource|webSocketFrame)|Log|DOM|Audits|Acc|Anim)/;
@@ -29,12 +36,12 @@ export class FrameAttachment extends Attachment {
    * @type {Map<string, FrameAttachment>}
    */
   #crossSite = new Map();
+  /** @type {Map<string, WorkerAttachment>} */
+  #workers = new Map();
   /** The events that need more than their domain enabled. */
   #wanted = { Runtime: false, 'Page.lifecycleEvent': false, 'Page.fileChooserOpened': false };
   #withdrawn = new WithdrawnFrames(() => this.refresh());
   #waitsForDebugger = false;
-  /** @type {PromiseWithResolvers<void>} */
-  #setUp = Promise.withResolvers();
   /**
    * Set while Chrome has detached from the tab: the document that it had, and the commands that have come since.
    * @type {{documentId: string, commands: (() => void)[]} | undefined}
@@ -57,6 +64,7 @@ export class FrameAttachment extends Attachment {
       this.emit(method, params);
       return true;
     });
+    this.audits = new Audits(this.channel, (method, params) => this.emit(method, params));
     for (const frame of this.#framesBelow()) this.#frames.add(frame.id);
     tab.cdpClients += 1;
     const stops = [
@@ -70,6 +78,7 @@ export class FrameAttachment extends Attachment {
       // After the event that brought the document, if there is one.
       documentArrived.on((from) => from === tab && queueMicrotask(() => this.refresh())),
       targetAttached.on((from, child) => (from === tab && child ? this.#holdForClient(child) : undefined)),
+      workerStarting.on((from, child) => (from === tab ? this.#holdForClient(child) : undefined)),
     ];
     for (const stop of stops) this.#ending.on(stop);
   }
@@ -113,6 +122,8 @@ export class FrameAttachment extends Attachment {
     for (const child of this.#crossSite.values()) this.#withdraw(child);
     for (const frameId of this.#frames) this.#tell('Page.frameDetached', { frameId, reason: 'remove' });
     this.#crossSite.clear();
+    for (const worker of this.#workers.values()) worker.end();
+    this.#workers.clear();
     this.#frames.clear();
     this.#tell('Runtime.executionContextsCleared', {});
     this.#contexts.clear();
@@ -215,6 +226,7 @@ export class FrameAttachment extends Attachment {
       if (isLocal || !sessionId || !this.autoAttaches || this.#crossSite.has(sessionId)) continue;
       this.#crossSite.set(sessionId, new FrameAttachment(this.client, this, frame).announce(sessionId === waiting));
     }
+    this.#refreshWorkers(waiting);
     if (!this.#wants('Runtime.executionContextCreated')) return;
     for (const context of clientContexts(tab)) {
       const { uniqueId } = context.description;
@@ -224,16 +236,26 @@ export class FrameAttachment extends Attachment {
     }
   }
 
+  /** @param {string} [waiting] */
+  #refreshWorkers(waiting) {
+    const workers = new Map(this.autoAttaches ? workersOf(this.tab, this.sessionId) : []);
+    for (const [sessionId, worker] of this.#workers)
+      if (!workers.has(sessionId) && this.#workers.delete(sessionId)) worker.end();
+    for (const [sessionId, { info }] of workers) {
+      if (this.#workers.has(sessionId)) continue;
+      const worker = new WorkerAttachment(this.client, this, this.tab, sessionId, info);
+      this.#workers.set(sessionId, worker.announce(sessionId === waiting));
+    }
+  }
+
   /**
-   * A new frame runs once both we and the client have set it up.
+   * A new frame or worker runs once both we and the client have set it up.
    * @param {string} sessionId
    */
   #holdForClient(sessionId) {
     this.refresh(this.#waitsForDebugger ? sessionId : undefined);
-    const child = this.#crossSite.get(sessionId);
-    if (!child || !this.#waitsForDebugger) return;
-    const timer = setTimeout(child.#setUp.resolve, SET_UP_MS);
-    return child.#setUp.promise.then(() => clearTimeout(timer));
+    const child = this.#crossSite.get(sessionId) ?? this.#workers.get(sessionId);
+    return this.#waitsForDebugger ? child?.untilSetUp() : undefined;
   }
 
   /** @param {Protocol.Page.FrameTree} tree */
@@ -254,6 +276,7 @@ export class FrameAttachment extends Attachment {
     if (this.#gap) return void this.#gap.commands.push(() => this.run(call, method, params, done));
     if (method === 'Page.setLifecycleEventsEnabled') this.#wanted['Page.lifecycleEvent'] = !!params.enabled;
     if (method === 'Page.setInterceptFileChooserDialog') this.#wanted['Page.fileChooserOpened'] = !!params.enabled;
+    if (this.audits.run(call, method, params, done)) return;
     this.channel.run(call, method, params, (failure, result) => {
       if (result?.frameTree) this.#knowFrames(result.frameTree);
       if (!failure) this.#follow(method, params);
@@ -268,7 +291,7 @@ export class FrameAttachment extends Attachment {
    * @param {any} params
    */
   #follow(method, params) {
-    if (method === 'Runtime.runIfWaitingForDebugger') this.#setUp.resolve();
+    if (method === 'Runtime.runIfWaitingForDebugger') this.setUp.resolve();
     if (method === 'Runtime.disable') this.#contexts.clear();
     if (method === 'Runtime.enable' || method === 'Runtime.disable') this.#wanted.Runtime = method === 'Runtime.enable';
     if (method === 'Target.setAutoAttach') {
@@ -284,7 +307,7 @@ export class FrameAttachment extends Attachment {
     this.#ending.emit();
     this.tab.cdpClients -= 1;
     this.channel.leave();
-    this.#setUp.resolve();
+    this.audits.leave();
     const commands = this.#gap?.commands ?? [];
     this.#gap = undefined;
     // Each fails now, and so gets its answer.

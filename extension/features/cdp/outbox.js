@@ -1,7 +1,5 @@
 // A client's way out: JSON Lines in batches, with a cap on what a page can flood it with.
 
-import { Failure } from '../../base/failure.js';
-
 /** @import { Streaming } from '../../gate/index.js' */
 
 const BATCH_MS = 4;
@@ -50,11 +48,39 @@ export class Outbox {
   add(message) {
     const line = JSON.stringify(message);
     if ('method' in message) this.#second.characters += line.length;
+    if (line.length > BATCH_CHARACTERS) return this.#sendAlone(message, line);
     this.#lines.push(line);
     this.#waitingCharacters += line.length;
     const isDue = performance.now() - this.#sentAt >= BATCH_MS || this.#waitingCharacters >= BATCH_CHARACTERS;
     if (isDue) this.flush();
     else this.#timer ??= setTimeout(() => this.flush(), BATCH_MS);
+  }
+
+  /**
+   * A message past the limit fails its own command, and no other.
+   * @param {{id?: number, sessionId?: string, result?: any}} message
+   * @param {string} line
+   * @returns {void}
+   */
+  #sendAlone({ id, sessionId, result }, line) {
+    this.flush();
+    try {
+      this.#call.emit(line);
+    } catch {
+      if (id === undefined) return this.add({ method: 'Tabwire.eventsDropped', params: { count: 1 } });
+      const message = 'too_large: The result is over the limit of 64 MiB.';
+      // Playwright takes any error of an evaluation for a navigation, but passes on what the code throws.
+      const exception = { type: 'object', subtype: 'error', description: `Error: ${message}` };
+      const thrown = {
+        result: exception,
+        exceptionDetails: { exceptionId: 0, text: message, lineNumber: 0, columnNumber: 0, exception },
+      };
+      this.add({
+        id,
+        sessionId,
+        ...(result?.result?.type ? { result: thrown } : { error: { code: -32000, message } }),
+      });
+    }
   }
 
   flush() {
@@ -63,10 +89,6 @@ export class Outbox {
     if (this.#lines.length === 0) return;
     this.#waitingCharacters = 0;
     this.#sentAt = performance.now();
-    try {
-      this.#call.emit(this.#lines.splice(0).join('\n'));
-    } catch {
-      this.#call.abort(new Failure('too_large', 'A CDP message is over the limit of 64 MiB.'));
-    }
+    this.#call.emit(this.#lines.splice(0).join('\n'));
   }
 }

@@ -15,7 +15,7 @@ const openers = new WeakMap();
  * @param {string} type
  * @param {string} url
  */
-function targetInfo(targetId, type, url) {
+export function targetInfo(targetId, type, url) {
   return { targetId, type, title: url, url, attached: true, canAccessOpener: false, browserContextId: CONTEXT_ID };
 }
 

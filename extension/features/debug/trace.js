@@ -1,6 +1,6 @@
 // A performance trace of one tab.
 
-import { Failure } from '../../base/failure.js';
+import { Failure, ignore } from '../../base/failure.js';
 import { documentArrived, tabDetached } from '../../gate/index.js';
 import { hostOf } from '../../policy/hosts.js';
 import { maskNamedFields } from '../../policy/secrets.js';
@@ -9,6 +9,8 @@ import { askBriefly } from './ask-briefly.js';
 import { stayAttached } from './stay-attached.js';
 import { TraceEvents } from './trace-events.js';
 import { summarise } from './trace-summary.js';
+
+/** @import { Call } from '../../gate/index.js' */
 
 /** @import { Frame, Streaming, Tab } from '../../gate/index.js' */
 /** @import { FrameAtStart } from './trace-events.js' */
@@ -59,11 +61,18 @@ function nameFrames(tab) {
   return Promise.allSettled(tab.frames.map(stamp));
 }
 
-/** @param {Tab} tab */
-export async function startTrace(tab) {
+/**
+ * @param {Tab} tab
+ * @param {string[]} [more] Categories.
+ */
+export async function startTrace(tab, more = []) {
   if (traces.has(tab))
     throw new Failure('bad_usage', 'This tab is already being traced.', 'End that with `trace stop`.');
-  const traceConfig = { includedCategories: CATEGORIES, excludedCategories: ['*'], traceBufferSizeInKb: BUFFER_KB };
+  const traceConfig = {
+    includedCategories: [...CATEGORIES, ...more],
+    excludedCategories: ['*'],
+    traceBufferSizeInKb: BUFFER_KB,
+  };
   await tab.send('Tracing.start', { traceConfig, transferMode: 'ReportEvents' });
   const { started, release } = holdPainting(tab);
   const atStart = tab.frames.map(({ id, url, parent }) => ({ frame: id, url, parent: parent?.id }));
@@ -82,11 +91,17 @@ function maskQueries(json) {
   return JSON.stringify(JSON.parse(json), (_, value) => (typeof value === 'string' ? maskNamedFields(value) : value));
 }
 
+/** @param {Tab} tab */
+export function dropTrace(tab) {
+  traces.get(tab)?.release();
+  if (traces.delete(tab)) tab.send('Tracing.end').catch(ignore);
+}
+
 /**
- * Emits the trace as `{events}`, each a run of JSON values with commas between them, and returns its summary.
- * @param {Streaming<'traceStop'>} call
+ * Gives the events that the session may see, each as JSON.
+ * @param {Call} call
  */
-export async function stopTrace(call) {
+export async function endTrace(call) {
   const { tab } = call;
   const trace = traces.get(tab);
   if (!trace) {
@@ -115,6 +130,15 @@ export async function stopTrace(call) {
 
   const own = collected.ownProcesses;
   const lines = [JSON.stringify(collected.startEvent(trace.atStart))].concat(...own.map((each) => each.lines));
+  return { lines, own, isMixed: trace.isMixed, dataLossOccurred: dataLossOccurred || collected.dropped > 0 };
+}
+
+/**
+ * Emits the trace as `{events}`, each a run of JSON values with commas between them, and returns its summary.
+ * @param {Streaming<'traceStop'>} call
+ */
+export async function stopTrace(call) {
+  const { lines, own, isMixed, dataLossOccurred } = await endTrace(call);
   for (let from = 0; from < lines.length; from += EVENTS_PER_MESSAGE) {
     const run = lines.slice(from, from + EVENTS_PER_MESSAGE).map(maskQueries);
     call.emit({ events: run.join(',\n') });
@@ -123,9 +147,9 @@ export async function stopTrace(call) {
   }
   /** @type {ReturnType<typeof summarise>} */
   const summary = JSON.parse(maskQueries(JSON.stringify(summarise(own.flatMap(({ notable }) => notable)))));
-  if (trace.isMixed) tab.note('the trace has no CPU samples or marks: an unapproved frame shares their process');
+  if (isMixed) call.tab.note('the trace has no CPU samples or marks: an unapproved frame shares their process');
   const cpuSamples = own.reduce((sum, { samples }) => sum + samples, 0);
-  return { ...summary, events: lines.length, cpuSamples, truncated: dataLossOccurred || collected.dropped > 0 };
+  return { ...summary, events: lines.length, cpuSamples, truncated: dataLossOccurred };
 }
 
 export function followTraces() {

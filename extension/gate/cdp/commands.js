@@ -1,7 +1,7 @@
 // Raw CDP: what every command must pass, and what may be told of its result.
 
 import { asFailure, Failure, ignore } from '../../base/failure.js';
-import { goBlank } from '../../browser/blank.js';
+import { navigatePage } from '../../browser/navigate.js';
 import { ACROSS_FRAMES, accessOf, domainOf } from '../../policy/cdp-methods.js';
 import { admitAccess } from '../admit.js';
 import { auditPlace } from '../audit.js';
@@ -17,6 +17,8 @@ import { knownRequest } from '../network-events.js';
 import { takePicture } from '../pictures.js';
 import { admitUrl } from '../questions.js';
 import { cookieRules } from './cookies.js';
+import { mayBeMocked } from './interception.js';
+import { goToData } from './mocks.js';
 import { contextOfObject, isUsable, notApproved, pruneNode } from './scope.js';
 import { isInert, scriptRules } from './scripts.js';
 
@@ -47,6 +49,8 @@ function admitAddress(call, url) {
   const parsed = typeof url === 'string' ? URL.parse(url) : null;
   if (!parsed) throw new Failure('bad_usage', 'Cannot navigate to invalid URL.');
   auditPlace(call, parsed.href);
+  // It runs the client's own code.
+  if (parsed.protocol === 'data:') return void admitAccess(call, 'act');
   return /^https?:/.test(parsed.href) && isAddressOpen(call.session, parsed.href)
     ? undefined
     : admitUrl(call, parsed.href);
@@ -62,6 +66,9 @@ const pageRules = {
     if (!isPage && URL.parse(params.url)?.protocol === 'about:') {
       throw new Failure('out_of_scope', 'Only the page itself can be sent to a blank address.', 'Set `src` instead.');
     }
+    // The client may mock it. If it does not, the request is held, and the user is asked then.
+    const url = URL.parse(params.url)?.href ?? '';
+    if (isPage && /^https?:/.test(url) && mayBeMocked(tab, url)) return void auditPlace(call, url);
     return admitAddress(call, params.url);
   },
   'Page.handleJavaScriptDialog': ({ call, tab, params }) => {
@@ -110,7 +117,7 @@ const pageRules = {
 };
 
 /** @type {Rule} */
-function checkBody({ call, tab, params }) {
+export function checkBody({ call, tab, params }) {
   const { url, isHidden, wasTold } = knownRequest(tab, params.requestId) ?? {};
   if (!url || isHidden || !wasTold) throw new Failure('not_found', 'No resource with given identifier found');
   // A page can make the browser fetch another site with the user's cookies, though it cannot read the answer.
@@ -119,6 +126,7 @@ function checkBody({ call, tab, params }) {
 
 /** @type {Record<string, Rule>} */
 const networkRules = {
+  'Audits.getEncodedResponse': checkBody,
   'Network.getRequestPostData': checkBody,
   'Network.getResponseBody': checkBody,
   'Network.searchInResponseBody': checkBody,
@@ -244,8 +252,10 @@ export function sendAdmitted(given, onAnswer, done) {
   if (accessOf(method) === 'act') markDocument(tab, 'scripted');
   if (method === 'Page.captureScreenshot' || method === 'Page.printToPDF')
     return settle(takePicture(call, method, params, sessionId));
-  if (method === 'Page.navigate' && URL.parse(params.url)?.protocol === 'about:')
-    return settle(goBlank(tab, params.url));
+  if (method === 'Page.navigate' && !sessionId && (params.frameId ?? tab.mainFrameId) === tab.mainFrameId) {
+    const { href: url, protocol } = new URL(params.url);
+    return settle(protocol === 'data:' ? goToData(tab, url) : navigatePage(tab, { ...params, url }));
+  }
   if (method === 'Runtime.evaluate' || method === 'Runtime.callFunctionOn') return sendCode(command, finish);
   tab.sendInOrder(method, params, sessionId, finish);
 }
@@ -295,7 +305,7 @@ function pinnedParams({ tab, sessionId, method, params }) {
  * @param {Protocol.Page.FrameTree} tree
  */
 function pruneFrameTree(tab, tree) {
-  tree.frame = tellableFrame(tab.session, tree.frame);
+  if (!tab.mocks.has(tree.frame.loaderId)) tree.frame = tellableFrame(tab.session, tree.frame);
   tree.childFrames &&= tree.childFrames.filter(({ frame }) => isShown(tab.frames.get(frame.id)));
   for (const child of tree.childFrames ?? []) pruneFrameTree(tab, child);
 }

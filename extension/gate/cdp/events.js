@@ -19,6 +19,10 @@ import { isUsable } from './scope.js';
  * @param {Set<string>} contexts
  */
 function isForClients(tab, method, params, sessionId, contexts) {
+  if (tab.workers.has(sessionId ?? '')) {
+    const created = method === 'Runtime.executionContextCreated' && params.context.uniqueId;
+    return !created || (!contexts.has(created) && !!contexts.add(created));
+  }
   if (method === 'Runtime.executionContextDestroyed') return contexts.delete(params.executionContextUniqueId);
   if (!isShown(tab.rootOf(sessionId))) return false;
   if (method === 'Runtime.executionContextCreated') {

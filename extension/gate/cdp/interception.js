@@ -1,13 +1,15 @@
 // One client's Fetch domain on one target. It can answer only the requests that were handed to it.
 
 import { Failure, ignore } from '../../base/failure.js';
+import { matchesWildcard } from '../../base/glob.js';
 import { intercept, PRIORITY } from '../../browser/interception.js';
 import { REDACTED, redactCredentials } from '../../policy/credentials.js';
 import { hasCredentials } from '../credentials.js';
-import { isAddressOpen, tellableUrl } from '../grants.js';
+import { isAddressOpen, refusalOf, tellableUrl } from '../grants.js';
 import { rawOf } from '../handles.js';
-import { isSenderShown, knownRequest, release } from '../network-events.js';
+import { isSenderShown, knownRequest, release, requestFor } from '../network-events.js';
 import { isPaused } from '../pause.js';
+import { answerPreflight, checkWithServer, isPreflight, SANDBOX } from './mocks.js';
 import { notApproved } from './scope.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
@@ -75,7 +77,30 @@ function admitPausedRequest(tab, paused, sessionId) {
   return true;
 }
 
+/** @type {WeakMap<Tab, Map<Interception, Protocol.Fetch.RequestPattern[]>>} */
+const pagePatterns = new WeakMap();
+
+/**
+ * Whether a client's routes would get the request for this page, although its site is not approved.
+ * @param {Tab} tab
+ * @param {string} url
+ */
+export function mayBeMocked(tab, url) {
+  const patterns = [...(pagePatterns.get(tab)?.values() ?? [])].flat();
+  const isOpen = isAddressOpen(tab.session, url);
+  return (
+    !isOpen && !refusalOf(tab.session, url) && patterns.some(({ urlPattern = '*' }) => matchesWildcard(urlPattern, url))
+  );
+}
+
 export class Interception {
+  /**
+   * The pages of unapproved sites that the client may mock. Each is told whether it did, or left it to the gate.
+   * @type {Map<string, (isAnswered: boolean) => void>}
+   */
+  #mockable = new Map();
+  /** The one of those that it last left to the gate, which then hands it on. */
+  #passed = '';
   /** @type {Map<string, Protocol.Fetch.RequestPausedEvent & {authChallenge?: unknown}>} */
   #paused = new Map();
   /** @type {(() => unknown) | undefined} */
@@ -94,15 +119,86 @@ export class Interception {
 
   /** @param {{patterns?: unknown, handleAuthRequests?: boolean}} params */
   enable({ patterns = [{}], handleAuthRequests }) {
-    const remove = intercept(this.tab, {
-      priority: PRIORITY.client,
-      patterns: checkPatterns(patterns),
-      handle: (event, sessionId) => this.#offer('Fetch.requestPaused', event, sessionId),
-      handleAuth: handleAuthRequests ? (event, id) => this.#offer('Fetch.authRequired', event, id) : undefined,
-    });
+    const { tab } = this;
+    const checked = checkPatterns(patterns);
+    const ofPages = checked
+      .filter(
+        ({ resourceType = 'Document', requestStage = 'Request' }) =>
+          resourceType === 'Document' && requestStage === 'Request',
+      )
+      .map((pattern) => ({ ...pattern, resourceType: /** @type {const} */ ('Document') }));
+    if (!this.sessionId) pagePatterns.set(tab, (pagePatterns.get(tab) ?? new Map()).set(this, ofPages));
+    const removers = [
+      intercept(tab, {
+        priority: PRIORITY.mocks,
+        patterns: ofPages,
+        handle: (...paused) => this.#offerPage(...paused),
+      }),
+      intercept(tab, {
+        priority: PRIORITY.client,
+        patterns: checked,
+        handle: (event, sessionId) => this.#offer('Fetch.requestPaused', event, sessionId),
+        handleAuth: handleAuthRequests ? (event, id) => !!this.#offer('Fetch.authRequired', event, id) : undefined,
+      }),
+    ];
     this.#remove?.();
-    this.#remove = remove;
-    return remove.ready;
+    this.#remove = () => removers.map((remove) => remove());
+    return Promise.all(removers.map(({ ready }) => ready));
+  }
+
+  /**
+   * Before the gate would hold it. A redirect's address is not the client's to know.
+   * @param {Protocol.Fetch.RequestPausedEvent} event
+   * @param {string | undefined} sessionId
+   */
+  #offerPage(event, sessionId) {
+    const { tab } = this;
+    const { requestId, networkId = '', frameId, request, redirectedRequestId } = event;
+    const isOwn =
+      !sessionId && !this.sessionId && frameId === tab.mainFrameId && isSenderShown(tab, frameId, undefined);
+    if (!isOwn || redirectedRequestId || request.url === tab.detourUrl || !mayBeMocked(tab, request.url)) return false;
+    const known = Object.assign(requestFor(tab, networkId), { mockable: request.url });
+    if (known.url === request.url && !known.isHidden) release(tab, known);
+    if (isPaused(tab.session) || !this.#deliver('Fetch.requestPaused', event)) return false;
+    return new Promise((resolve) => this.#mockable.set(requestId, resolve));
+  }
+
+  /**
+   * Hands such a page on to the gate, which asks the user.
+   * @param {string} requestId
+   * @returns {boolean} False for any other request.
+   */
+  #leaveToGate(requestId) {
+    const settle = this.#mockable.get(requestId);
+    if (!settle) return false;
+    // What becomes of it now is told only as for any unapproved site.
+    requestFor(this.tab, this.#paused.get(requestId)?.networkId ?? '').mockable = undefined;
+    this.#passed = requestId;
+    this.#mockable.delete(requestId);
+    this.#paused.delete(requestId);
+    settle(false);
+    return true;
+  }
+
+  /**
+   * Takes a request that is to leave, where the gate has more to do for it than to continue it.
+   * @param {string} requestId
+   */
+  takeOver(requestId) {
+    const paused = this.#paused.get(requestId);
+    const isSentRound = !!paused && checkWithServer(this.tab, paused, this.sessionId);
+    return isSentRound ? this.#paused.delete(requestId) : this.#leaveToGate(requestId);
+  }
+
+  /**
+   * @param {string} method
+   * @param {Protocol.Fetch.RequestPausedEvent} event
+   */
+  #deliver(method, event) {
+    const isGranted = (/** @type {string} */ url) => hasCredentials(this.tab.session, url);
+    if (!this.deliver(method, redactCredentials(isGranted, event, event.request.url))) return false;
+    this.#paused.set(event.requestId, event);
+    return true;
   }
 
   /**
@@ -113,11 +209,14 @@ export class Interception {
   #offer(method, event, sessionId) {
     const { tab } = this;
     if (sessionId !== this.sessionId || this.#paused.size >= MAX_PAUSED || isPaused(tab.session)) return false;
-    if (!admitPausedRequest(tab, event, sessionId)) return false;
-    const isGranted = (/** @type {string} */ url) => hasCredentials(tab.session, url);
-    if (!this.deliver(method, redactCredentials(isGranted, event, event.request.url))) return false;
-    this.#paused.set(event.requestId, event);
-    return true;
+    const isRequest = method === 'Fetch.requestPaused' && event.responseStatusCode === undefined;
+    if (isRequest && event.requestId === this.#passed) return false;
+    if (isRequest && isPreflight(event) && !isAddressOpen(tab.session, event.request.url)) {
+      return isSenderShown(tab, undefined, sessionId) || isSenderShown(tab, event.frameId, sessionId)
+        ? answerPreflight(tab, event, sessionId)
+        : false;
+    }
+    return admitPausedRequest(tab, event, sessionId) && this.#deliver(method, event);
   }
 
   /**
@@ -144,8 +243,20 @@ export class Interception {
       params.responseHeaders,
       received.map(({ name, value }) => [name, value]),
     );
+    const settle = this.#mockable.get(params.requestId);
+    if (settle && method === 'Fetch.fulfillRequest') {
+      // Other headers would speak for the site; a redirect would keep this document's id for a real page.
+      params.responseHeaders = [
+        ...(params.responseHeaders ?? []).filter((/** @type {any} */ each) =>
+          /^content-(type|language)$/i.test(each?.name),
+        ),
+        SANDBOX,
+      ];
+      this.tab.mocks.add(paused.networkId ?? '');
+    }
     /** Call it once Chrome has taken the answer. */
     return () => {
+      if (this.#mockable.delete(params.requestId)) settle?.(true);
       const isCurrent = this.#paused.get(params.requestId) === paused;
       if (isCurrent && method !== 'Fetch.getResponseBody') this.#paused.delete(params.requestId);
     };
@@ -154,11 +265,14 @@ export class Interception {
   /** @param {string} requestId */
   fail(requestId) {
     if (!this.#paused.delete(requestId)) return;
+    this.#mockable.get(requestId)?.(true);
+    this.#mockable.delete(requestId);
     this.tab.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' }, this.sessionId).catch(ignore);
   }
 
   /** @param {string} requestId */
   #letGo(requestId) {
+    if (this.takeOver(requestId)) return;
     const { tab, sessionId } = this;
     const authChallengeResponse = /** @type {const} */ ({ response: 'CancelAuth' });
     const sent = this.#paused.get(requestId)?.authChallenge
@@ -169,6 +283,7 @@ export class Interception {
   }
 
   disable() {
+    pagePatterns.get(this.tab)?.delete(this);
     for (const requestId of [...this.#paused.keys()]) this.#letGo(requestId);
     this.#remove?.();
     this.#remove = undefined;

@@ -100,7 +100,7 @@ export function guardScripts(handle) {
     priority: PRIORITY.scripts,
     patterns: [{ resourceType: 'Document' }],
     handle({ requestId, frameId, request: { url } }, sessionId) {
-      if (isAddressOpen(tab.session, url)) return false;
+      if (isAddressOpen(tab.session, url) || url === tab.detourUrl) return false;
       const frame = tab.frames.get(frameId);
       const keepsTarget = frame && isShown(frame) && (!frame.parent || frame.parent.sessionId !== frame.sessionId);
       const joinsTarget = [...tab.frames.values()].some(

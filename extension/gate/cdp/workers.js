@@ -1,0 +1,48 @@
+// A page's dedicated workers, for CDP clients. A worker has one context and no frames, so it is open or closed as a whole.
+
+import { asFailure, Failure } from '../../base/failure.js';
+import { accessOf } from '../../policy/cdp-methods.js';
+import { admitAccess } from '../admit.js';
+import { isWorkerShown } from '../frames.js';
+import { rawOf } from '../handles.js';
+import { checkBody } from './commands.js';
+
+/** @import { Done } from '../../browser/tab.js' */
+/** @import { TabHandle } from '../handles.js' */
+/** @import { Command } from './scope.js' */
+
+const OF_WORKERS =
+  /^(Runtime\.(?!\w+Binding)|Log\.|Network\.(enable|disable|get\w+(Body|Data)|set(Cache|Extra|UserAgent)))/;
+
+/**
+ * @param {TabHandle} handle
+ * @param {string | undefined} parent The CDP session of the frames that made them.
+ */
+export function workersOf(handle, parent) {
+  const tab = rawOf(handle);
+  return [...tab.workers].filter(([sessionId, worker]) => worker.parent === parent && isWorkerShown(tab, sessionId));
+}
+
+/**
+ * @param {Command} command
+ * @param {Done} done
+ */
+export function sendToWorker(command, done) {
+  const { call, sessionId, method, params } = command;
+  const tab = rawOf(call.tab);
+  const check = () => {
+    admitAccess(call, accessOf(method));
+    if (!isWorkerShown(tab, sessionId)) throw new Failure('not_found', 'Target closed.');
+  };
+  const send = () => {
+    check();
+    tab.sendInOrder(method, params, sessionId, (failure, result) =>
+      isWorkerShown(tab, sessionId) ? done(failure, result) : done(new Failure('not_found', 'Target closed.')),
+    );
+  };
+  check();
+  if (!OF_WORKERS.test(method)) throw new Failure('unsupported', `'${method}' wasn't found`);
+  const asking = method.startsWith('Network.get') && checkBody({ ...command, tab });
+  if (asking) asking.then(send).catch((error) => done(asFailure(error)));
+  else send();
+}

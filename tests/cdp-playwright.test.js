@@ -1,0 +1,136 @@
+// What Playwright expects of a real browser, and the audits that run on it.
+
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import { AxeBuilder } from '@axe-core/playwright';
+import { chromium } from 'playwright-core';
+import { sharedBrowser } from './support/browser.js';
+import { Controls } from './support/controls.js';
+import { eventually } from './support/eventually.js';
+
+const browser = sharedBrowser();
+const { site } = browser;
+const controls = new Controls(browser);
+
+async function connect(t, html = '<title>Start</title>') {
+  const cli = await browser.open(t, html);
+  const connected = await chromium.connectOverCDP(await cli.ok('get', 'cdp-url'));
+  t.after(() => connected.close());
+  const [context] = connected.contexts();
+  context.setDefaultTimeout(20_000);
+  return { cli, context, page: context.pages()[0] };
+}
+
+const script = (path, source) =>
+  site.route(path, (_, response) => response.writeHead(200, { 'content-type': 'text/javascript' }).end(source));
+const requestsTo = (path) => site.requests.filter(({ url }) => url === path);
+
+test('workers are listed, usable and routed, and a page with one goes idle', { timeout: 40_000 }, async (t) => {
+  const { page } = await connect(t);
+  script('/worker.js', 'console.log("started"); self.answer = 42');
+  await page.route('**/from-worker', (route) => route.fulfill({ body: 'mocked' }));
+  const [worker, message] = await Promise.all([
+    page.waitForEvent('worker'),
+    page.waitForEvent('console'),
+    page.goto(site.page('<script>window.worker = new Worker("/worker.js")</script>'), { waitUntil: 'networkidle' }),
+  ]);
+  assert.deepEqual([worker.url(), message.text(), page.workers().length], [site.url('/worker.js'), 'started', 1]);
+  assert.deepEqual(await worker.evaluate(async () => [answer, await (await fetch('/from-worker')).text()]), [
+    42,
+    'mocked',
+  ]);
+  await Promise.all([worker.waitForEvent('close'), page.evaluate('worker.terminate()')]);
+});
+
+test('goto reaches blank and data: pages, with no origin, and behaves as a typed address', {
+  timeout: 40_000,
+}, async (t) => {
+  const { cli, page } = await connect(t);
+  for (const url of ['about:blank', 'data:text/html,<h1>Data</h1>']) {
+    await page.goto(url);
+    assert.deepEqual([page.url(), await page.evaluate('origin')], [url, 'null']);
+  }
+  assert.equal(await page.innerText('h1'), 'Data');
+  assert.equal(await cli.ok('get', 'text', 'h1'), 'Data');
+  await page.goto(site.page('<a href="//other.localhost">a</a>', { path: '/typed' }));
+  assert.equal(requestsTo('/typed')[0].headers['sec-fetch-site'], 'none');
+
+  // The page sets off by itself as soon as the server has the client's request.
+  site.route('/never', () => {});
+  let signal;
+  site.route('/signal', (_, response) => (signal = response));
+  site.route('/wanted', (_, response) =>
+    requestsTo('/wanted').length === 1
+      ? signal.end()
+      : response.writeHead(200, { 'content-type': 'text/html' }).end('<title>Wanted</title>'),
+  );
+  await Promise.all([
+    page.waitForRequest('**/signal'),
+    page.evaluate('void fetch("/signal").then(() => (location = "/never"))'),
+  ]);
+  await eventually(() => signal);
+  await page.goto(site.url('/wanted'));
+  assert.equal(await page.title(), 'Wanted');
+});
+
+test('a site that is not approved can be mocked, and nothing leaves or speaks for it', {
+  timeout: 40_000,
+}, async (t) => {
+  const { cli, page } = await connect(t);
+  const post = (url) =>
+    page.evaluate(
+      (to) =>
+        fetch(to, { method: 'POST', body: '{}', headers: { 'content-type': 'application/json' } }).then(
+          (answer) => answer.text(),
+          () => 'failed',
+        ),
+      url,
+    );
+  await page.route('**/mocked-api', (route) => route.fulfill({ body: 'mocked' }));
+  assert.equal(await post(site.url('/mocked-api', 'api.test')), 'mocked');
+
+  // What the client lets through is the server's to allow.
+  const cors = { 'access-control-allow-origin': '*', 'access-control-allow-headers': 'content-type' };
+  assert.equal(
+    await post(site.route('/open-api', (_, response) => response.writeHead(200, cors).end('real'), 'api.test')),
+    'real',
+  );
+  assert.equal(await post(site.route('/closed-api', (_, response) => response.end(), 'api.test')), 'failed');
+  assert.deepEqual(
+    requestsTo('/closed-api').map(({ method }) => method),
+    ['OPTIONS'],
+  );
+
+  const mocked = site.url('/mocked-page', 'bank.test');
+  await page.route(mocked, (route) =>
+    route.fulfill({ contentType: 'text/html', body: '<button onclick="this.append(origin)">Pay </button>' }),
+  );
+  await page.goto(mocked);
+  await page.click('button');
+  assert.deepEqual([page.url(), await page.innerText('button')], [mocked, 'Pay null']);
+  await assert.rejects(page.evaluate('document.cookie'), /SecurityError/);
+
+  const real = site.page('secret', { host: 'bank.test', path: '/real-page' });
+  await Promise.all([assert.rejects(page.goto(real), /out_of_scope/), controls.answer(cli, 'Not now')]);
+  assert.deepEqual(['/mocked-api', '/mocked-page', '/real-page'].flatMap(requestsTo), []);
+});
+
+test('a result over 64 MiB fails only its own call', { timeout: 40_000 }, async (t) => {
+  const { page } = await connect(t);
+  await assert.rejects(page.evaluate('"x".repeat(65 << 20)'), /too_large/);
+  assert.equal(await page.title(), 'Start');
+});
+
+test('axe-core audits a page and its frames', { timeout: 40_000 }, async (t) => {
+  const frame = site.page('<button></button>', { host: 'frame.localhost' });
+  const { page } = await connect(t, `<title>Shop</title><img src=/none.png><iframe title=Pay src=${frame}></iframe>`);
+  // axe leaves out a frame that takes over a second to load its script, as on a busy machine.
+  const violations = await eventually(async () => {
+    const found = (await new AxeBuilder({ page }).withRules(['image-alt', 'button-name']).analyze()).violations;
+    return found.length > 1 && found;
+  });
+  assert.deepEqual(violations.map(({ id, nodes }) => [id, nodes[0].target]).sort(), [
+    ['button-name', ['iframe', 'button']],
+    ['image-alt', ['img']],
+  ]);
+});

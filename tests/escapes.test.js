@@ -39,7 +39,7 @@ test("no agent's code runs in the extension's origin", async (t) => {
   // Should a tab get there all the same, it is closed to the agent.
   const { id } = await chromeTab('Start');
   await inWorker(`chrome.tabs.update(${id}, {url: 'about:blank#ours'})`);
-  await eventually(async () => (await inWorker(`chrome.tabs.get(${id})`)).url === 'about:blank#ours');
+  await eventually(() => cli.fails('out_of_scope', 'get', 'title'));
   await cli.fails('out_of_scope', 'eval', 'self.origin');
   await cli.fails('out_of_scope', 'cdp', 'Runtime.evaluate', '{"expression":"self.origin"}');
 });
@@ -93,6 +93,22 @@ test("a popup's first request does not leave for a blocked site", async (t) => {
     }, name);
     assert.deepEqual(requestsAt('bank.test'), [], name);
   }
+});
+
+test('a redirect does not slip through as the debugger arrives', async (t) => {
+  await block('slow.test');
+  const asked = new Promise((resolve) => site.route('/slow', (_, response) => resolve(response)));
+  const opening = `const popup = window.open(); popup.location = '/slow'`;
+  const cli = await browser.open(t, `<button onclick="${opening}">Open</button>`);
+  await cli.ok('click', 'button');
+  const response = await asked;
+  const attached =
+    'chrome.debugger.getTargets().then((all) => all.filter(({tabId, attached}) => tabId && attached).length)';
+  await eventually(async () => (await inWorker(attached)) === 2);
+  await cli.ok('get', 'title');
+  response.writeHead(302, { location: site.url('/', 'slow.test') }).end();
+  await eventually(async () => (await titles(cli)).includes('(not allowed)'));
+  assert.deepEqual(requestsAt('slow.test'), []);
 });
 
 test("a blocked site's service worker fetches no page for a session", async (t) => {

@@ -1,7 +1,7 @@
 // Keeps Chrome's network rules in step with the sessions. They stop the requests that the debugger cannot hold: those
 // of a tab that it has left, and a popup's first, which leaves before anybody knows the popup's id.
 
-import { Failure } from '../base/failure.js';
+import { Failure, ignore } from '../base/failure.js';
 import { documentArrived, tabDetached, tabJoined, tabLeaving } from '../browser/events.js';
 import { ownedTab, tabsOf } from '../browser/ownership.js';
 import { arriving } from '../browser/popups.js';
@@ -26,6 +26,10 @@ const CLOSING_MS = 5000;
 
 /** @type {WeakSet<Tab>} Those whose navigations the debugger holds, so that the user can be asked first. */
 const debugged = new WeakSet();
+/** @type {WeakSet<Tab>} Those of them from which Chrome has lifted the rules. */
+const lifted = new WeakSet();
+/** @type {Set<number>} Tabs with a navigation under way that began without the debugger, which never sees its redirects. */
+const unheld = new Set();
 /** @type {Map<Session, {calls: number, timer?: ReturnType<typeof setTimeout>}>} */
 const acting = new Map();
 /** @type {Set<number>} */
@@ -167,11 +171,12 @@ export function updateRules() {
  * @param {Tab} tab
  */
 export async function leaveToDebugger(tab) {
-  if (tab.attachment && !debugged.has(tab)) {
+  if (tab.attachment && !debugged.has(tab) && !unheld.has(tab.chromeId)) {
     debugged.add(tab);
     isOutdated = true;
   }
   await rulesInPlace();
+  if (debugged.has(tab)) lifted.add(tab);
 }
 
 /**
@@ -179,13 +184,21 @@ export async function leaveToDebugger(tab) {
  * @param {Tab} tab
  */
 export async function leaveToRules(tab) {
+  lifted.delete(tab);
   if (debugged.delete(tab)) isOutdated = true;
   await rulesInPlace();
 }
 
-/** @param {Tab} tab */
-export function isLeftToDebugger(tab) {
-  return debugged.has(tab);
+/**
+ * Ends the watch on a tab's navigation, so that the debugger may take the next.
+ * @param {number} chromeId
+ * @returns {boolean} Whether the rules were guarding it.
+ */
+export function endNavigation(chromeId) {
+  const tab = ownedTab(chromeId);
+  const wasUnheld = unheld.delete(chromeId);
+  if (wasUnheld) tab?.attachment?.then(() => leaveToDebugger(tab)).catch(ignore);
+  return wasUnheld || !tab || !lifted.has(tab);
 }
 
 /**
@@ -246,7 +259,13 @@ function noteTabChange() {
 export function keepNetworkRules() {
   for (const changed of [accessChanged, pauseChanged, documentArrived]) changed.on(updateRules);
   tabJoined.on(noteTabChange);
-  tabDetached.on((tab) => debugged.delete(tab) && updateRules());
+  tabDetached.on((tab) => leaveToRules(tab).catch(console.error));
+  chrome.webNavigation.onBeforeNavigate.addListener(({ tabId, frameId, url }) => {
+    const tab = ownedTab(tabId);
+    if (frameId === 0 && hostOf(url) && !(tab && lifted.has(tab))) unheld.add(tabId);
+  });
+  chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => void (frameId === 0 && endNavigation(tabId)));
+  chrome.tabs.onRemoved.addListener((tabId) => void unheld.delete(tabId));
   tabLeaving.on((tab) => {
     const rules = tab.record.lent ? [] : narrowingRules(tab.session, [tab]);
     lingering.add(rules);

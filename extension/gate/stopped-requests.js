@@ -7,7 +7,7 @@ import { ownedTab } from '../browser/ownership.js';
 import { restored } from '../browser/sessions.js';
 import { viaLink } from '../policy/wishes.js';
 import { isUrlOpen, refusalOf } from './grants.js';
-import { countAsUsers, isLeftToDebugger, rulesInPlace, wasTakenForPopup } from './network-rules.js';
+import { countAsUsers, endNavigation, rulesInPlace, wasTakenForPopup } from './network-rules.js';
 import { isPaused } from './pause.js';
 import { openerUrls, whenAdopted } from './popups.js';
 import { askForGrant } from './questions.js';
@@ -52,11 +52,10 @@ async function askAndSend(tab, url) {
 
 export function resendStoppedRequests() {
   chrome.webNavigation.onErrorOccurred.addListener(async ({ tabId, frameId, url, error }) => {
-    if (frameId !== 0 || error !== 'net::ERR_BLOCKED_BY_CLIENT') return;
+    if (frameId !== 0) return;
     await restored;
-    const owned = ownedTab(tabId);
-    if (owned && isLeftToDebugger(owned)) return;
-    const tab = owned ?? (await whenAdopted(tabId));
+    if (!endNavigation(tabId) || error !== 'net::ERR_BLOCKED_BY_CLIENT') return;
+    const tab = ownedTab(tabId) ?? (await whenAdopted(tabId));
     if (tab) return void stopped.set(tab, askAndSend(tab, url).catch(ignore));
     // The user opened it, from a site on which a session was acting at that moment.
     if (!wasTakenForPopup(tabId)) return;

@@ -17,6 +17,7 @@ import { hostOf } from '../../policy/hosts.js';
 const MAX_BYTES = 2 ** 31;
 const STALL_MS = 30_000;
 const LEFTOVER_MS = 30_000;
+const ERASE_POLL_MS = 100;
 /** Chrome's list and the tab tell of one download within this of each other. */
 const SAME_DOWNLOAD_MS = 1000;
 /** A download that is going to fail mostly does so at once. */
@@ -67,12 +68,12 @@ export function progress(call, size) {
  */
 export function eraseLeftover(call, url) {
   /** @param {chrome.downloads.DownloadItem} item */
-  const erase = ({ id, finalUrl, state }) => {
+  const erase = async ({ id, finalUrl }) => {
     if (finalUrl !== url) return;
-    const tryErase = () => chrome.downloads.erase({ id, state: 'interrupted' }).catch(ignore);
-    if (state === 'interrupted') return void tryErase();
-    chrome.downloads.onChanged.addListener(tryErase);
-    setTimeout(() => chrome.downloads.onChanged.removeListener(tryErase), LEFTOVER_MS);
+    // Only an interrupted entry goes, and it may take a moment to become one.
+    for (const until = Date.now() + LEFTOVER_MS; Date.now() < until; await sleep(ERASE_POLL_MS)) {
+      if ((await chrome.downloads.erase({ id, state: 'interrupted' }).catch(() => [])).length > 0) return;
+    }
   };
   chrome.downloads.onCreated.addListener(erase);
   call.defer(() => setTimeout(() => chrome.downloads.onCreated.removeListener(erase), LEFTOVER_MS));

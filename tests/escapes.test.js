@@ -240,7 +240,7 @@ test('the logs show what ran, and a session reads only its own', async (t) => {
   const session = cli.env.TABWIRE_SESSION;
   const pipe = cli.spawn('pipe');
   t.after(() => pipe.kill());
-  const scope = { session, command: 'snapshot', summary: '@e1' };
+  const scope = { session, command: 'snapshot' };
   for (const message of [{ connect: { session } }, { id: 1, op: 'eval', params: { js: '1' }, scope }]) {
     const json = Buffer.from(JSON.stringify(message));
     pipe.stdin.write(Buffer.concat([Buffer.from(Uint32Array.of(json.length).buffer), json]));

@@ -57,26 +57,13 @@ pub struct Spec {
     pub acts_with: &'static [&'static str],
     /// Whether it runs while a page's dialog waits for an answer.
     pub during_dialog: bool,
-    /// The arguments that name files on the agent's side.
-    pub paths: &'static [&'static str],
-    /// The arguments that must stay out of logs and the user's panel.
-    pub secrets: &'static [&'static str],
     /// Whether it writes to stdout itself, so that nothing may be printed after it.
     pub owns_stdout: bool,
 }
 
 impl Spec {
     pub const fn new(name: &'static str, effect: Effect) -> Self {
-        Self {
-            name,
-            aliases: &[],
-            effect,
-            acts_with: &[],
-            during_dialog: false,
-            paths: &[],
-            secrets: &[],
-            owns_stdout: false,
-        }
+        Self { name, aliases: &[], effect, acts_with: &[], during_dialog: false, owns_stdout: false }
     }
 
     pub const fn aliases(self, aliases: &'static [&'static str]) -> Self {
@@ -95,14 +82,6 @@ impl Spec {
 
     pub const fn during_dialog(self) -> Self {
         Self { during_dialog: true, ..self }
-    }
-
-    pub const fn paths(self, paths: &'static [&'static str]) -> Self {
-        Self { paths, ..self }
-    }
-
-    pub const fn secrets(self, secrets: &'static [&'static str]) -> Self {
-        Self { secrets, ..self }
     }
 
     pub const fn owns_stdout(self) -> Self {

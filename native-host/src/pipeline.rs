@@ -1,19 +1,15 @@
 //! The one way in which every front end runs a command.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use crate::client::Link;
-use crate::command::Spec;
 use crate::context::Context;
 use crate::error::Error;
 use crate::options::Options;
 use crate::protocol::Scope;
 use crate::registry::{Entry, Rendered};
-
-const MAX_SUMMARY_CHARS: usize = 200;
 
 /// A command with its arguments in JSON form.
 pub struct Invocation {
@@ -65,7 +61,6 @@ pub async fn execute(invocation: Invocation, link: &Arc<Link>) -> Outcome {
         session: options.session_name(),
         callers: options.callers(),
         command: entry.spec.name,
-        summary: summary(&arguments, &entry.spec),
         during_dialog: entry.spec.during_dialog,
         read_only: options.read_only,
         allowed_domains: options.allowed_domains.clone(),
@@ -75,24 +70,4 @@ pub async fn execute(invocation: Invocation, link: &Arc<Link>) -> Outcome {
     let cx = Context::new(options, scope, entry.spec.effect_with(|name| arguments.get(name)), Arc::clone(link));
     let output = (entry.run)(arguments, &cx).await.unwrap_or_else(|error| Outcome::failed(error).output);
     Outcome { output, notes: cx.take_notes() }
-}
-
-/// What the user's panel shows of the arguments: no secret, and of a file only its name.
-fn summary(arguments: &Value, spec: &Spec) -> String {
-    let shown = arguments.as_object().into_iter().flatten().filter_map(|(name, value)| match value {
-        Value::Null | Value::Bool(false) => None,
-        _ if spec.secrets.contains(&name.as_str()) => None,
-        _ if spec.paths.contains(&name.as_str()) => Some(file_names(value)),
-        Value::Bool(true) => Some(name.clone()),
-        Value::String(text) => Some(text.clone()),
-        Value::Array(items) if items.is_empty() => None,
-        other => Some(other.to_string()),
-    });
-    shown.collect::<Vec<_>>().join(" ").chars().take(MAX_SUMMARY_CHARS).collect()
-}
-
-fn file_names(paths: &Value) -> String {
-    let paths = paths.as_array().map_or(std::slice::from_ref(paths), Vec::as_slice);
-    let names = paths.iter().filter_map(|path| Path::new(path.as_str()?).file_name()?.to_str());
-    names.collect::<Vec<_>>().join(" ")
 }

@@ -27,8 +27,6 @@ pub struct Scope {
     /// Tells apart those who share a session: the script, batch or server that asks, if any, then its agent.
     pub callers: Vec<String>,
     pub command: &'static str,
-    /// The command's arguments without its secrets, for the user's eyes.
-    pub summary: String,
     pub during_dialog: bool,
     pub read_only: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]

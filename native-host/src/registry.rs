@@ -121,7 +121,7 @@ mod tests {
                 let argument = parser.get_arguments().find(same);
                 assert!(argument.is_some_and(clap::Arg::is_required_set), "{name}: {required} needs a serde default");
             }
-            for marked in entry.spec.paths.iter().chain(entry.spec.secrets).chain(entry.spec.acts_with) {
+            for marked in entry.spec.acts_with {
                 assert!(schema["properties"].get(marked).is_some(), "{name} has no argument {marked}");
             }
         }

@@ -45,7 +45,7 @@ action! {
         /// The answer to a prompt [default: what it proposes]
         #[arg(allow_negative_numbers = true)]
         text: Option<String>,
-    } => "dialogAccept", Spec::new("dialog accept", Effect::Acts).during_dialog().secrets(&["text"])
+    } => "dialogAccept", Spec::new("dialog accept", Effect::Acts).during_dialog()
 }
 
 action! {

@@ -35,7 +35,7 @@ action! {
         /// What to type; a line break is Enter
         #[arg(allow_negative_numbers = true)]
         pub text: String,
-    } => "type", Spec::new("type", Effect::Acts).secrets(&["text"])
+    } => "type", Spec::new("type", Effect::Acts)
 }
 
 action! {
@@ -46,5 +46,5 @@ action! {
         /// Each option's label or value; in a tree, "Branch > Option"
         #[arg(required = true, allow_negative_numbers = true)]
         values: Vec<String>,
-    } => "select", Spec::new("select", Effect::Acts).secrets(&["values"])
+    } => "select", Spec::new("select", Effect::Acts)
 }

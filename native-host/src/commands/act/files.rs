@@ -102,7 +102,7 @@ fn files_in(folder: &Path) -> Result<Vec<(PathBuf, Option<String>)>> {
 }
 
 impl Command for Upload {
-    const SPEC: Spec = Spec::new("upload", Effect::Acts).paths(&["files"]);
+    const SPEC: Spec = Spec::new("upload", Effect::Acts);
     const OPS: &[Declaration] = &[GiveFiles::OP, UploadPart::OP];
     type Output = Account;
 
@@ -167,7 +167,7 @@ enum DownloadPart {
 op!(struct CatchDownload { target: String, quiet: bool } = "download", Act -> Account, emits DownloadPart);
 
 impl Command for Download {
-    const SPEC: Spec = Spec::new("download", Effect::Acts).paths(&["path"]);
+    const SPEC: Spec = Spec::new("download", Effect::Acts);
     const OPS: &[Declaration] = &[CatchDownload::OP];
     type Output = Account;
 

@@ -38,7 +38,7 @@ op!(pub struct FillText { pub target: String, pub text: String, pub quiet: bool 
 op!(struct FillSecret { target: String, ask: Option<String>, secret: Option<String>, quiet: bool } = "fillSecret", Act -> Account);
 
 impl Command for Fill {
-    const SPEC: Spec = Spec::new("fill", Effect::Acts).secrets(&["text"]);
+    const SPEC: Spec = Spec::new("fill", Effect::Acts);
     const OPS: &[Declaration] = &[FillText::OP, FillSecret::OP];
     type Output = Account;
 

@@ -111,7 +111,7 @@ const FIND_OPS: &[Declaration] =
     &[Click::OP, Dblclick::OP, Hover::OP, Focus::OP, Check::OP, Uncheck::OP, FillText::OP, Type::OP, ReadProperty::OP];
 
 impl Command for Find {
-    const SPEC: Spec = Spec::new("find", Effect::Acts).secrets(&["text"]);
+    const SPEC: Spec = Spec::new("find", Effect::Acts);
     const OPS: &[Declaration] = FIND_OPS;
     type Output = Outcome;
 
@@ -141,7 +141,7 @@ pub struct FindNth {
 }
 
 impl Command for FindNth {
-    const SPEC: Spec = Spec::new("find nth", Effect::Acts).secrets(&["text"]);
+    const SPEC: Spec = Spec::new("find nth", Effect::Acts);
     const OPS: &[Declaration] = FIND_OPS;
     type Output = Outcome;
 

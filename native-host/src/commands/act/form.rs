@@ -130,7 +130,7 @@ fn is_local(code: Code) -> bool {
 }
 
 impl Command for Form {
-    const SPEC: Spec = Spec::new("form", Effect::Acts).secrets(&["fields"]);
+    const SPEC: Spec = Spec::new("form", Effect::Acts);
     const OPS: &[Declaration] = &[SetField::OP, ChangedFields::OP, Click::OP];
     type Output = Report;
 

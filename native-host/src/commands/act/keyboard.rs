@@ -39,7 +39,7 @@ action! {
         /// What to type; a line break is Enter
         #[arg(allow_negative_numbers = true)]
         text: String,
-    } => "keyboardType", Spec::new("keyboard type", Effect::Acts).secrets(&["text"])
+    } => "keyboardType", Spec::new("keyboard type", Effect::Acts)
 }
 
 action! {
@@ -48,5 +48,5 @@ action! {
         /// What to insert
         #[arg(allow_negative_numbers = true)]
         text: String,
-    } => "insertText", Spec::new("keyboard inserttext", Effect::Acts).secrets(&["text"])
+    } => "insertText", Spec::new("keyboard inserttext", Effect::Acts)
 }

@@ -112,7 +112,7 @@ pub struct Console {
 op!(struct ReadConsole { only_errors: bool, clear: bool } = "console", Read -> Messages);
 
 impl Command for Console {
-    const SPEC: Spec = Spec::new("console", Effect::Reads).during_dialog().secrets(&["filter"]);
+    const SPEC: Spec = Spec::new("console", Effect::Reads).during_dialog();
     const OPS: &[Declaration] = &[ReadConsole::OP];
     type Output = Messages;
 

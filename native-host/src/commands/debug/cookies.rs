@@ -137,7 +137,7 @@ pub struct CookiesSet {
 op!(CookiesSet = "cookieSet", Act -> String);
 
 impl Command for CookiesSet {
-    const SPEC: Spec = Spec::new("cookies set", Effect::Acts).secrets(&["value"]);
+    const SPEC: Spec = Spec::new("cookies set", Effect::Acts);
     const OPS: &[Declaration] = &[Self::OP];
     type Output = Message;
 

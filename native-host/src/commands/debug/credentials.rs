@@ -25,7 +25,7 @@ pub struct SetCredentials {
 op!(SetCredentials = "setCredentials", Act -> ());
 
 impl Command for SetCredentials {
-    const SPEC: Spec = Spec::new("set credentials", Effect::Acts).aliases(&["set auth"]).secrets(&["password"]);
+    const SPEC: Spec = Spec::new("set credentials", Effect::Acts).aliases(&["set auth"]);
     const OPS: &[Declaration] = &[Self::OP];
     type Output = Message;
 

@@ -87,7 +87,7 @@ fn read_picture(path: &Path) -> Result<RgbImage> {
 }
 
 impl Command for DiffScreenshot {
-    const SPEC: Spec = Spec::new("diff screenshot", Effect::Reads).paths(&["baseline", "output"]);
+    const SPEC: Spec = Spec::new("diff screenshot", Effect::Reads);
     const OPS: &[Declaration] = &[Capture::OP];
     type Output = Difference;
 

@@ -50,7 +50,7 @@ struct RouteAnswer {
 op!(struct AddRoute { url: String, types: Option<Vec<String>>, answer: Option<RouteAnswer> } = "route", Act + Scripts -> ());
 
 impl Command for NetworkRoute {
-    const SPEC: Spec = Spec::new("network route", Effect::Acts).secrets(&["body"]);
+    const SPEC: Spec = Spec::new("network route", Effect::Acts);
     const OPS: &[Declaration] = &[AddRoute::OP];
     type Output = Message;
 
@@ -151,7 +151,7 @@ op!(struct ReadHar { credentials: bool } = "harRead", Read -> SavedHar, emits Va
 op!(struct DiscardHar {} = "harDiscard", Read -> ());
 
 impl Command for HarStop {
-    const SPEC: Spec = Spec::new("network har stop", Effect::Reads).paths(&["path"]);
+    const SPEC: Spec = Spec::new("network har stop", Effect::Reads);
     const OPS: &[Declaration] = &[ReadHar::OP, DiscardHar::OP];
     type Output = SavedHar;
 

@@ -45,7 +45,7 @@ struct PdfPart {
 op!(struct Print { landscape: bool, paper_width: f64, paper_height: f64 } = "pdf", Read -> (), emits PdfPart);
 
 impl Command for Pdf {
-    const SPEC: Spec = Spec::new("pdf", Effect::Reads).paths(&["path"]);
+    const SPEC: Spec = Spec::new("pdf", Effect::Reads);
     const OPS: &[Declaration] = &[Print::OP];
     type Output = Saved;
 

@@ -28,7 +28,7 @@ fn prepare(path: &Path) -> Result<(Format, OutputFile)> {
 op!(struct StartRecording { path: String } = "recordStart", Navigate -> ());
 
 impl Command for RecordStart {
-    const SPEC: Spec = Spec::new("record start", Effect::Navigates).paths(&["path"]);
+    const SPEC: Spec = Spec::new("record start", Effect::Navigates);
     const OPS: &[Declaration] = &[StartRecording::OP];
     type Output = Message;
 
@@ -82,7 +82,7 @@ op!(struct StopRecording {} = "recordStop", Read -> SavedRecording, emits Filmed
 op!(struct DiscardRecording {} = "recordDiscard", Manage -> ());
 
 impl Command for RecordStop {
-    const SPEC: Spec = Spec::new("record stop", Effect::Reads).during_dialog().paths(&["path"]);
+    const SPEC: Spec = Spec::new("record stop", Effect::Reads).during_dialog();
     const OPS: &[Declaration] = &[StopRecording::OP, DiscardRecording::OP];
     type Output = SavedRecording;
 

@@ -120,7 +120,7 @@ pub struct NetworkRequests {
 op!(struct ListRequests { clear: bool } = "requests", Read -> Requests);
 
 impl Command for NetworkRequests {
-    const SPEC: Spec = Spec::new("network requests", Effect::Reads).during_dialog().secrets(&["filter"]);
+    const SPEC: Spec = Spec::new("network requests", Effect::Reads).during_dialog();
     const OPS: &[Declaration] = &[ListRequests::OP];
     type Output = Requests;
 
@@ -228,7 +228,7 @@ pub struct NetworkRequest {
 op!(struct ReadRequest { id: String, credentials: bool } = "request", Read -> Exchange);
 
 impl Command for NetworkRequest {
-    const SPEC: Spec = Spec::new("network request", Effect::Reads).paths(&["output"]);
+    const SPEC: Spec = Spec::new("network request", Effect::Reads);
     const OPS: &[Declaration] = &[ReadRequest::OP];
     type Output = Exchange;
 

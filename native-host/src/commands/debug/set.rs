@@ -149,7 +149,7 @@ pub struct SetHeaders {
 }
 
 impl Command for SetHeaders {
-    const SPEC: Spec = Spec::new("set headers", Effect::Acts).secrets(&["headers"]);
+    const SPEC: Spec = Spec::new("set headers", Effect::Acts);
     const OPS: &[Declaration] = &[Emulate::OP];
     type Output = Message;
 

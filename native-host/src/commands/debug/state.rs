@@ -66,7 +66,7 @@ pub struct StateSave {
 op!(struct ReadState {} = "stateSave", Read -> State);
 
 impl Command for StateSave {
-    const SPEC: Spec = Spec::new("state save", Effect::Reads).paths(&["path"]);
+    const SPEC: Spec = Spec::new("state save", Effect::Reads);
     const OPS: &[Declaration] = &[ReadState::OP];
     type Output = SavedState;
 
@@ -112,7 +112,7 @@ pub struct StateLoad {
 op!(State = "stateLoad", Act -> LoadedState);
 
 impl Command for StateLoad {
-    const SPEC: Spec = Spec::new("state load", Effect::Acts).paths(&["path"]);
+    const SPEC: Spec = Spec::new("state load", Effect::Acts);
     const OPS: &[Declaration] = &[State::OP];
     type Output = LoadedState;
 

@@ -82,7 +82,7 @@ macro_rules! storage_commands {
             }
 
             impl Command for Set {
-                const SPEC: Spec = Spec::new(concat!("storage ", $area, " set"), Effect::Acts).secrets(&["value"]);
+                const SPEC: Spec = Spec::new(concat!("storage ", $area, " set"), Effect::Acts);
                 const OPS: &[Declaration] = &[WriteStorage::OP];
                 type Output = Message;
 

@@ -97,7 +97,7 @@ struct TracePart {
 op!(struct StopTrace {} = "traceStop", Read -> SavedTrace, emits TracePart);
 
 impl Command for TraceStop {
-    const SPEC: Spec = Spec::new("trace stop", Effect::Reads).paths(&["path"]);
+    const SPEC: Spec = Spec::new("trace stop", Effect::Reads);
     const OPS: &[Declaration] = &[StopTrace::OP];
     type Output = SavedTrace;
 

@@ -58,7 +58,7 @@ op!(struct SendCommand { method: String, params: Map<String, Value>, frame: Opti
 op!(struct StreamEvents { pattern: String, count: Option<u32> } = "cdpEvents", Read + Scripts -> (), emits String);
 
 impl Command for Cdp {
-    const SPEC: Spec = Spec::new("cdp", Effect::Acts).during_dialog().secrets(&["params"]);
+    const SPEC: Spec = Spec::new("cdp", Effect::Acts).during_dialog();
     const OPS: &[Declaration] = &[SendCommand::OP, StreamEvents::OP, super::relay::Connect::OP];
     type Output = Answer;
 

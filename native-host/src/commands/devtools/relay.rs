@@ -62,7 +62,7 @@ op!(pub struct Connect { id: String } = "cdpConnect", Read -> (), emits String);
 async fn connect(mut cx: Context, id: String) -> Result<Replies> {
     // A connection of its own, so that a client that stops reading holds up no other.
     cx.link = Arc::default();
-    cx.scope = Scope { command: "cdp", summary: "client".to_owned(), ..cx.scope };
+    cx.scope = Scope { command: "cdp", ..cx.scope };
     let mut replies = cx.start(&Connect { id }).await?;
     replies.next().await?.error.map_or(Ok(replies), Err)
 }

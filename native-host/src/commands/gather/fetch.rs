@@ -106,7 +106,7 @@ pub struct Fetch {
 }
 
 impl Command for Fetch {
-    const SPEC: Spec = Spec::new("fetch", Effect::Reads).during_dialog().paths(&["output"]);
+    const SPEC: Spec = Spec::new("fetch", Effect::Reads).during_dialog();
     const OPS: &[Declaration] = &[Get::OP];
     type Output = FetchedAnswer;
 

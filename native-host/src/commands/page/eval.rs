@@ -50,7 +50,7 @@ pub struct Eval {
 op!(struct Evaluate { js: String, target: Option<String>, all: bool } = "eval", Act + Scripts -> Evaluated);
 
 impl Command for Eval {
-    const SPEC: Spec = Spec::new("eval", Effect::Acts).secrets(&["js"]);
+    const SPEC: Spec = Spec::new("eval", Effect::Acts);
     const OPS: &[Declaration] = &[Evaluate::OP];
     type Output = Evaluated;
 

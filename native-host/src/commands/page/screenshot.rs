@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use tabwire_core::target::{self, Step};
 
 use crate::command::{Command, Effect, Output, Spec};
 use crate::context::Context;
@@ -117,16 +118,19 @@ fn format_of(path: &Path) -> Option<ImageFormat> {
     }
 }
 
+/// Whether a lone argument names the file. `page.png` is CSS as well, but `alt=logo.png` is only a target.
+fn is_path(word: &str) -> bool {
+    let is_bare =
+        target::parse(word).map_or(true, |steps| matches!(&steps[..], [Step::Css { source }] if source == word.trim()));
+    format_of(Path::new(word)).is_some() && is_bare || ["/", "./", "../"].iter().any(|start| word.starts_with(start))
+}
+
 impl Command for Screenshot {
-    const SPEC: Spec = Spec::new("screenshot", Effect::Reads).paths(&["path"]);
+    const SPEC: Spec = Spec::new("screenshot", Effect::Reads);
     const OPS: &[Declaration] = &[Capture::OP];
     type Output = Picture;
 
     async fn run(self, cx: &Context) -> Result<Picture> {
-        let is_path = |word: &str| {
-            format_of(Path::new(word)).is_some() && !word.starts_with("text=")
-                || ["/", "./", "../"].iter().any(|start| word.starts_with(start))
-        };
         let (target, path) = match (self.target, self.path) {
             (Some(word), None) if is_path(&word) => (None, Some(PathBuf::from(word))),
             both => both,
@@ -142,5 +146,15 @@ impl Command for Screenshot {
         let picture = cx.call(&capture).await?;
         file.append(&decode_base64(&picture.data)?)?;
         Ok(Picture { path: file.finish()?, ..picture })
+    }
+}
+
+#[test]
+fn a_lone_argument_is_a_path_or_a_target() {
+    for path in ["page.png", "shots/a b.JPG", "size=2.png", "./main", "/tmp/a"] {
+        assert!(is_path(path), "{path}");
+    }
+    for target in ["e7", "main", "text=logo.png", "alt=logo.png", "css=a.png", "e7 >> a.png"] {
+        assert!(!is_path(target), "{target}");
     }
 }

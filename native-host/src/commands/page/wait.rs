@@ -60,7 +60,7 @@ op!(Wait = "wait", Read -> Message);
 op!(struct WaitForFunction { js: String } = "waitForFunction", Act + Scripts -> Message);
 
 impl Command for Wait {
-    const SPEC: Spec = Spec::new("wait", Effect::Reads).acts_with(&["fn"]).secrets(&["fn"]).paths(&["download"]);
+    const SPEC: Spec = Spec::new("wait", Effect::Reads).acts_with(&["fn"]);
     const OPS: &[Declaration] = &[Self::OP, WaitForFunction::OP, WaitForDownload::OP];
     type Output = Message;
 

@@ -94,7 +94,7 @@ op! {
 }
 
 impl Command for Invoke {
-    const SPEC: Spec = Spec::new("webmcp invoke", Effect::Acts).secrets(&["params"]);
+    const SPEC: Spec = Spec::new("webmcp invoke", Effect::Acts);
     const OPS: &[Declaration] = &[InvokeTool::OP];
     type Output = Invoked;
 

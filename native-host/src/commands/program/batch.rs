@@ -55,7 +55,7 @@ pub struct Batch {
 }
 
 impl Command for Batch {
-    const SPEC: Spec = Spec::new("batch", Effect::Terminal).secrets(&["commands"]);
+    const SPEC: Spec = Spec::new("batch", Effect::Terminal);
     type Output = Results;
 
     async fn run(self, cx: &Context) -> Result<Results> {

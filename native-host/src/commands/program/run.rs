@@ -38,7 +38,7 @@ pub struct Run {
 }
 
 impl Command for Run {
-    const SPEC: Spec = Spec::new("run", Effect::Terminal).paths(&["file"]).secrets(&["script", "arg"]);
+    const SPEC: Spec = Spec::new("run", Effect::Terminal);
     const OPS: &[Declaration] =
         &[script::LoadState::OP, script::SaveState::OP, script::WatchRequests::OP, script::AnswerRequest::OP];
     type Output = Finished;

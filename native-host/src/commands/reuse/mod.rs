@@ -64,7 +64,7 @@ pub struct Steps {
 op!(struct Recorded { clear: bool } = "steps", Manage -> Recording);
 
 impl Command for Steps {
-    const SPEC: Spec = Spec::new("steps", Effect::Reads).during_dialog().secrets(&["arg"]);
+    const SPEC: Spec = Spec::new("steps", Effect::Reads).during_dialog();
     const OPS: &[Declaration] = &[Recorded::OP];
     type Output = Script;
 

@@ -55,7 +55,7 @@ pub struct DiffSnapshot {
 op!(struct Compare { saved: Option<String>, selector: Option<String>, budget: u32 } = "diffSnapshot", Read -> Changes);
 
 impl Command for DiffSnapshot {
-    const SPEC: Spec = Spec::new("diff snapshot", Effect::Reads).paths(&["baseline"]);
+    const SPEC: Spec = Spec::new("diff snapshot", Effect::Reads);
     const OPS: &[Declaration] = &[Compare::OP];
     type Output = Changes;
 

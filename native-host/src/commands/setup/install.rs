@@ -138,7 +138,7 @@ pub struct Install {
 }
 
 impl Command for Install {
-    const SPEC: Spec = Spec::new("install", Effect::Terminal).paths(&["userDataDir"]);
+    const SPEC: Spec = Spec::new("install", Effect::Terminal);
     type Output = Installed;
 
     async fn run(self, cx: &Context) -> Result<Installed> {

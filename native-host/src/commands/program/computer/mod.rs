@@ -68,7 +68,7 @@ pub struct Computer {
 op!(struct MeasureViewport {} = "viewport", Read -> Screen);
 
 impl Command for Computer {
-    const SPEC: Spec = Spec::new("computer", Effect::Acts).paths(&["path"]).secrets(&["actions"]);
+    const SPEC: Spec = Spec::new("computer", Effect::Acts);
     const OPS: &[Declaration] = &[MeasureViewport::OP, Capture::OP];
     type Output = Screened;
 

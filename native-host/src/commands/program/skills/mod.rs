@@ -80,7 +80,7 @@ pub struct Install {
 }
 
 impl Command for Install {
-    const SPEC: Spec = Spec::new("skills install", Effect::Terminal).paths(&["dir"]);
+    const SPEC: Spec = Spec::new("skills install", Effect::Terminal);
     type Output = Installed;
 
     async fn run(self, _: &Context) -> Result<Installed> {

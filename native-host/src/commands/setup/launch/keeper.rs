@@ -41,7 +41,7 @@ pub struct KeepBrowser {
 }
 
 impl Command for KeepBrowser {
-    const SPEC: Spec = Spec::new("keep-browser", Effect::Terminal).paths(&["program", "profileDir"]);
+    const SPEC: Spec = Spec::new("keep-browser", Effect::Terminal);
     type Output = ();
 
     async fn run(self, _: &Context) -> Result<()> {

@@ -81,7 +81,7 @@ pub struct Launch {
 }
 
 impl Command for Launch {
-    const SPEC: Spec = Spec::new("launch", Effect::Terminal).paths(&["profileDir"]);
+    const SPEC: Spec = Spec::new("launch", Effect::Terminal);
     type Output = Launched;
 
     async fn run(self, cx: &Context) -> Result<Launched> {

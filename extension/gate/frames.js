@@ -1,6 +1,6 @@
 // The door to frames: which of them a session may use, and the check on every command that a feature sends.
 
-import { CdpFailure, DocumentGone, Failure } from '../base/failure.js';
+import { DocumentGone, Failure } from '../base/failure.js';
 import { navigatePage } from '../browser/navigate.js';
 import { isOurWorld } from '../browser/worlds.js';
 import { hasOwnDoor, isTabWide } from '../policy/cdp-methods.js';
@@ -8,11 +8,10 @@ import { hostOf } from '../policy/hosts.js';
 import { isBlank } from '../policy/sites.js';
 import { isAddressOpen, isUrlOpen } from './grants.js';
 import { isPaused, pauseFailure } from './pause.js';
+import { sendPinned } from './pinned-code.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
 /** @import { Context, Frame, Tab } from '../browser/tab.js' */
-
-const MAX_PINNINGS = 5;
 
 /**
  * The address that decides who may see a frame. A blank page belongs to whoever made it.
@@ -135,34 +134,23 @@ export async function sendChecked(tab, frame, method, params, sessionId) {
   if (isTabWide(method)) return send();
   requireOpen(frame);
   const needsContext = method === 'Runtime.evaluate' && !params.uniqueContextId;
-  const result = await (needsContext ? evaluatePinned(frame, params) : send());
+  const result = await (needsContext ? evaluateIn(frame, params) : send());
   requireOpen(frame);
   return result;
 }
 
 /**
- * Chrome holds commands back during a navigation and gives them to the next document, whatever its site. Only a unique
- * id keeps code in the context that was checked.
  * @param {Frame} frame
  * @param {Protocol.Runtime.EvaluateRequest} params
  */
-async function evaluatePinned(frame, params) {
-  const { tab, sessionId } = frame;
-  for (let tries = 0; tries < MAX_PINNINGS; tries++) {
+function evaluateIn(frame, params) {
+  const pin = () => {
     requireOpen(frame);
     const uniqueContextId = frame.pageWorld?.description.uniqueId;
-    try {
-      if (uniqueContextId) return await tab.send('Runtime.evaluate', { ...params, uniqueContextId }, sessionId);
-    } catch (error) {
-      if (!neverRan(error)) throw error;
-    }
-    // A round trip lets the events of the new document arrive.
-    await tab.send('Page.getFrameTree', undefined, sessionId);
-  }
-  throw new DocumentGone();
-}
-
-/** @param {unknown} error */
-export function neverRan(error) {
-  return error instanceof CdpFailure && /uniqueContextId not found/.test(error.refusal.message);
+    return uniqueContextId && { ...params, uniqueContextId };
+  };
+  return new Promise((resolve, reject) => {
+    const code = { method: 'Runtime.evaluate', sessionId: frame.sessionId, pin, gone: () => new DocumentGone() };
+    sendPinned(frame.tab, code, (failure, result) => (failure ? reject(failure) : resolve(result)));
+  });
 }

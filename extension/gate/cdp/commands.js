@@ -8,13 +8,14 @@ import { auditPlace } from '../audit.js';
 import { askBeforeAgreeing } from '../confirm.js';
 import { markDocument } from '../documents.js';
 import { tellableFrame } from '../events.js';
-import { checkDialogAnswer, hiddenFrames, holdsHiddenFrame, isShown, neverRan } from '../frames.js';
+import { checkDialogAnswer, hiddenFrames, holdsHiddenFrame, isShown } from '../frames.js';
 import { isAddressOpen } from '../grants.js';
 import { rawOf } from '../handles.js';
 import { dropHeldNavigation } from '../held-requests.js';
 import { sendInput } from '../input.js';
 import { knownRequest } from '../network-events.js';
 import { takePicture } from '../pictures.js';
+import { sendPinned } from '../pinned-code.js';
 import { admitUrl } from '../questions.js';
 import { cookieRules } from './cookies.js';
 import { mayBeMocked } from './interception.js';
@@ -32,7 +33,6 @@ export const LEAVES_PAGE = new Set(['Page.navigate', 'Page.navigateToHistoryEntr
 
 const OBJECT_KEYS = ['objectId', 'promiseObjectId', 'prototypeObjectId', 'errorObjectId'];
 const MAX_CHECKED_NODES = 1000;
-const MAX_TRIES = 5;
 
 /** @type {WeakSet<Command>} */
 const admitted = new WeakSet();
@@ -265,28 +265,23 @@ export function sendAdmitted(given, onAnswer, done) {
  * @param {Command & {tab: Tab}} command
  * @param {Done} done
  */
-function sendCode(command, done, tries = MAX_TRIES) {
+function sendCode(command, done) {
   const { call, tab, sessionId, method, params } = command;
-  const mayFollow = method === 'Runtime.evaluate' && !params.contextId && !params.uniqueContextId && tries > 1;
-  const again = async () => {
-    if (!mayFollow) throw new Failure('not_found', 'Cannot find context with specified id');
-    // A round trip lets the events of the new document arrive.
-    await tab.send('Page.getFrameTree', undefined, sessionId);
-    await admitCommand(command);
-    call.signal.throwIfAborted();
-    sendCode(command, done, tries - 1);
+  const code = {
+    method,
+    sessionId,
+    pin: () => pinnedParams(command),
+    gone: () => new Failure('not_found', 'Cannot find context with specified id'),
+    staysPut: method !== 'Runtime.evaluate' || !!params.contextId || !!params.uniqueContextId,
+    async readmit() {
+      await admitCommand(command);
+      call.signal.throwIfAborted();
+    },
   };
-  const missed = () => void again().catch((error) => done(asFailure(error)));
-  const pinned = pinnedParams(command);
-  if (!pinned) return missed();
-  tab.sendInOrder(method, pinned, sessionId, (failure, result) =>
-    neverRan(failure) ? missed() : done(failure, result),
-  );
+  sendPinned(tab, code, done);
 }
 
 /**
- * Chrome holds commands back during a navigation and gives them to the next document, whose contexts are numbered
- * anew. Only a unique id keeps code in the context that was checked.
  * @param {Command & {tab: Tab}} command
  * @returns {any} The parameters to send; undefined while the page has no context.
  */

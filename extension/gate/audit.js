@@ -1,7 +1,10 @@
 // Entries for the audit log, which the host writes. They are built from names and origins alone, never from
 // arguments, messages or page text, so no secret can slip in.
 
+import { coreReady } from '../base/core-ready.js';
 import { Emitter } from '../base/emitter.js';
+import { ignore } from '../base/failure.js';
+import { refNumber } from '../generated/tabwire_core.js';
 import { hostOf, originOf } from '../policy/hosts.js';
 
 /** @import { Failure } from '../base/failure.js' */
@@ -39,15 +42,16 @@ function plain(name) {
  * @param {Call} call
  * @param {Failure | undefined} failure
  */
-export function auditCall(call, failure) {
+export async function auditCall(call, failure) {
   const { method, target, from } = call.params;
-  const ref = /^@?(e\d+)$/.exec(plain(target ?? from) ?? '')?.[1];
+  const named = plain(target ?? from);
+  const ref = named ? await coreReady.then(() => refNumber(named), ignore) : undefined;
   write({
     actor: 'agent',
     session: plain(call.scope.session),
     action: call.command,
     op: plain(call.op),
-    target: ref ?? /^[A-Z][A-Za-z]+\.[a-z][A-Za-z]+$/.exec(plain(method) ?? '')?.[0],
+    target: ref ? `e${ref}` : /^[A-Z][A-Za-z]+\.[a-z][A-Za-z]+$/.exec(plain(method) ?? '')?.[0],
     tab: call.tab?.id,
     origin: places.get(call) || undefined,
     outcome: failure?.code ?? 'ok',

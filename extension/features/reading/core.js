@@ -2,7 +2,7 @@
 
 import { Failure } from '../../base/failure.js';
 import { reserveRefs, sessionEnded } from '../../gate/index.js';
-import { __wbg_reset_state, initSync, memoryBytes, ParsedPage, Reader } from '../../generated/tabwire_core.js';
+import { __wbg_reset_state, memoryBytes, ParsedPage, Reader } from '../../generated/tabwire_core.js';
 
 /** @import { Session } from '../../gate/index.js' */
 /** @import { CoreAnswers, CoreRequests } from '../../generated/contract.js' */
@@ -13,10 +13,7 @@ const PARSED_LIMIT = 3;
 const KEPT_BYTES = 16 << 20;
 const IDLE_MS = 45_000;
 
-/** Awaited before any other use of the generated module, whose own `init` would keep the first instance for ever. */
-export const coreReady = WebAssembly.compileStreaming(
-  fetch(chrome.runtime.getURL('generated/tabwire_core_bg.wasm')),
-).then((module) => void initSync({ module }));
+export { coreReady } from '../../base/core-ready.js';
 
 /**
  * A tab's frames and their records, as `wasm-core/src/facts.rs` reads them.

@@ -82,6 +82,62 @@ test('a flood is cut in the page, counted, and hides neither its end nor an erro
   assert.equal(errors.errors.length + errors.dropped, 3000);
 });
 
+test("a worker's flood is cut in the worker, and in a worker of its own", async (t) => {
+  const flood = `console.log('first');
+    for (let i = 0; i < 50000; i++) console.log('line', i);
+    for (let i = 0; i < 5000; i++) Promise.reject(i);`;
+  serve('/flood.js', 200, { 'content-type': 'text/javascript' }, flood);
+  serve('/outer.js', 200, { 'content-type': 'text/javascript' }, 'new Worker("/flood.js")');
+  for (const script of ['/flood.js', '/outer.js']) {
+    const cli = await browser.open(t, `<script>new Worker('${script}')</script>`);
+    const { messages, flooded } = await eventually(async () => {
+      const log = await cli.data('console', '--limit', 5000);
+      return log.messages.length + log.dropped === 55_001 && log;
+    }, 'every message to be kept or counted');
+    assert.equal(flooded, false);
+    assert.match(messages[0].location, /flood\.js:1$/);
+    assert.ok(messages.some(({ text }) => text === 'line 49999'));
+    assert.doesNotMatch(JSON.stringify(messages), /tabwire/);
+  }
+});
+
+test('a loop of requests is reported while it runs, and not all at once when it ends', async (t) => {
+  const starts = {
+    fetch: 'fetch(url)',
+    xhr: 'const request = new XMLHttpRequest(); request.open("GET", url); request.send()',
+    image: 'new Image().src = url',
+    attribute: 'new Image().setAttribute("src", url)',
+  };
+  for (const [kind, start] of Object.entries(starts)) {
+    const host = `${kind}.localhost`;
+    // It is one task, which only the cookie ends.
+    const loop = `fetch('/first');
+      for (let i = 0; !document.cookie; i++) if (i < 20000) { const url = 'data:,' + i; ${start}; await 0 }`;
+    const cli = await browser.open(t, `<script>async function flood() { ${loop} }</script>`, { host });
+    await cli.eval('void setTimeout(flood)');
+    const heard = async () => (await cli.ok('network', 'requests')).includes('/first');
+    await eventually(heard, `a request before those by ${kind}`).finally(() =>
+      browser.user.send('Storage.setCookies', { cookies: [{ name: 'stop', value: '1', url: site.url('/', host) }] }),
+    );
+    await cli.ok('close');
+  }
+});
+
+test('a page that is slowed computes the same, and its real request is told', async (t) => {
+  serve('/api/save', 201, {}, 'saved');
+  const work = `const texts = Array.from({length: 1500}, (_, i) => fetch('data:,' + i).then((answer) => answer.text()));
+    const url = URL.createObjectURL(new Blob(['kept']));
+    const rest = [fetch(url), fetch('data:bad'), fetch('/api/save', {method: 'POST'})];
+    URL.revokeObjectURL(url);
+    const ends = rest.map((each) => each.then((answer) => answer.text(), ({name}) => name));
+    return [(await Promise.all(texts)).filter((text, i) => text === String(i)).length, ...await Promise.all(ends)]`;
+  const cli = await browser.open(t, `<script>async function work() { ${work} }</script>`);
+  assert.deepEqual(await cli.eval('work()'), [1500, 'kept', 'TypeError', 'saved']);
+  const { requestId, status } = await finished(cli, '/api/save');
+  assert.equal(status, 201);
+  assert.match((await cli.data('network', 'request', requestId)).initiator, /^http:/);
+});
+
 test('after a flood that no one document could see, the tab works on', async (t) => {
   const cli = await browser.open(t, '<iframe></iframe>'.repeat(20));
   const everyFrame = 'for (const frame of Array.from(frames)) for (let i = 0; i < 500; i++) frame.console.log(i)';

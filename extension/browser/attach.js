@@ -108,7 +108,11 @@ export function prepareNewTargets() {
       const [guarded] = await Promise.allSettled([guardingTarget.require(tab, sessionId), prepare(tab, sessionId)]);
       if (guarded.status === 'rejected') return;
     }
-    if (targetInfo.type === 'worker') await Promise.allSettled(workerStarting.emit(tab, sessionId));
+    if (targetInfo.type === 'worker') {
+      // A worker's own workers log to the page's console too.
+      tab.send('Target.setAutoAttach', AUTO_ATTACH, sessionId).catch(ignore);
+      await Promise.allSettled(workerStarting.emit(tab, sessionId));
+    }
     tab.send('Runtime.runIfWaitingForDebugger', undefined, sessionId).catch(ignore);
   });
 }

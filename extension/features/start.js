@@ -11,6 +11,7 @@ import { limitConsoles } from './debug/console-limiter.js';
 import { restoreEmulations } from './debug/emulation.js';
 import { collectHars } from './debug/har.js';
 import { followRecordings } from './debug/recording.js';
+import { paceRequestFloods } from './debug/request-pacer.js';
 import { keepRequests } from './debug/requests.js';
 import { restoreRoutes } from './debug/routes.js';
 import { undoStandInsOnDetach } from './debug/stand-ins.js';
@@ -46,6 +47,7 @@ export function startFeatures() {
   forgetEndedScriptStates();
   undoStandInsOnDetach();
   limitConsoles();
+  paceRequestFloods();
   keepRequests();
   keepConsoles();
   collectHars();

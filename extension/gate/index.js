@@ -59,6 +59,7 @@ export {
   tellOf as tell,
 } from './tabs.js';
 export { listSecrets, obtainSecret } from './users-secrets.js';
+export { runInWorkers } from './worker-scripts.js';
 
 export const workerStarting = told.workerStarting;
 export const targetAttached = told.targetAttached;

@@ -14,6 +14,8 @@ import { onCdp, publishCdp } from '../events.js';
 const BURST = 3000;
 const PER_SECOND = 1000;
 const REST_MS = 1000;
+/** Requests that are heard of sooner than this hold nobody up, however many they are, and are worth keeping. */
+const MAX_LAG_MS = 1000;
 
 /** @type {Emitter<[Tab, Domain]>} Events were lost that nobody counted. */
 export const floodCut = new Emitter();
@@ -73,6 +75,7 @@ function spend(tab, domain, sessionId, time) {
   budget.left = Math.min(BURST, budget.left + (Math.max(0, time - budget.at) * PER_SECOND) / 1000) - 1;
   budget.at = Math.max(budget.at, time);
   if (budget.left > 0 || budget.resting) return;
+  if (domain === 'Network' && Date.now() - time < MAX_LAG_MS) return;
   // Switching Network off would also put an offline tab back online, and let service workers past the allowed domains.
   if (domain === 'Network' && (tab.record.isOffline || tab.session.allowedDomains)) return;
   budget.resting = true;

@@ -2,10 +2,9 @@
 // takes no CDP command that would stop it. So a flood is cut in the page, before it becomes events.
 
 import { ignore } from '../../base/failure.js';
-import { targetAttached } from '../../gate/index.js';
-import { addStandIn, SCRIPT_URL } from './stand-ins.js';
+import { runInWorkers, tabDetached, targetAttached, workerStarting } from '../../gate/index.js';
+import { addStandIn, sourceOf } from './stand-ins.js';
 
-/** @import { Protocol } from 'devtools-protocol' */
 /** @import { Tab } from '../../gate/index.js' */
 
 const SETTINGS = {
@@ -17,18 +16,28 @@ const SETTINGS = {
   tailDelayMs: 250,
   flush: 'tabwire-flush-console',
   notice: 'tabwire muted this many messages:',
+  /** Nothing reaches a worker once the debugger has left, so there the limiter ends unless it is run again. */
+  leaseMs: 45_000,
 };
 
+/** @type {WeakMap<Tab, ReturnType<typeof setInterval>>} */
+const renewals = new WeakMap();
+
 /**
- * Runs in the page's own world.
+ * Runs in the page's own world, or in a worker. Where it is in place already, it lets go of what it holds back.
  * @param {string} undo
  * @param {typeof SETTINGS} settings
  */
-function limitConsole(undo, { burst, perSecond, tail, tailDelayMs, flush, notice }) {
+function limitConsole(undo, { burst, perSecond, tail, tailDelayMs, flush, notice, leaseMs }) {
   if (!dispatchEvent(new Event(flush, { cancelable: true }))) return;
   const methods = /** @type {Record<string, Function>} */ (/** @type {unknown} */ (console));
   // The page may replace these with fake timers.
-  const [now, later, apply, debug] = [Date.now, setTimeout, Reflect.apply, console.debug];
+  const [now, timer, apply, debug] = [Date.now, globalThis.setTimeout, Reflect.apply, console.debug];
+  /** @type {(work: () => void, ms: number) => ReturnType<typeof setTimeout>} A worker that has not started has no timers. */
+  const later = (work, ms) => (timer ?? setTimeout)(work, ms);
+  const inWorker = !('document' in globalThis);
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let lease;
   const budgets = [0, 1].map(() => ({ left: burst, at: now() }));
   const listening = new AbortController();
   const { signal } = listening;
@@ -36,15 +45,21 @@ function limitConsole(undo, { burst, perSecond, tail, tailDelayMs, flush, notice
   let held = [];
   let muted = 0;
 
+  /** @param {boolean} isError */
+  const refilled = (isError) => {
+    if (inWorker) lease ??= later(restore, leaseMs);
+    const budget = budgets[Number(isError)];
+    const time = now();
+    budget.left = Math.min(burst, budget.left + (Math.max(0, time - budget.at) * perSecond) / 1000);
+    budget.at = time;
+    return budget;
+  };
   /**
    * @param {boolean} isError
    * @param {unknown[]} values
    */
   const admits = (isError, values) => {
-    const budget = budgets[Number(isError)];
-    const time = now();
-    budget.left = Math.min(burst, budget.left + (Math.max(0, time - budget.at) * perSecond) / 1000);
-    budget.at = time;
+    const budget = refilled(isError);
     if (budget.left < 1 && !signal.aborted) {
       if (muted++ === 0) later(release, tailDelayMs);
       return false;
@@ -57,7 +72,7 @@ function limitConsole(undo, { burst, perSecond, tail, tailDelayMs, flush, notice
   const release = () => {
     const [last, lost] = [held, muted - held.length];
     [held, muted] = [[], 0];
-    if (lost > 0) debug(notice, lost);
+    if (lost > 0) debug(`${notice} ${lost}`);
     const brief = (/** @type {unknown} */ value) => (typeof value === 'string' ? value.slice(0, 4000) : value);
     for (const [method, values] of last) apply(method, console, values.map(brief));
   };
@@ -66,25 +81,34 @@ function limitConsole(undo, { burst, perSecond, tail, tailDelayMs, flush, notice
   const wrapped = `${names} group groupCollapsed groupEnd time timeLog timeEnd`.split(' ').map((name) => {
     const original = methods[name];
     if (typeof original !== 'function') return () => {};
+    const isError = name === 'error' || name === 'assert';
+    /** @type {ProxyHandler<Function>['apply']} */
+    const trap = (method, self, values) => {
+      if (name === 'assert' && values[0]) return;
+      if (admits(isError, values)) return apply(method, self, values);
+      if (held.push([method, values]) > tail) held.shift();
+    };
     const proxy = new Proxy(original, {
-      apply(method, self, values) {
-        if (name === 'assert' && values[0]) return;
-        if (admits(name === 'error' || name === 'assert', values)) return apply(method, self, values);
-        if (held.push([method, values]) > tail) held.shift();
+      // Chrome tells only the top of a worker's stack, so while it is calm its calls pass with no frame of ours.
+      get apply() {
+        const isCalm = inWorker && name !== 'assert' && refilled(isError).left > burst * 0.8;
+        return isCalm && admits(isError, []) ? undefined : trap;
       },
     });
     methods[name] = proxy;
     return () => methods[name] === proxy && Object.assign(methods, { [name]: original });
   });
 
-  // Chrome does not report an error whose event was cancelled.
-  for (const type of ['error', 'unhandledrejection']) {
+  // Chrome does not report an error whose event was cancelled. But a worker's exception must reach its page.
+  for (const type of inWorker ? ['unhandledrejection'] : ['error', 'unhandledrejection']) {
     addEventListener(type, (event) => event.isTrusted && !admits(true, []) && event.preventDefault(), { signal });
   }
   /** @param {Event} event */
   const onFlush = (event) => {
     event.preventDefault();
     release();
+    if (lease) clearTimeout(lease);
+    lease = undefined;
   };
   const restore = () => {
     listening.abort();
@@ -95,19 +119,13 @@ function limitConsole(undo, { burst, perSecond, tail, tailDelayMs, flush, notice
 }
 
 /**
- * Takes our own frames off a message's stack, for every later listener too.
- * @param {Protocol.Runtime.ConsoleAPICalledEvent} event
+ * How many messages a limiter says it muted, where the text is its notice.
+ * @param {unknown} text
  */
-export function hideLimiter({ stackTrace }) {
-  if (stackTrace) stackTrace.callFrames = stackTrace.callFrames.filter(({ url }) => url !== SCRIPT_URL);
-}
-
-/**
- * How many messages the page's limiter says it muted, where the event is its notice.
- * @param {Protocol.Runtime.ConsoleAPICalledEvent} event
- */
-export function mutedCount({ args }) {
-  return args[0]?.value === SETTINGS.notice && Number.isSafeInteger(args[1]?.value) ? Math.max(0, args[1].value) : 0;
+export function mutedCount(text) {
+  const { notice } = SETTINGS;
+  const count = typeof text === 'string' && text.startsWith(notice) ? text.slice(notice.length) : '';
+  return /^ \d{1,15}$/.test(count) ? Number(count) : undefined;
 }
 
 /**
@@ -121,4 +139,14 @@ export function flushConsole(tab) {
 
 export function limitConsoles() {
   targetAttached.on((tab, sessionId) => addStandIn(tab, sessionId, limitConsole, SETTINGS).catch(ignore));
+
+  const source = sourceOf(limitConsole, SETTINGS);
+  workerStarting.on((tab, sessionId) => {
+    if (!renewals.has(tab)) renewals.set(tab, setInterval(runInWorkers, SETTINGS.leaseMs / 3, tab, source));
+    return runInWorkers(tab, source, sessionId);
+  });
+  tabDetached.on((tab) => {
+    clearInterval(renewals.get(tab));
+    renewals.delete(tab);
+  });
 }

@@ -5,9 +5,10 @@ import { floodCut, onCdp, stillOpen, tabDetached, targetAttached } from '../../g
 import { maskNamedFields } from '../../policy/secrets.js';
 import { askBriefly } from './ask-briefly.js';
 import { CappedList } from './capped-list.js';
-import { flushConsole, hideLimiter, mutedCount } from './console-limiter.js';
+import { flushConsole, mutedCount } from './console-limiter.js';
 import { cut, errorStack, messageText, placeText, stackLines } from './console-text.js';
 import { requestByCdpId } from './requests.js';
+import { hideStandIns, SCRIPT_URL } from './stand-ins.js';
 
 /** @import { Call, Frame, Tab } from '../../gate/index.js' */
 /** @import { Ops } from '../../generated/contract.js' */
@@ -116,9 +117,20 @@ function frameOfContext(tab, contextId, sessionId) {
   return tab.frames.find((frame) => frame.sessionId === sessionId && frame.pageWorld?.description.id === contextId);
 }
 
+/**
+ * Counts what a limiter has muted, where the text is its notice.
+ * @param {Tab} tab
+ * @param {unknown} text
+ */
+function tookNotice(tab, text) {
+  const muted = mutedCount(text);
+  consoleOf(tab).dropped += muted ?? 0;
+  return muted !== undefined;
+}
+
 export function keepConsoles() {
   onCdp('Runtime.consoleAPICalled', (tab, event, sessionId) => {
-    hideLimiter(event);
+    hideStandIns(event.stackTrace);
     const { type, args, timestamp, stackTrace, executionContextId } = event;
     const state = stateOf(tab);
     if (args.some(({ objectId }) => objectId) && ++state.calls % RELEASE_EVERY === 0) {
@@ -128,9 +140,7 @@ export function keepConsoles() {
     }
     const frame = frameOfContext(tab, executionContextId, sessionId);
     if (!isNews(tab, timestamp) || !frame || type === 'endGroup') return;
-    const muted = mutedCount(event);
-    state.log.dropped += muted;
-    if (muted) return;
+    if (tookNotice(tab, args[0]?.value)) return;
     const top = stackTrace?.callFrames[0];
     const level = TYPES[type] ?? 'log';
     const hasStack = level === 'error' || level === 'warning' || type === 'trace';
@@ -153,12 +163,14 @@ export function keepConsoles() {
 
   onCdp('Log.entryAdded', (tab, { entry }, sessionId) => {
     const { level, timestamp, url, networkRequestId, stackTrace } = entry;
-    if (!isNews(tab, timestamp) || level === 'verbose') return;
+    if (!isNews(tab, timestamp) || tookNotice(tab, entry.text) || level === 'verbose') return;
     const request = requestByCdpId(tab, networkRequestId);
     // An entry does not say which frame of its process it is about.
     const frame = request ? tab.frame(request.frameId) : tab.frames.find((each) => each.sessionId === sessionId);
     if (!frame || /^chrome-extension:/.test(url ?? '')) return;
-    const location = request ? cut(request.url, 300) : url && placeText(entry);
+    hideStandIns(stackTrace);
+    const place = url && url !== SCRIPT_URL ? placeText(entry) : undefined;
+    const location = request ? cut(request.url, 300) : place;
     const said = { text: cut(entry.text, 4000), location, stack: stackLines(stackTrace), timestamp };
     consoleOf(tab).add({ type: TYPES[level], source: 'browser', ...said }, frame);
   });

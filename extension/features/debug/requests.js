@@ -4,6 +4,7 @@ import { Emitter } from '../../base/emitter.js';
 import { floodCut, mayReadAnswer, onCdp, saveSessions, tabDetached } from '../../gate/index.js';
 import { CappedList } from './capped-list.js';
 import { cut, placeText } from './console-text.js';
+import { hideStandIns } from './stand-ins.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
 /** @import { Tab } from '../../gate/index.js' */
@@ -210,6 +211,7 @@ export function keepRequests() {
     const frame = frameId === tab.mainFrameId ? tab.mainFrame : tab.frame(frameId);
     if (!frame || !/^(https?|blob):/.test(request.url)) return;
     const isDocument = event.type === 'Document';
+    hideStandIns(initiator.stack);
     const caller = initiator.stack?.callFrames[0] ?? (initiator.url ? initiator : undefined);
     const url = cut(request.url.replace(/^(\w+:\/\/)[^/]*@/, '$1'), MAX_URL);
     begin(tab, {

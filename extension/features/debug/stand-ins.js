@@ -3,6 +3,7 @@
 import { ignore } from '../../base/failure.js';
 import { onCdp, signalFrames, tabDetached } from '../../gate/index.js';
 
+/** @import { Protocol } from 'devtools-protocol' */
 /** @import { Tab } from '../../gate/index.js' */
 
 /** How stack traces name these scripts. */
@@ -30,6 +31,15 @@ async function forget(tab, name, sessionId) {
 }
 
 /**
+ * @template Settings
+ * @param {(undo: string, settings: Settings) => void} standIn
+ * @param {Settings} settings
+ */
+export function sourceOf(standIn, settings) {
+  return `(${standIn})('${undoEvent(standIn.name)}', ${JSON.stringify(settings)})${FOOTER}`;
+}
+
+/**
  * Runs `standIn` now and in each later document. It must restore the page on the event that its first argument names.
  * @template Settings
  * @param {Tab} tab
@@ -40,7 +50,7 @@ async function forget(tab, name, sessionId) {
 export async function addStandIn(tab, sessionId, standIn, settings) {
   const { name } = standIn;
   forget(tab, name, sessionId).catch(ignore);
-  const source = `(${standIn})('${undoEvent(name)}', ${JSON.stringify(settings)})${FOOTER}`;
+  const source = sourceOf(standIn, settings);
   const added = await tab.send('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true }, sessionId);
   const bySession = installed.get(tab) ?? new Map();
   installed.set(tab, bySession.set(sessionId, (bySession.get(sessionId) ?? new Map()).set(name, added.identifier)));
@@ -58,6 +68,14 @@ export async function removeStandIn(tab, sessionId, { name }) {
   await Promise.allSettled(frames.map((frame) => frame.send('Runtime.evaluate', { expression })));
   // The frames that are closed to the session have the stand-in too.
   if (!sessionId) signalFrames(tab, [undoEvent(name)]);
+}
+
+/**
+ * Takes our own frames off an event's stack, for every later listener too.
+ * @param {Protocol.Runtime.StackTrace | undefined} stack
+ */
+export function hideStandIns(stack) {
+  if (stack) stack.callFrames = stack.callFrames.filter(({ url }) => url !== SCRIPT_URL);
 }
 
 export function undoStandInsOnDetach() {

@@ -1,5 +1,6 @@
 //! Running programs from the root of the checkout.
 
+use std::cell::Cell;
 use std::ffi::OsStr;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -20,12 +21,26 @@ pub fn target() -> PathBuf {
     root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
 }
 
+thread_local! {
+    static YIELDS: Cell<bool> = const { Cell::new(false) };
+}
+
+/// The programs that this thread starts from now on get only the processor time that nothing else wants.
+pub fn yield_processor() {
+    YIELDS.set(true);
+}
+
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut program = program.as_ref().to_owned();
     if cfg!(windows) && (program == "npm" || program == "npx") {
         program.push(".cmd");
     }
-    let mut command = Command::new(program);
+    let prefixes: [&[&str]; 2] = [&["chrt", "--idle", "0"], &["nice", "-n", "19"]];
+    let works = |prefix: &&[&str]| Command::new(prefix[0]).args(&prefix[1..]).arg("true").works();
+    let prefix = prefixes.into_iter().find(|prefix| YIELDS.get() && works(prefix)).unwrap_or_default();
+    let mut words = prefix.iter().map(OsStr::new).chain([program.as_os_str()]);
+    let mut command = Command::new(words.next().unwrap_or_default());
+    command.args(words);
     command.current_dir(root());
     // `cargo run` describes this crate in the environment. Build scripts that
     // watch those variables would make a nested cargo compile everything again.

@@ -13,6 +13,8 @@ use crate::{Result, dist, docs, floors, needs, portability, wasm};
 
 const STEPS: [&str; 11] =
     ["rustfmt", "biome", "tsc", "floors", "clippy", "docs", "wasm", "portability", "unit", "dist", "browser"];
+/// They only compile, and judge no time, so they can use the time that browser tests spend waiting.
+const BESIDE_BROWSER: [&str; 2] = ["wasm", "portability"];
 
 struct Selection {
     steps: Vec<&'static str>,
@@ -66,8 +68,21 @@ pub fn run(names: &[&str]) -> Result {
     tools.and(built)?;
 
     // One run shows every failure.
-    let failed: Vec<&str> =
-        selection.steps.iter().filter(|step| timed(step, || run_step(step, &selection)).is_err()).copied().collect();
+    let failures = |steps: &[&'static str]| -> Vec<&'static str> {
+        steps.iter().filter(|step| timed(step, || run_step(step, &selection)).is_err()).copied().collect()
+    };
+    let (browser, others): (Vec<_>, Vec<_>) = selection.steps.iter().partition(|&&step| step == "browser");
+    let (beside, before): (Vec<_>, Vec<_>) =
+        others.into_iter().partition(|step| !browser.is_empty() && BESIDE_BROWSER.contains(step));
+    let mut failed = failures(&before);
+    thread::scope(|scope| {
+        let compiling = scope.spawn(|| {
+            shell::yield_processor();
+            failures(&beside)
+        });
+        failed.extend(failures(&browser));
+        failed.extend(compiling.join().unwrap_or_else(|_| beside.clone()));
+    });
     let seconds = started.elapsed().as_secs();
     if !failed.is_empty() {
         return Err(format!("{} failed after {seconds} s", failed.join(", ")).into());

@@ -4,7 +4,7 @@
 import assert from 'node:assert/strict';
 import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import test from 'node:test';
+import test, { describe } from 'node:test';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { OPS } from '../extension/generated/contract.js';
@@ -167,49 +167,52 @@ async function assertNothingHeard(scene, url) {
   assert.deepEqual(requestsTo(`/heard?${scene}`), [`/heard?${scene}-script`]);
 }
 
-test('no command reaches into an unapproved frame', async (t) => {
-  const inner = guardedPage('frame', 'frame.test');
-  const style = 'position: fixed; inset: 0; width: 100%; height: 100%; border: 0';
-  const outer = site.page(`<iframe id=aim style="${style}" src="${inner}" onload="this.focus()"></iframe>`);
-  const replies = await sweep(t, 'frame', inner, () => openOn(t, 'frame', outer));
-  assertNothingRead(replies);
-  for (const name of ['click', 'dblclick', 'hover', 'drag', 'mouse_click', 'keyboard_type']) {
-    assert.match(replies.get(name), /^(out_of_scope|approval_required): /m, name);
-    assert.doesNotMatch(replies.get(name), /input was sent/, name);
-  }
-  await assertNothingHeard('frame', inner);
-});
+// The first spends its time waiting for answers that nobody gives, so the others run beside it in turn.
+describe('what the session may not use', { concurrency: 2 }, () => {
+  test('no command reaches into an unapproved frame', async (t) => {
+    const inner = guardedPage('frame', 'frame.test');
+    const style = 'position: fixed; inset: 0; width: 100%; height: 100%; border: 0';
+    const outer = site.page(`<iframe id=aim style="${style}" src="${inner}" onload="this.focus()"></iframe>`);
+    const replies = await sweep(t, 'frame', inner, () => openOn(t, 'frame', outer));
+    assertNothingRead(replies);
+    for (const name of ['click', 'dblclick', 'hover', 'drag', 'mouse_click', 'keyboard_type']) {
+      assert.match(replies.get(name), /^(out_of_scope|approval_required): /m, name);
+      assert.doesNotMatch(replies.get(name), /input was sent/, name);
+    }
+    await assertNothingHeard('frame', inner);
+  });
 
-test('no command reaches a site that the user has blocked', async (t) => {
-  const url = guardedPage('blocked', 'blocked.localhost');
-  const spares = [];
-  while (spares.length < 9) spares.push(await openOn(t, 'blocked', url));
-  await controls.on('options', (page) => page.submit('Site to add to Blocked', 'blocked.localhost'));
-  const before = site.requests.length;
-  assertNothingRead(await sweep(t, 'blocked', url, () => spares.pop() ?? assert.fail('the sweep needs more spares')));
-  const asked = site.requests
-    .slice(before)
-    .filter(({ headers, url }) => headers.host.startsWith('blocked.') && url !== '/favicon.ico');
-  assert.deepEqual(
-    asked.map(({ url }) => url),
-    [],
-  );
-  await assertNothingHeard('blocked', url);
-});
+  test('no command reaches a site that the user has blocked', async (t) => {
+    const url = guardedPage('blocked', 'blocked.localhost');
+    const spares = [];
+    while (spares.length < 9) spares.push(await openOn(t, 'blocked', url));
+    await controls.on('options', (page) => page.submit('Site to add to Blocked', 'blocked.localhost'));
+    const before = site.requests.length;
+    assertNothingRead(await sweep(t, 'blocked', url, () => spares.pop() ?? assert.fail('the sweep needs more spares')));
+    const asked = site.requests
+      .slice(before)
+      .filter(({ headers, url }) => headers.host.startsWith('blocked.') && url !== '/favicon.ico');
+    assert.deepEqual(
+      asked.map(({ url }) => url),
+      [],
+    );
+    await assertNothingHeard('blocked', url);
+  });
 
-test('no command acts in a read-only session', async (t) => {
-  const url = guardedPage('readonly', 'readonly.localhost');
-  const replies = await sweep(t, 'readonly', url, () => openOn(t, 'readonly', url, '--read-only'));
-  assert.match(replies.get('snapshot'), new RegExp(MARK));
-  await assertNothingHeard('readonly', url);
-});
+  test('no command acts in a read-only session', async (t) => {
+    const url = guardedPage('readonly', 'readonly.localhost');
+    const replies = await sweep(t, 'readonly', url, () => openOn(t, 'readonly', url, '--read-only'));
+    assert.match(replies.get('snapshot'), new RegExp(MARK));
+    await assertNothingHeard('readonly', url);
+  });
 
-test('no command acts on a site that the user lets it only read, although scripts are allowed', async (t) => {
-  const url = guardedPage('level', 'level.test');
-  await controls.allow('level.test', { level: 'read' });
-  const replies = await sweep(t, 'level', url, () => openOn(t, 'level', url));
-  assert.match(replies.get('snapshot'), new RegExp(MARK));
-  await assertNothingHeard('level', url);
+  test('no command acts on a site that the user lets it only read, although scripts are allowed', async (t) => {
+    const url = guardedPage('level', 'level.test');
+    await controls.allow('level.test', { level: 'read' });
+    const replies = await sweep(t, 'level', url, () => openOn(t, 'level', url));
+    assert.match(replies.get('snapshot'), new RegExp(MARK));
+    await assertNothingHeard('level', url);
+  });
 });
 
 test('no command reaches a paused session, and each is refused by the gate itself', async (t) => {

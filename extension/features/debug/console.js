@@ -81,7 +81,7 @@ class ConsoleLog {
   }
 }
 
-/** @type {WeakMap<Tab, {log: ConsoleLog, latest: number, replayedUntil: number, calls: number}>} */
+/** @type {WeakMap<Tab, {log: ConsoleLog, latest: number, replayedUntil: number, calls: number, lastFrame?: Frame}>} */
 const states = new WeakMap();
 
 /** @param {Tab} tab */
@@ -114,7 +114,12 @@ function isNews(tab, timestamp) {
  * @param {string | undefined} sessionId
  */
 function frameOfContext(tab, contextId, sessionId) {
-  return tab.frames.find((frame) => frame.sessionId === sessionId && frame.pageWorld?.description.id === contextId);
+  const hasIt = (/** @type {Frame} */ frame) =>
+    frame.sessionId === sessionId && frame.pageWorld?.description.id === contextId;
+  // Looking through many frames for each message of a flood would hold other sessions up.
+  const state = stateOf(tab);
+  if (!state.lastFrame || !hasIt(state.lastFrame)) state.lastFrame = tab.frames.find(hasIt);
+  return state.lastFrame;
 }
 
 /**

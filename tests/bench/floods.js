@@ -21,6 +21,7 @@ const FLOODS = {
   lines: LINES,
   objects: each('console.log({ i, list: [1, 2] })'),
   'long lines': each('console.log("x".repeat(100000), i)'),
+  'lines in frames': `document.body.innerHTML = '<iframe></iframe>'.repeat(20); ${each('frames[Math.floor(i / 2500)].console.log("line", i)')}`,
   exceptions: EXCEPTIONS,
   rejections: REJECTIONS,
   requests: all('fetch("/missing?" + i)'),

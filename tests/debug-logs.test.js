@@ -101,6 +101,21 @@ test("a worker's flood is cut in the worker, and in a worker of its own", async 
   }
 });
 
+test("each of a worker's many exceptions reaches its page, and the log works on", async (t) => {
+  const flood = 'for (let i = 0; i < 5000; i++) setTimeout(() => { throw new Error(i); })';
+  serve('/throws.js', 200, { 'content-type': 'text/javascript' }, flood);
+  const page = `var heard = [0, 0]; onerror = () => void heard[0]++; new Worker('/throws.js').onerror = () => void heard[1]++`;
+  const cli = await browser.open(t, `<script>${page}</script>`);
+  await cli.ok('wait', '--fn', 'heard.join() === "5000,5000"');
+  await eventually(async () =>
+    /flood of exceptions.*Error: 999\b.*more in a flood/s.test(await cli.ok('errors', '--limit', 5000)),
+  );
+  await eventually(async () => {
+    await cli.eval('fetch("/missing").then(() => {})');
+    return (await cli.ok('errors')).includes('404');
+  }, "Chrome's own complaints to be heard again");
+});
+
 test('a loop of requests is reported while it runs, and not all at once when it ends', async (t) => {
   const starts = {
     fetch: 'fetch(url)',

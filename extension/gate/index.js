@@ -3,6 +3,7 @@
 import { told } from './events.js';
 
 export { PRIORITY } from '../browser/interception.js';
+export { FLOOD_WARNING } from '../browser/recovery/floods.js';
 export { noEntry, pdfFailure } from '../browser/recovery/unattached.js';
 export { allSessions, findSession, reserveRefs, restored, saveSessions, sessionEnded } from '../browser/sessions.js';
 export { requestAccess } from './access-request.js';

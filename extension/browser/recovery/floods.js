@@ -16,6 +16,11 @@ const PER_SECOND = 1000;
 const REST_MS = 1000;
 /** Requests that are heard of sooner than this hold nobody up, however many they are, and are worth keeping. */
 const MAX_LAG_MS = 1000;
+const IDLE_ANSWER_MS = 100;
+const MAX_DRAIN_MS = 30_000;
+
+/** Chrome logs a worker's exceptions late, in a burst that is too quick to cut. So the worker says this beforehand. */
+export const FLOOD_WARNING = 'tabwire does not list the flood of exceptions in this worker, such as:';
 
 /** @type {Emitter<[Tab, Domain]>} Events were lost that nobody counted. */
 export const floodCut = new Emitter();
@@ -44,10 +49,28 @@ const resume = {
     await networkRestarted.require(tab, sessionId);
   },
   async Log(tab, sessionId) {
+    await drainWorkers(tab, sessionId);
     await tab.send('Log.clear', undefined, sessionId);
     await tab.send('Log.enable', undefined, sessionId);
   },
 };
+
+/**
+ * Waits until nothing is on its way between a page and its workers: until both answer at once, twice in a row.
+ * @param {Tab} tab
+ * @param {string | undefined} sessionId
+ */
+async function drainWorkers(tab, sessionId) {
+  const turn = { expression: 'new Promise((resolve) => setTimeout(resolve))', awaitPromise: true, silent: true };
+  const until = Date.now() + MAX_DRAIN_MS;
+  for (let idle = 0; idle < 2 && tab.workers.size > 0 && Date.now() < until; ) {
+    const from = Date.now();
+    const turns = [...tab.workers.keys()].map((worker) => tab.send('Runtime.evaluate', turn, worker));
+    await Promise.race([Promise.allSettled(turns), sleep(REST_MS)]);
+    await tab.send('Log.clear', undefined, sessionId);
+    idle = Date.now() - from < IDLE_ANSWER_MS ? idle + 1 : 0;
+  }
+}
 
 /**
  * @param {Tab} tab
@@ -67,12 +90,12 @@ async function rest(tab, domain, sessionId) {
  * @param {string | undefined} sessionId
  * @param {number} time When the page sent the event. A busy worker takes events in slowly, however fast they come.
  */
-function spend(tab, domain, sessionId, time) {
+function spend(tab, domain, sessionId, time, cost = 1) {
   const all = budgets.get(tab) ?? new Map();
   const key = `${sessionId} ${domain}`;
   const budget = all.get(key) ?? { left: BURST, at: time, resting: false };
   budgets.set(tab, all.set(key, budget));
-  budget.left = Math.min(BURST, budget.left + (Math.max(0, time - budget.at) * PER_SECOND) / 1000) - 1;
+  budget.left = Math.min(BURST, budget.left + (Math.max(0, time - budget.at) * PER_SECOND) / 1000) - cost;
   budget.at = Math.max(budget.at, time);
   if (budget.left > 0 || budget.resting) return;
   if (domain === 'Network' && Date.now() - time < MAX_LAG_MS) return;
@@ -95,7 +118,9 @@ export function cutFloods() {
     spend(tab, 'Network', sessionId, wallTime * 1000),
   );
 
-  onCdp('Log.entryAdded', (tab, { entry }, sessionId) => spend(tab, 'Log', sessionId, entry.timestamp));
+  onCdp('Log.entryAdded', (tab, { entry }, sessionId) =>
+    spend(tab, 'Log', sessionId, entry.timestamp, entry.text.startsWith(FLOOD_WARNING) ? BURST : 1),
+  );
 
   onCdp('Target.detachedFromTarget', (tab, { sessionId }) => {
     for (const domain of Object.keys(resume)) budgets.get(tab)?.delete(`${sessionId} ${domain}`);

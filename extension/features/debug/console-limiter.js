@@ -2,7 +2,7 @@
 // takes no CDP command that would stop it. So a flood is cut in the page, before it becomes events.
 
 import { ignore } from '../../base/failure.js';
-import { runInWorkers, tabDetached, targetAttached, workerStarting } from '../../gate/index.js';
+import { FLOOD_WARNING, runInWorkers, tabDetached, targetAttached, workerStarting } from '../../gate/index.js';
 import { addStandIn, sourceOf } from './stand-ins.js';
 
 /** @import { Tab } from '../../gate/index.js' */
@@ -18,6 +18,8 @@ const SETTINGS = {
   notice: 'tabwire muted this many messages:',
   /** Nothing reaches a worker once the debugger has left, so there the limiter ends unless it is run again. */
   leaseMs: 45_000,
+  /** After so many exceptions in so long, a worker warns, and stands still while Chrome's log is switched off. */
+  throwing: { count: 1000, withinMs: 5000, warning: FLOOD_WARNING, stillMs: 250 },
 };
 
 /** @type {WeakMap<Tab, ReturnType<typeof setInterval>>} */
@@ -28,11 +30,12 @@ const renewals = new WeakMap();
  * @param {string} undo
  * @param {typeof SETTINGS} settings
  */
-function limitConsole(undo, { burst, perSecond, tail, tailDelayMs, flush, notice, leaseMs }) {
+function limitConsole(undo, { burst, perSecond, tail, tailDelayMs, flush, notice, leaseMs, throwing }) {
   if (!dispatchEvent(new Event(flush, { cancelable: true }))) return;
   const methods = /** @type {Record<string, Function>} */ (/** @type {unknown} */ (console));
   // The page may replace these with fake timers.
-  const [now, timer, apply, debug] = [Date.now, globalThis.setTimeout, Reflect.apply, console.debug];
+  const [now, timer, apply] = [Date.now, globalThis.setTimeout, Reflect.apply];
+  const { debug, error } = console;
   /** @type {(work: () => void, ms: number) => ReturnType<typeof setTimeout>} A worker that has not started has no timers. */
   const later = (work, ms) => (timer ?? setTimeout)(work, ms);
   const inWorker = !('document' in globalThis);
@@ -103,6 +106,15 @@ function limitConsole(undo, { burst, perSecond, tail, tailDelayMs, flush, notice
   for (const type of inWorker ? ['unhandledrejection'] : ['error', 'unhandledrejection']) {
     addEventListener(type, (event) => event.isTrusted && !admits(true, []) && event.preventDefault(), { signal });
   }
+  let thrown = { count: 0, since: 0 };
+  /** @param {ErrorEvent} event */
+  const onWorkerError = ({ message }) => {
+    if (now() - thrown.since > throwing.withinMs) thrown = { count: 0, since: now() };
+    if (++thrown.count !== throwing.count) return;
+    error(`${throwing.warning} ${message}`);
+    for (const until = now() + throwing.stillMs; now() < until; );
+  };
+  if (inWorker) addEventListener('error', onWorkerError, { signal });
   /** @param {Event} event */
   const onFlush = (event) => {
     event.preventDefault();

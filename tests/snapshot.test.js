@@ -180,16 +180,16 @@ test('a long page keeps its budget, shows the screen, and gives the rest on requ
   await cli.fails('bad_usage', 'search', '--regex', '(');
 });
 
-/** Far more than a budget holds, so that a snapshot answers before it has read what follows. */
+/** Far more than a budget holds. */
 const LONG = Array.from({ length: 400 }, (_, n) => `<p>Paragraph <b>${n}</b> ${'goes on '.repeat(12)}</p>`).join('');
 
-test('what a snapshot folds before reading it is outlined, reachable and compared', async (t) => {
+test('what a snapshot folds is outlined, reachable and compared', async (t) => {
   const cli = await browser.open(
     t,
     `${LONG}<section><h2>Far heading</h2>${LONG}</section><div><p id=far>Far <b>林檎 ~00e9</b></p></div>`,
   );
   const first = await cli.ok('snapshot');
-  assert.match(first, /^- heading "Far heading" \[level=2\]\n\(401 blocks folded/m);
+  assert.match(first, /^- heading "Far heading" \[level=2\]\n\(401 lines folded/m);
   await cli.eval('far.firstChild.data = "Changed "');
   assert.equal(await cli.ok('diff', 'snapshot'), '- Far 林檎 ~00e9\n+ Changed 林檎 ~00e9');
   assert.equal(await cli.ok('snapshot'), first);

@@ -22,6 +22,7 @@ import { inspectLoans } from './navigation/leave.js';
 import { forgetPaintingOnDetach } from './pictures/painting.js';
 import { tellOfPrompts } from './prompts/reports.js';
 import { freeEndedReaders } from './reading/core.js';
+import { noteSheetRequests } from './reading/sheets.js';
 import { forgetLeftTabs } from './reading/visits.js';
 import { forgetEndedSteps } from './reuse/steps.js';
 import { tellCallersApart } from './session/callers.js';
@@ -41,6 +42,7 @@ export function startFeatures() {
   forgetKeysOnDetach();
   followPointers();
   followActionTraffic();
+  noteSheetRequests();
   tellOfDownloads();
   followDownloads();
   forgetEndedSteps();

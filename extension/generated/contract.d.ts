@@ -121,8 +121,7 @@ export interface Ops {
 
 /** What wasm-core can be asked about a page. A request has one of these fields. */
 export interface CoreRequests {
-  snapshot: { interactive?: boolean; urls?: boolean; compact?: boolean; unseen?: boolean; boxes?: boolean; scope?: Key | null; fold?: number | null; depth?: number | null; budget?: number | null; listRefs?: boolean };
-  complete: {};
+  snapshot: { interactive?: boolean; urls?: boolean; compact?: boolean; unseen?: boolean; boxes?: boolean; scope?: Key | null; fold?: number | null; depth?: number | null; budget?: number | null; screen?: Array<Key> | null; listRefs?: boolean };
   search: { text: string; regex?: boolean; budget: number };
   diff: { saved?: string | null; style: Style; scope?: Key | null; limit: number };
   read: { scope?: Key | null; outline: boolean; unseen?: boolean };
@@ -139,8 +138,7 @@ export interface CoreRequests {
 }
 
 export interface CoreAnswers {
-  snapshot: { snapshot: string; refs: Record<string, Ref>; folded: number; partial?: string | null } | null;
-  complete: null;
+  snapshot: { snapshot: string; refs: Record<string, Ref>; folded: number; partial?: string | null };
   search: { matches: string; count: number; shown: number; refs: Record<string, Ref>; partial?: string | null };
   diff: { lines: Array<string>; more: number; added: number; removed: number; partial: boolean };
   read: { markdown: string; partial?: string | null };

@@ -6,6 +6,10 @@ export class ParsedPage {
     free(): void;
     [Symbol.dispose](): void;
     constructor(frames: string, facts: Uint8Array | number[]);
+    /**
+     * Nothing where the facts keep an element that this page lacks. One that `is_passing` serves only for its own `next`.
+     */
+    next(frames: string, facts: Uint8Array | number[], is_passing: boolean): ParsedPage | undefined;
 }
 
 /**
@@ -62,6 +66,7 @@ export interface InitOutput {
     readonly parseChord: (a: number, b: number, c: number) => [number, number, number, number];
     readonly parseTarget: (a: number, b: number) => [number, number, number, number];
     readonly parsedpage_new: (a: number, b: number, c: number, d: number) => [number, number, number];
+    readonly parsedpage_next: (a: number, b: number, c: number, d: number, e: number, f: number) => [number, number, number];
     readonly reader_ask: (a: number, b: number, c: number, d: number, e: number) => [number, number, number, number];
     readonly reader_foldStyle: (a: number, b: number) => [number, number];
     readonly reader_forgetDocument: (a: number, b: number) => void;

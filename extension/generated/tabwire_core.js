@@ -2,6 +2,14 @@
 /* @ts-self-types="./tabwire_core.d.ts" */
 
 export class ParsedPage {
+    static __wrap(ptr) {
+        const obj = Object.create(ParsedPage.prototype);
+        obj.__wbg_ptr = ptr;
+        Object.defineProperty(obj, '__wbg_inst', { value: __wbg_instance_id, writable: true });
+
+        ParsedPageFinalization.register(obj, { ptr, instance: __wbg_instance_id }, obj);
+        return obj;
+    }
     __destroy_into_raw() {
         const ptr = this.__wbg_ptr;
         this.__wbg_ptr = 0;
@@ -40,6 +48,37 @@ export class ParsedPage {
         Object.defineProperty(this, '__wbg_inst', { value: __wbg_instance_id, writable: true });
         ParsedPageFinalization.register(this, { ptr: ret[0], instance: __wbg_instance_id }, this);
         return this;
+    }
+    /**
+     * Nothing where the facts keep an element that this page lacks. One that `is_passing` serves only for its own `next`.
+     * @param {string} frames
+     * @param {Uint8Array | number[]} facts
+     * @param {boolean} is_passing
+     * @returns {ParsedPage | undefined}
+     */
+    next(frames, facts, is_passing) {
+        if (this.__wbg_inst !== undefined && this.__wbg_inst !== __wbg_instance_id) {
+            throw new Error('Invalid stale object from previous Wasm instance');
+        }
+        const val3 = +is_passing;
+        let ptr0, len0, ptr1, len1;
+        try {
+            ptr0 = passStringToWasm0(frames, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passArray8ToWasm0(facts, wasm.__wbindgen_malloc);
+            len1 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+            throw e;
+        }
+        let ret;
+        __wbg_call_guard();
+        ret = wasm.parsedpage_next(this.__wbg_ptr, ptr0, len0, ptr1, len1, val3);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return ret[0] === 0 ? undefined : ParsedPage.__wrap(ret[0]);
     }
 }
 if (Symbol.dispose) ParsedPage.prototype[Symbol.dispose] = ParsedPage.prototype.free;

@@ -76,19 +76,32 @@ export function urlOf(element, name) {
   return window === top && url.startsWith(`${location.origin}/`) ? url.slice(location.origin.length) : url;
 }
 
+/** @param {string} overflow */
+function allowsScrolling(overflow) {
+  return overflow === 'auto' || overflow === 'scroll';
+}
+
 /**
- * Whether it has content to scroll to, other than as the viewport.
+ * Whether its style lets it scroll, other than as the viewport.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  */
-export function scrolls(element, style) {
+export function mayScroll(element, style) {
   const { overflowY } = style;
   if (overflowY === 'visible' || element === document.documentElement) return false;
   // The body's overflow is the viewport's, unless the root has its own.
   if (element === document.body && getComputedStyle(document.documentElement).overflowY === 'visible') return false;
-  const allows = (/** @type {string} */ overflow) => overflow === 'auto' || overflow === 'scroll';
+  return allowsScrolling(overflowY) || allowsScrolling(style.overflowX);
+}
+
+/**
+ * Whether one that `mayScroll` has content to scroll to.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+export function scrolls(element, style) {
   return (
-    (allows(overflowY) && element.scrollHeight > element.clientHeight + 2) ||
-    (allows(style.overflowX) && element.scrollWidth > element.clientWidth + 2)
+    (element.scrollHeight > element.clientHeight + 2 && allowsScrolling(style.overflowY)) ||
+    (element.scrollWidth > element.clientWidth + 2 && allowsScrolling(style.overflowX))
   );
 }

@@ -10,6 +10,7 @@ const NATIVE_CONTROL = ':is(a[href], button, summary, input, select, textarea):n
 
 /** @type {Set<number>} */
 const listening = new Set();
+let lastRecords = '';
 let lastLook = { elements: -1, time: 0 };
 
 /** A look costs a third of a walk, so a large page gets one only if it has scripts and may have changed. */
@@ -32,7 +33,7 @@ export function listens(element) {
  */
 export function markListening(...elements) {
   for (const element of elements) if (element instanceof Element) listening.add(idOf(element));
-  return listenerRecords();
+  return listenerRecords(false);
 }
 
 /** @param {Element} element */
@@ -41,8 +42,12 @@ function hasText(element) {
   return own.childElementCount > 8 || /\S/.test(own.textContent);
 }
 
-/** They go before the walk's records and are made apart from them, so that a look and a walk can overlap. */
-export function listenerRecords() {
+/**
+ * They are made apart from the walk's records, so that a look and a walk can overlap.
+ * @param {boolean} isPageUnchanged
+ */
+export function listenerRecords(isPageUnchanged) {
+  if (isPageUnchanged) return lastRecords;
   const records = new Records();
   for (const id of listening) {
     const element = heldElement(id);
@@ -50,5 +55,6 @@ export function listenerRecords() {
     else if (element.isConnected && !unshadowed(element).matches(NATIVE_CONTROL))
       records.add(`\x7fL${id}=${hasText(element) ? '' : clean(iconClues(element))}`);
   }
-  return String(records);
+  lastRecords = String(records);
+  return lastRecords;
 }

@@ -43,25 +43,6 @@ export class Records {
     if (this.#piece.length > PIECE_LENGTH) this.#endPiece();
   }
 
-  /**
-   * @param {string} records
-   * @returns {number} Their place, for `replace`.
-   */
-  addStandIn(records) {
-    this.#endPiece();
-    this.add(records);
-    this.#endPiece();
-    return this.#pieces.length - 1;
-  }
-
-  /**
-   * @param {number} place
-   * @param {Records} records
-   */
-  replace(place, records) {
-    this.#pieces[place] = String(records);
-  }
-
   #endPiece() {
     if (this.#piece) this.#pieces.push(this.#piece.replace(NOT_ASCII, escapeUnit));
     this.#piece = '';

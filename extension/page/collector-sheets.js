@@ -1,9 +1,14 @@
 // What the style sheets tell in advance, which spares the walk from asking each element.
 
+import { unshadowed } from './flat-tree.js';
+import { sheetsOf } from './style-rules.js';
+
+/** @import { Sheet } from './style-rules.js' */
+
 const PSEUDO = /::?(before|after)\b/g;
 const BY_PLACE = /:(nth|first|last|only)-|:has|:checked|:empty|[+~]/;
 const TELLS_APART =
-  /cursor: pointer|opacity: 0[;\s]|font-size: 0[;\sp]|clip|-\d{4}px|[\s{]color: (transparent|white|rgb\(255, 255, 255)/;
+  /cursor|opacity|font-size: 0[;\sp]|clip|position: fixed|-\d{4}px|(^|\s)color: (transparent|white|rgb\(255, 255, 255)/;
 const ID_OR_ATTRIBUTE = /(?<=[#[])[\w-]+/g;
 
 /**
@@ -13,71 +18,52 @@ const ID_OR_ATTRIBUTE = /(?<=[#[])[\w-]+/g;
  * @property {Set<string>} tested The ids and the names of attributes that selectors test.
  */
 
-/**
- * Null for a sheet that is beyond this simple reading.
- * @type {WeakMap<CSSStyleSheet, {rules: number, scan: Scan | null}>}
- */
-const scanned = new WeakMap();
+/** @typedef {{has: (element: Element) => boolean}} Matched */
+
+/** @type {WeakMap<Sheet, Scan>} */
+const scans = new WeakMap();
 
 /**
  * Null where the sheets cannot be known, so that any element may be any of these.
- * @returns {{generating: Set<Element>, hiding: Set<Element>, tested: Set<string>} | null}
+ * @param {Document | ShadowRoot} root
+ * @param {boolean} isForAll Whether all of the root is walked, which pays for a search of it.
+ * @returns {{generating: Matched, hiding: Matched, tested: {has: (name: string) => boolean}, hasContainers: boolean} | null}
  */
-export function readSheets() {
-  try {
-    const all = [...document.styleSheets, ...document.adoptedStyleSheets].map(scanOf);
-    const scans = all.filter((scan) => scan !== null);
-    if (scans.length < all.length) return null;
-    return {
-      generating: matching(scans.flatMap(({ generating }) => generating)),
-      hiding: matching(scans.flatMap(({ hiding }) => hiding)),
-      tested: new Set(scans.flatMap(({ tested }) => [...tested])),
-    };
-  } catch {
-    // Another origin's sheet.
-    return null;
-  }
+export function readSheets(root, isForAll) {
+  const sheets = sheetsOf(root);
+  if (!sheets.every(({ isKnown }) => isKnown)) return null;
+  const all = sheets.map(scanOf);
+  /** @param {string[]} selectors */
+  const matched = (selectors) => {
+    // In `@scope`, which is not there to match.
+    const selector = `:is(${selectors})`.replace(/:scope|(?<!\\)&|(?<=[(,])(?=[>+~] )/g, ':is(*)');
+    if (selectors.length === 0) return new Set();
+    return isForAll
+      ? new Set(root.querySelectorAll(selector))
+      : { has: (/** @type {Element} */ element) => unshadowed(element).matches(selector) };
+  };
+  const tested =
+    all.length > 3 && isForAll ? [new Set(all.flatMap((scan) => [...scan.tested]))] : all.map((scan) => scan.tested);
+  return {
+    generating: matched(root === document ? all.flatMap(({ generating }) => generating) : []),
+    hiding: matched(all.flatMap(({ hiding }) => hiding)),
+    hasContainers: sheets.some((sheet) => sheet.hasContainers),
+    tested: { has: (name) => tested.some((names) => names.has(name)) },
+  };
 }
 
-/** @param {string[]} selectors */
-function matching(selectors) {
-  return new Set(selectors.length > 0 ? document.querySelectorAll(`:is(${selectors})`) : []);
-}
-
-/** @param {CSSStyleSheet} sheet */
-function scanOf(sheet) {
-  const rules = sheet.cssRules.length;
-  let known = scanned.get(sheet);
-  if (known?.rules !== rules) {
-    const scan = { generating: [], hiding: [], tested: new Set() };
-    known = { rules, scan: addRules(sheet.cssRules, scan) ? scan : null };
-    scanned.set(sheet, known);
+/** @param {Sheet} sheet */
+export function scanOf(sheet) {
+  let scan = scans.get(sheet);
+  if (scan) return scan;
+  scan = { generating: [], hiding: [], tested: new Set() };
+  for (const { selector, source } of sheet.rules) {
+    for (const name of selector.match(ID_OR_ATTRIBUTE) ?? []) scan.tested.add(name);
+    if (selector.includes(':before') || selector.includes(':after')) {
+      if (/"[^"]|attr\(|var\(/.test(source.style.content.replace(/url\(.*\)/, '')))
+        scan.generating.push(selector.replace(PSEUDO, ':is(*)'));
+    } else if (BY_PLACE.test(selector) && TELLS_APART.test(source.style.cssText)) scan.hiding.push(selector);
   }
-  return known.scan;
-}
-
-/**
- * @param {CSSRuleList} rules
- * @param {Scan} scan
- * @returns {boolean} False if a rule is beyond this simple reading.
- */
-function addRules(rules, scan) {
-  for (let index = 0, count = rules.length; index < count; index++) {
-    const rule = rules[index];
-    if (rule instanceof CSSImportRule) return false;
-    if (rule instanceof CSSStyleRule) {
-      const selector = rule.selectorText;
-      if (selector.includes(':before') || selector.includes(':after')) {
-        if (/"[^"]|attr\(|var\(/.test(rule.style.content.replace(/url\(.*\)/, ''))) {
-          if (/&|:scope/.test(selector)) return false;
-          scan.generating.push(selector.replace(PSEUDO, ':is(*)'));
-        }
-      } else {
-        for (const name of selector.match(ID_OR_ATTRIBUTE) ?? []) scan.tested.add(name);
-        if (BY_PLACE.test(selector) && TELLS_APART.test(rule.cssText)) scan.hiding.push(selector);
-      }
-    }
-    if ('cssRules' in rule && !addRules(/** @type {CSSRuleList} */ (rule.cssRules), scan)) return false;
-  }
-  return true;
+  scans.set(sheet, scan);
+  return scan;
 }

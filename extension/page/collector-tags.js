@@ -1,6 +1,7 @@
 // What the walk knows about tags and attributes.
 
 import { RARE_TAGS } from './collector-facts.js';
+import { Flag } from './collector-flags.js';
 import { setOf } from './collector-records.js';
 
 /** Passed on as they are. */
@@ -38,4 +39,31 @@ for (const [trait, tags] of /** @type {const} */ ([
   [RARE, RARE_TAGS],
 ])) {
   for (const tag of tags) TRAITS.set(tag, (TRAITS.get(tag) ?? 0) | trait);
+}
+
+/** What a walk knows of an element, beside its flags. */
+export const State = {
+  // What holds for its content.
+  IN_NAME: 1,
+  IN_POINTER: 2,
+  IN_SHADOW: 4,
+  IN_HIDDEN: 8,
+  IN_DRAWING: 16,
+  IN_ICON: 32,
+  INHERITED: 63,
+  // How it is unseen, and whether it shows only the start of its content.
+  CLEAR: 64,
+  AWAY: 128,
+  WINDOW: 256,
+  /** Its records depend on nothing beside it, so a walk can start or stop there. */
+  BLOCK: 512,
+  /** Its own facts rest on its content, as an icon button's do. */
+  WHOLE: 1024,
+};
+
+/** @param {string} display */
+export function blockFlags(display) {
+  if (display === 'block' || display === 'list-item' || display === 'table-cell') return Flag.BLOCK;
+  if (display === 'inline' || display === 'contents') return 0;
+  return /^inline|^ruby|math/.test(display) ? Flag.INLINE_BOX : Flag.BLOCK;
 }

@@ -43,6 +43,9 @@ export class Look {
   isWindow = false;
 
   hasNoPointer = false;
+  isFixed = false;
+  /** Whether container queries go by its size. */
+  isContainer = false;
 
   constructor(tag = '') {
     this.tag = tag;
@@ -80,6 +83,37 @@ export function judge(seen, isBox) {
   }
   look.isPlain = !parent?.look.isWindow && !look.isWindow;
   return '';
+}
+
+/**
+ * Where the layout or scrolling may change an element's verdict: what gives that verdict again, cheaply.
+ * @param {Seen} seen Just judged.
+ * @param {boolean} isBox
+ * @returns {import('./kept-tree.js').Probe | undefined}
+ */
+export function verdictProbe(seen, isBox) {
+  const { element, style, parent } = seen;
+  const inWindow = parent?.look.isWindow && parent;
+  if (parent?.unseen || element === document.body || element === document.documentElement) return undefined;
+  const mayMove = isBox && (style.position !== 'static' || style.overflow !== 'visible' || style.transform !== 'none');
+  if (seen.look.isPlain && !mayMove) return undefined;
+  const own = unshadowed(element);
+  const placeNow = () => {
+    const { left, top, right, bottom, width, height } = own.getBoundingClientRect();
+    const sides = [right > 0, bottom > 0, left > FAR, left < innerWidth, top < innerHeight, top < innerHeight * 0.8];
+    const size = height > WINDOW_HEIGHT ? '' : `${height} ${own.scrollHeight}`;
+    return `${sides} ${width > 1} ${size} ${inWindow && top - unshadowed(inWindow.element).getBoundingClientRect().bottom}`;
+  };
+  let [place, verdict] = [placeNow(), `${seen.unseen} ${seen.look.isWindow}`];
+  const read = () => {
+    const before = place;
+    place = placeNow();
+    if (place === before) return verdict;
+    const again = { ...seen, look: new Look() };
+    verdict = `${judge(again, isBox)} ${again.look.isWindow}`;
+    return verdict;
+  };
+  return { read, was: verdict };
 }
 
 /**
@@ -127,6 +161,7 @@ function isAway(seen) {
   const { element, style, parent, look } = seen;
   if (CUTS_ALL.test(style.clipPath)) return true;
   const { position } = style;
+  look.isFixed = position === 'fixed';
   if ((position === 'absolute' || position === 'fixed') && isEmptyClip(style.clip)) return true;
   const own = unshadowed(element);
   const box = own.getBoundingClientRect();

@@ -39,6 +39,7 @@ export function readEditor(element, draft) {
  * @param {Element} element
  * @param {string} role One that `WIDGET_ROLE` matches.
  * @param {Draft} draft
+ * @returns {Element | void} The box that shows a list's choice.
  */
 export function readWidget(element, role, draft) {
   if (role === 'textbox') return readEditor(element, draft);
@@ -50,6 +51,7 @@ export function readWidget(element, role, draft) {
   draft.attributes += attributeRecord('.value', chosen.join(', '));
   if (!isInput && chosen.length === 0) draft.attributes += attributeRecord('placeholder', element.textContent);
   if (face !== element && chosen.length > 0) draft.attributes += attributeRecord('.face', String(idOf(face)));
+  return face;
 }
 
 /** @param {Element} svg */

@@ -1,62 +1,158 @@
 // Gathers a document's facts for wasm-core. It decides nothing about what they mean.
 
 import { listenerRecords, listenersNeedALook } from './collector-listeners.js';
+import { blocksOnScreen } from './collector-screen.js';
 import { Walk } from './collector-walk.js';
-import { doc, elementById, lastId } from './elements.js';
+import { animationsIn, elementStates } from './element-states.js';
+import { doc, elementById, knownId, lastId } from './elements.js';
 import { watch } from './fingerprint.js';
+import { takeRestated } from './internals.js';
+import { KeptPage } from './kept-page.js';
+import { KeptTree } from './kept-tree.js';
 import { takeMessages, watchMessages } from './messages.js';
 import { select } from './select.js';
+import { askAboutSheets, sheetsOf, takeUnreadable } from './style-rules.js';
+import { unobservedChanges } from './unobserved.js';
 
-/** @import { Wanted } from './collector-walk.js' */
+/** @import { Now } from './kept-page.js' */
 
-/** @type {Walk | undefined} */
-let skimmed;
+/**
+ * @typedef {object} Wanted
+ * @property {boolean} [screen] Which blocks are on the screen.
+ * @property {boolean} [urls] Where links and images point.
+ * @property {boolean} [boxes] Where each element is.
+ * @property {boolean} [shows] The reply shows the page, and so the messages that are in it.
+ * @property {import('./select.js').MarkupStep[]} [select] Matched at the same instant, and included.
+ * @property {boolean} [listeners] Return at once if the listeners need a look first.
+ * @property {{doc: number, id: number}[]} [include] Elements to collect even if they are not rendered.
+ * @property {import('./fingerprint.js').Watch & {doc: number}} [watch] Fingerprinted at the same instant.
+ */
+
+/** To walk a page with fewer elements costs no more than to ask what has changed. */
+const KEPT_FROM = 400;
+
+const ATTACHMENT_CHECK_MS = 2000;
+
+/** @type {ReturnType<typeof setInterval> | undefined} */
+let attachmentCheck;
+/** @type {KeptPage | undefined} */
+let kept;
+/** Of the last reading that the kept page served. */
+let last = { version: 0, missing: '', unrendered: '', listeners: '' };
 
 /** Pays a world's fixed costs, compiling and setting up the DOM's interfaces, on a few elements. Nothing is kept. */
 export function prepare() {
-  if (!document.documentElement) return;
+  if (!document.documentElement) return false;
+  askAboutSheets();
   // V8 compiles a function only once it has run for a while.
-  for (let round = 0; round < 25; round++) new Walk({ screen: true }, 40).addDocument();
+  for (let round = 0; round < 25; round++) new Walk({}, { tree: new KeptTree(), elementLimit: 40 }).addDocument();
   watchMessages();
+  return isLarge();
 }
 
-/** @param {Wanted} wanted */
-export function collect(wanted) {
-  if (wanted.listeners && listenersNeedALook()) return null;
-  // Two walks cannot be under way at once.
-  finishSkim();
-  const walk = new Walk(wanted);
+function isLarge() {
+  return document.getElementsByTagName('*').length >= KEPT_FROM;
+}
+
+/** The next reading walks the whole page. */
+export function forget() {
+  clearInterval(attachmentCheck);
+  kept?.forget();
+  kept = undefined;
+}
+
+/**
+ * @param {Wanted} wanted
+ * @param {Now} now
+ * @param {boolean} mayKeep
+ */
+function walkWhole(wanted, now, mayKeep) {
+  const tree = new KeptTree();
+  const animated = [...animationsIn([document]).values()].map(({ element }) => element);
+  const walk = new Walk(wanted, { tree, peculiar: [...now.states.values(), animated] });
   if (document.documentElement) walk.addDocument();
+  const records = String(walk.records);
+  if (mayKeep) forget();
+  if (mayKeep && walk.elements >= KEPT_FROM && !walk.partial && now.elements !== undefined) {
+    kept = new KeptPage(walk, tree, records.length, now);
+    // The observer leaves with the debugger, which may go with no last word.
+    attachmentCheck = setInterval(() => unobservedChanges()?.isAttached || forget(), ATTACHMENT_CHECK_MS);
+  }
+  return { tree, records, partial: walk.partial };
+}
+
+/** @param {KeptTree} tree */
+function keptRecord({ root }) {
+  return `\x7fK${root}`;
+}
+
+/**
+ * What is referred to but was not met: hidden labels, the hidden inputs of labels, and `included`.
+ * @param {Wanted} wanted
+ * @param {KeptTree} tree
+ * @param {Element[]} included
+ */
+function unrenderedRecords(wanted, tree, included) {
+  const walk = new Walk(wanted, { isBrief: true });
+  const labels = tree.hasFields ? document.querySelectorAll('label[for]') : [];
+  walk.addUnrendered([...included, ...labels, ...tree.references.flatMap(({ value }) => value)], tree);
+  if (kept?.tree === tree) kept.takeIn(walk);
+  return String(walk.records);
+}
+
+/**
+ * Where it gives `needs`, it has read nothing, and waits for the worker to look up what only the debugger can.
+ * @param {Wanted} wanted
+ * @param {Record<number, number>} held The version of each document that the worker holds.
+ */
+export function collect(wanted, held) {
+  const now = { ...askAboutSheets(), states: elementStates() };
+  const mayKeep = !wanted.urls && !wanted.boxes;
+  sheetsOf(document);
+  const sheets = kept || isLarge() ? takeUnreadable() : [];
+  if (sheets.length > 0) return { needs: { sheets } };
+  if (wanted.listeners && listenersNeedALook()) return { needs: { listeners: true } };
+
+  const restated = mayKeep ? takeRestated() : [];
+  const update = mayKeep && held[doc] === last.version ? kept?.update(now, restated) : undefined;
+  const { tree, records, partial } =
+    update && kept
+      ? { tree: kept.tree, records: keptRecord(kept.tree), partial: undefined }
+      : walkWhole(wanted, now, mayKeep);
   const selected = wanted.select && select(wanted.select, null);
   const included = (wanted.include ?? []).filter((key) => key.doc === doc).map((key) => key.id);
-  walk.addUnrendered([...included, ...(selected?.ids ?? [])].map(elementById));
-  if (!walk.isWhole) skimmed = walk;
+  const missing = [...included, ...(selected?.ids ?? [])]
+    .flatMap((id) => elementById(id) ?? [])
+    .filter((element) => !tree.holds(knownId(element)));
+  const isSame = update && !update.hasChanged;
+  const reading = {
+    version: last.version + 1,
+    missing: missing.map(knownId).join(),
+    unrendered:
+      isSame && missing.length === 0 && !last.missing ? last.unrendered : unrenderedRecords(wanted, tree, missing),
+    listeners: listenerRecords(!!isSame),
+  };
+  if (mayKeep) last = reading;
+  /** @type {Record<string, number[]>} */
+  const custom = {};
+  for (const [tag, notes] of Map.groupBy(tree.custom, ({ value }) => value)) custom[tag] = notes.map(({ id }) => id);
   return {
     doc,
-    isWhole: walk.isWhole,
-    listeners: listenerRecords(),
-    facts: String(walk.records),
+    version: kept?.tree === tree ? reading.version : undefined,
+    isWhole: !update,
+    listeners: reading.listeners,
+    records,
+    keptRecord: keptRecord(tree),
+    unrendered: reading.unrendered,
+    replacements: update?.records ?? '',
+    screen: wanted.screen && tree.root ? blocksOnScreen(tree) : [],
     title: document.title.slice(0, 1000).toWellFormed(),
-    partial: walk.partial,
-    custom: walk.custom,
+    partial,
+    custom,
     selected,
     lastId: lastId(),
     messages: takeMessages(!!wanted.shows),
     isPdf: document.contentType === 'application/pdf',
     fingerprint: wanted.watch?.doc === doc ? watch(wanted.watch) : '',
   };
-}
-
-function finishSkim() {
-  if (!skimmed || skimmed.isWhole) return;
-  skimmed.addUnread();
-  skimmed.addUnrendered([]);
-}
-
-/** The facts of the last skim, with its unread blocks filled in. */
-export function collectRest() {
-  finishSkim();
-  const rest = skimmed && { facts: String(skimmed.records), partial: skimmed.partial };
-  skimmed = undefined;
-  return rest;
 }

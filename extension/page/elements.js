@@ -29,6 +29,14 @@ export function idOf(element) {
   return id;
 }
 
+/**
+ * Its number, or 0 where it has none yet.
+ * @param {Element} element
+ */
+export function knownId(element) {
+  return ids.get(element) ?? 0;
+}
+
 /** It grows when an element is met for the first time. */
 export function lastId() {
   return elements.length - 1;

@@ -47,7 +47,7 @@ export function flatChildren(element) {
 }
 
 /**
- * @param {Element} element
+ * @param {Node} element
  * @returns {Element | null}
  */
 export function flatParent(element) {
@@ -59,11 +59,24 @@ export function flatParent(element) {
   return [...slots].find((slot) => slot.assignedNodes().includes(element)) ?? parent;
 }
 
+/** @type {(() => ParentNode[] | undefined) | undefined} */
+let knownRoots;
+
+/**
+ * A kept page knows the document's roots without asking each element.
+ * @param {typeof knownRoots} list
+ */
+export function setKnownRoots(list) {
+  knownRoots = list;
+}
+
 /**
  * `root` and every shadow root within it.
  * @param {Document | Element} root
  */
 export function rootsWithin(root) {
+  const known = root === document && knownRoots?.();
+  if (known) return known;
   /** @type {ParentNode[]} */
   const roots = [unshadowed(root)];
   /** @param {Element} element */

@@ -138,7 +138,7 @@ class Gathering {
 
   /** @param {{element: Element, index: number, top: number}[]} rows */
   #take(rows) {
-    const walk = new Walk({ isBrief: true });
+    const walk = new Walk({}, { isBrief: true });
     for (const { element, index, top } of rows) {
       const number = Number.isNaN(index) ? Math.round(top) : index;
       const columns = this.taken.get(number) ?? new Set();

@@ -4,6 +4,15 @@ import { heldElement } from './elements.js';
 
 /** @type {WeakMap<Element, Record<string, string>>} */
 const stated = new WeakMap();
+/** @type {Set<Element>} */
+const restated = new Set();
+
+/** The elements whose statements have changed since the last call. */
+export function takeRestated() {
+  const all = [...restated];
+  restated.clear();
+  return all;
+}
 
 /**
  * As attributes, such as `role` and `aria-checked`.
@@ -22,7 +31,9 @@ export function setInternals(entries) {
   for (const [id, attributes] of entries) {
     const element = heldElement(id);
     if (!element) continue;
-    isNews ||= JSON.stringify(stated.get(element) ?? {}) !== JSON.stringify(attributes);
+    if (JSON.stringify(stated.get(element) ?? {}) === JSON.stringify(attributes)) continue;
+    isNews = true;
+    restated.add(element);
     stated.set(element, attributes);
   }
   return isNews;

@@ -84,7 +84,7 @@ function shownText(element) {
  * @param {string} text
  */
 function seenPart(element, text) {
-  const walk = new Walk({ isBrief: true });
+  const walk = new Walk({}, { isBrief: true });
   walk.addElement(element, '');
   const records = String(walk.records).split('\x7f');
   if (!records.some((record) => record.startsWith('U'))) return text;

@@ -4,6 +4,7 @@ import { shimClipboard } from './shim-clipboard.js';
 import { renew } from './shim-kit.js';
 import { consent, objects, resume, shimLeaving } from './shim-leaving.js';
 import { shimPrompts } from './shim-prompts.js';
+import { shimStyles } from './shim-styles.js';
 
 /** @typedef {{renew: typeof renew, objects: typeof objects, consent: typeof consent, resume: typeof resume}} Controls */
 
@@ -15,6 +16,7 @@ export function install(leaseMs) {
     shimClipboard();
     shimPrompts();
     shimLeaving();
+    shimStyles();
   }
   const from = Date.now();
   /** @type {Controls} */ (Reflect.get(window, key)).renew({ from, until: from + leaseMs });

@@ -8,7 +8,9 @@ const BUDGET: usize = 400;
 /// A caret parts an earlier reading from a later one.
 pub fn check(input: &str) {
     let (before, after) = input.split_once('^').unwrap_or((input, input));
-    let (before, after, mut refs) = (parse(before), parse(after), Refs::starting_at(1));
+    let (before, after) = (Page::parse(frames(), &records(before)), records(after));
+    let after = before.next(frames(), &after).unwrap_or_else(|| Page::parse(frames(), &after));
+    let mut refs = Refs::starting_at(1);
     let mut ask = |page: &Page, request: Value| {
         let reply = answer(page, Some(&before), &mut refs, serde_json::from_value(request).unwrap()).ok()?;
         Some(serde_json::from_str::<Value>(&reply).unwrap())
@@ -25,7 +27,6 @@ pub fn check(input: &str) {
         ask(&after, json!({ "resolve": number }));
     }
 
-    ask(&after, json!({ "complete": {} }));
     let later = ask(&after, json!({ "snapshot": { "budget": BUDGET } })).unwrap();
     assert!(printable(&later["snapshot"]).len() <= BUDGET);
     for fold in numbers(&small).take(4) {
@@ -55,17 +56,21 @@ pub fn check(input: &str) {
     }
 }
 
-/// A semicolon stands for the separator, so that a finding can be read. Element 2 may show a second frame.
-fn parse(records: &str) -> Page {
+/// A semicolon stands for the separator, so that a finding can be read.
+fn records(text: &str) -> String {
+    text.replace(';', "\u{7f}")
+}
+
+/// Element 2 may show a second frame.
+fn frames() -> Vec<FrameInfo> {
     let frame = |doc, owner| FrameInfo { doc, owner, ..FrameInfo::default() };
-    Page::parse(vec![frame(1, None), frame(2, Some(Key { doc: 1, id: 2 }))], &records.replace(';', "\u{7f}"))
+    vec![frame(1, None), frame(2, Some(Key { doc: 1, id: 2 }))]
 }
 
 fn numbers(snapshot: &Value) -> impl Iterator<Item = u64> {
     snapshot["refs"].as_object().into_iter().flat_map(|refs| refs.keys()).map(|name| name[1..].parse().unwrap())
 }
 
-/// A skim may give no snapshot at all.
 fn printable(text: &Value) -> &str {
     let text = text.as_str().unwrap_or_default();
     assert!(!text.contains(|c: char| c.is_control() && c != '\n' && c != '\t' || c == '\u{202e}'), "{text:?}");

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::diff::{self, Edit};
-use crate::layout::{Style, lay_out};
+use crate::layout::{Style, lay_out, lay_out_changes};
 use crate::line::{Line, LineKind, REF};
 use crate::meaning::ROW_NODE_LIMIT;
 use crate::page::{Key, Page, flag};
@@ -51,17 +51,26 @@ struct Side<'a> {
 }
 
 pub fn account(page: &Page, earlier: &Page, refs: &mut Refs, options: &Options) -> Account {
-    let side = |page| Side {
-        page,
-        lines: lay_out(page, 0, Style::default()),
-        target: options.target.and_then(|key| page.find(key)),
+    let compare = |[old_lines, lines]: [Vec<Line>; 2]| {
+        let before = diff::earlier_page(&old_lines);
+        let aligned = diff::aligned(&before, &lines);
+        let is_shared = |edit: &Edit| match *edit {
+            Edit::Removed(line) => old_lines[line].kind == LineKind::Shared,
+            Edit::Added(line) => lines[line].kind == LineKind::Shared,
+            _ => false,
+        };
+        (aligned.iter().any(is_shared), old_lines, lines, before, aligned)
     };
-    let (was, is): (Side, Side) = (side(earlier), side(page));
+    // Where a shared stretch has moved, or reads otherwise for what is around it, its lines count after all.
+    let (_, old_lines, lines, before, aligned) = match compare(lay_out_changes(earlier, page)) {
+        (true, ..) => compare([earlier, page].map(|page| lay_out(page, 0, Style::default()))),
+        compared => compared,
+    };
+    let side = |page, lines| Side { page, lines, target: options.target.and_then(|key| page.find(key)) };
+    let (was, is): (Side, Side) = (side(earlier, old_lines), side(page, lines));
     if let Some(field) = is.target.filter(|&node| page.kind(node) == Kind::Field) {
         refs.take_in_typing_near(page, field);
     }
-    let before = diff::earlier_page(&was.lines);
-    let aligned = diff::aligned(&before, &is.lines);
     let has_target = |side: &Side, line: usize| {
         let near = |target| side.lines[line].targets.iter().any(|&own| side.page.contains(own, target));
         side.target.is_some_and(near)

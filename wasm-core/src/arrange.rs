@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::page::{Node, Page};
+use crate::index::Index;
+use crate::page::{Node, Page, flag};
 
 /// Each node's children while they are being moved.
 struct Tree {
@@ -47,16 +48,19 @@ impl Tree {
             nodes[parent].end = nodes[parent].end.max(end);
         }
         page.nodes = nodes;
-        page.by_key.take();
+        page.index.take();
     }
 }
 
 pub fn arrange(page: &mut Page) {
+    if !page.nodes.iter().any(|node| node.flags & flag::ARRANGES != 0) {
+        return;
+    }
+    page.nodes.iter_mut().for_each(Node::forget_meaning);
+    page.unarranged = Some((page.nodes.clone(), Index::of(&page.nodes)));
     let marked = |page: &Page, names: &[&str]| -> Vec<usize> {
         let has = |&node: &usize| names.iter().any(|name| page.attribute(node, name).is_some()) && page.is_shown(node);
-        // Most pages have none of them, which one search of the source tells.
-        let may_have = names.iter().any(|name| page.source.contains(name));
-        (0..if may_have { page.nodes.len() } else { 0 }).filter(has).collect()
+        (0..page.nodes.len()).filter(|&node| page.has(node, flag::ARRANGES)).filter(has).collect()
     };
     type Step = fn(&Page, &mut Tree, &[usize]);
     let steps: [(&[&str], Step); 3] =

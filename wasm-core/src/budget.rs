@@ -109,9 +109,6 @@ impl Choice<'_> {
     /// Keeps lines, with their nearest parents, until one would pass `limit`. True if all fitted.
     fn take(&mut self, wanted: impl Iterator<Item = usize>, limit: usize) -> bool {
         for line in wanted {
-            if self.lines[line].kind == LineKind::Unread {
-                return false;
-            }
             let chain = std::iter::successors(Some(line), |&line| self.parents[line]);
             let missing: Vec<usize> = chain.take(6).take_while(|&line| !self.kept[line]).collect();
             let before = self.spent;

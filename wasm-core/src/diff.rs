@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use crate::line::{Line, LineKind, push_indent};
+use crate::line::{Line, push_indent};
 use crate::page::Page;
 use crate::refs::Refs;
 use crate::snapshot::Printer;
@@ -41,11 +41,7 @@ fn blank(line: &Line) -> String {
 }
 
 pub fn earlier_page(lines: &[Line]) -> Vec<Earlier> {
-    let earlier = |line: &Line| Earlier {
-        depth: line.depth,
-        text: if line.kind == LineKind::Unread { format!("({FOLD_MARK}") } else { blank(line) },
-    };
-    lines.iter().map(earlier).collect()
+    lines.iter().map(|line| Earlier { depth: line.depth, text: blank(line) }).collect()
 }
 
 fn is_fold(line: &str) -> bool {

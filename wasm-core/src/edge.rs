@@ -16,6 +16,13 @@ impl ParsedPage {
     pub fn new(frames: &str, facts: &[u8]) -> Result<ParsedPage, JsError> {
         Ok(ParsedPage(Page::parse(serde_json::from_str(frames)?, str::from_utf8(facts)?)))
     }
+
+    /// Nothing where the facts keep an element that this page lacks. One that `is_passing` serves only for its own `next`.
+    pub fn next(&self, frames: &str, facts: &[u8], is_passing: bool) -> Result<Option<ParsedPage>, JsError> {
+        let (frames, facts) = (serde_json::from_str(frames)?, str::from_utf8(facts)?);
+        Ok(if is_passing { Page::read(Some(&self.0), frames, facts) } else { self.0.next(frames, facts) }
+            .map(ParsedPage))
+    }
 }
 
 /// One session's refs, and the questions whose answers may add to them.

@@ -6,29 +6,30 @@
 //! |---|---|
 //! | `E5div` | opens an element: flags in decimal, then the tag |
 //! | `I42` | the next element's number, when it does not follow on from the last |
-//! | `L42=clues` | element 42, which is still to come, listens for clicks |
+//! | `L42=clues` | element 42 listens for clicks |
 //! | `Aname=value` | an attribute of the open element; a later one replaces it |
 //! | `T…`, `P…`, `G…`, `U…` | plain, preformatted, generated and unseen text |
 //! | `C` | closes the element |
+//! | `K42` | element 42 as the earlier reading has it, but for the parts that an `R` replaces |
+//! | `R42` | the records up to the next `R` replace element 42; these come last |
 //! | `F` | ends one frame's records |
 //!
 //! `~00e9` stands for that UTF-16 unit anywhere.
 
-use std::cell::OnceCell;
-use std::collections::HashMap;
+mod keep;
+
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::page::{Key, Node, Page, Totals, flag};
-use crate::role::Kind;
-use crate::{arrange, role, unseen};
+use crate::page::{Key, Node, Page, flag};
+use keep::Earlier;
 
-const SEPARATOR: char = '\u{7f}';
+const SEPARATOR: u8 = 0x7f;
 const CLUES: &str = ".clues";
-static PAGES: AtomicU64 = AtomicU64::new(1);
+static PAGES: AtomicU32 = AtomicU32::new(1);
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -45,79 +46,59 @@ pub struct FrameInfo {
 }
 
 impl Page {
-    /// `source` holds the records of each of `frames` in turn, the main frame first.
+    /// `source` holds the records of each of `frames` in turn, the main frame first. They keep nothing.
     pub fn parse(frames: Vec<FrameInfo>, source: &str) -> Page {
-        let mut source = unescape(source);
-        let pending = split_frames(&source);
-        let clues_name = source.len()..source.len() + CLUES.len();
-        source.push_str(CLUES);
-        let mut parser = Parser {
-            source: &source,
-            frames: &frames,
-            pending,
-            clues_name,
-            nodes: Vec::with_capacity(source.len() / 16),
-            attributes: Vec::new(),
-        };
-        parser.nodes.push(Node::default());
-        parser.read_frame(0, 0);
-        let Parser { mut nodes, attributes, .. } = parser;
-        nodes[0].end = nodes.len();
-
-        let serial = PAGES.fetch_add(1, Ordering::Relaxed);
-        let mut page = Page { source, frames, nodes, attributes, serial, ..Page::default() };
-        arrange::arrange(&mut page);
-        page.likenesses = vec![OnceCell::new(); page.nodes.len()];
-        page.names = vec![OnceCell::new(); page.nodes.len()];
-        page.link_labels();
-        role::assign(&mut page);
-        unseen::mark_decoys(&mut page);
-        page.count();
-        if role::assign_clickables(&mut page) {
-            page.count();
-        }
+        let mut page = Page::read(None, frames, source).unwrap_or_default();
+        page.derive(None);
         page
     }
 
-    fn link_labels(&mut self) {
-        for label in 0..self.nodes.len() {
-            if self.tag(label) == "label" {
-                let control = self.related(label, ".for").next();
-                if let Some(control) = control {
-                    self.labels.entry(control).or_default().push(label);
-                }
-            }
-        }
+    /// The next reading. Nothing where its records keep an element that this one lacks.
+    pub fn next(&self, frames: Vec<FrameInfo>, source: &str) -> Option<Page> {
+        let mut page = Page::read(Some(self), frames, source)?;
+        page.derive(Some(self).filter(|earlier| !earlier.totals.is_empty()));
+        Some(page)
     }
 
-    fn count(&mut self) {
-        let mut sum = Totals::default();
-        let mut totals = Vec::with_capacity(self.nodes.len() + 1);
-        for node in 0..self.nodes.len() {
-            totals.push(sum);
-            sum.unread += usize::from(self.has(node, flag::UNREAD));
-            sum.unseen += usize::from(self.is_text(node) && self.has(node, flag::UNSEEN));
-            if !self.is_shown(node) || self.has(node, flag::DECOY) {
-                continue;
-            }
-            if self.is_text(node) {
-                let length = self.data(node).trim_ascii().len();
-                sum.text += length;
-                sum.prose += if self.has(node, flag::IN_CONTROL) { 0 } else { length };
-            }
-            let kind = self.kind(node);
-            sum.controls += usize::from(kind.is_target());
-            sum.structures +=
-                usize::from(matches!(kind, Kind::Table | Kind::Frame) || self.has(node, flag::MODAL | flag::UNREAD));
+    /// The bare tree, which answers no request but serves as an earlier reading.
+    pub(crate) fn read(earlier: Option<&Page>, frames: Vec<FrameInfo>, records: &str) -> Option<Page> {
+        let before = earlier.map_or(CLUES, |earlier| &earlier.source);
+        let mut source = String::with_capacity(before.len() + records.len());
+        source.push_str(before);
+        push_unescaped(&mut source, records);
+        let mut parser = Parser {
+            source: &source,
+            frames: &frames,
+            serial: PAGES.fetch_add(1, Ordering::Relaxed),
+            earlier: earlier.map(|earlier| Earlier::new(earlier, &frames)),
+            pending: Vec::new(),
+            tasks: Vec::new(),
+            listening: Vec::new(),
+            nodes: Vec::with_capacity(earlier.map_or(0, |earlier| earlier.nodes.len()) + records.len() / 12),
+            attributes: earlier.map(|earlier| earlier.attributes.clone()).unwrap_or_default(),
+        };
+        parser.split_frames(before.len());
+        parser.run()?;
+        let Parser { nodes, attributes, serial, listening, .. } = parser;
+        let mut page = Page { source, frames, nodes, attributes, serial, ..Page::default() };
+        for (key, clues) in listening {
+            page.note_listener(key, clues);
         }
-        totals.push(sum);
-        self.totals = totals;
+        Some(page)
+    }
+
+    fn note_listener(&mut self, key: Key, clues: Range<usize>) {
+        let Some(node) = self.find(key) else { return };
+        if !self.has(node, flag::LISTENS) || self.attribute(node, CLUES) != Some(&self.source[clues.clone()]) {
+            self.nodes[node].flags |= flag::LISTENS;
+            self.nodes[node].born = self.serial;
+            add_attribute(&mut self.attributes, &mut self.nodes[node], 0..CLUES.len(), clues);
+        }
     }
 }
 
-fn unescape(source: &str) -> String {
+fn push_unescaped(out: &mut String, source: &str) {
     let mut parts = source.split('~');
-    let mut out = String::with_capacity(source.len() + CLUES.len());
     out.push_str(parts.next().unwrap_or_default());
     let mut units = Vec::new();
     let mut parts = parts.peekable();
@@ -131,64 +112,138 @@ fn unescape(source: &str) -> String {
             out.push_str(rest);
         }
     }
-    out
 }
 
-fn split_frames(source: &str) -> Vec<Option<Range<usize>>> {
-    let mut start = 0;
-    let ranges = source.split("\u{7f}F\u{7f}").map(|records| {
-        let range = start..start + records.len();
-        start = range.end + 3;
-        Some(range)
-    });
-    ranges.collect()
+/// The parts of `source[range]` between each `mark`.
+fn parts(source: &str, range: Range<usize>, mark: &str) -> Vec<Range<usize>> {
+    let mut start = range.start;
+    let part = |text: &str| {
+        let part = start..start + text.len();
+        start = part.end + mark.len();
+        part
+    };
+    source[range].split(mark).map(part).collect()
+}
+
+type Attribute = (Range<usize>, Range<usize>);
+
+fn add_attribute(all: &mut Vec<Attribute>, node: &mut Node, name: Range<usize>, value: Range<usize>) {
+    let own = &mut node.attributes;
+    // One that follows the element's content finds others' in between.
+    if own.end != all.len() {
+        let start = all.len();
+        all.extend_from_within(own.clone());
+        own.start = start;
+    }
+    all.push((name, value));
+    own.end = all.len();
+}
+
+/// What remains to do. Pages and their frames nest deeper than a worker's stack allows.
+enum Task {
+    /// `key` is the next element's, and `open` the innermost open element, or `root`.
+    Read {
+        records: Range<usize>,
+        key: Key,
+        root: usize,
+        open: usize,
+    },
+    Keep {
+        olds: Range<usize>,
+        parent: usize,
+    },
+    Close(usize),
+    End(usize),
 }
 
 struct Parser<'a> {
     source: &'a str,
     frames: &'a [FrameInfo],
+    serial: u32,
+    earlier: Option<Earlier<'a>>,
     /// Each frame's records, until they are read.
     pending: Vec<Option<Range<usize>>>,
-    /// Where the source spells the name of the attribute that an `L` record gives.
-    clues_name: Range<usize>,
+    tasks: Vec<Task>,
+    listening: Vec<(Key, Range<usize>)>,
     nodes: Vec<Node>,
-    attributes: Vec<(Range<usize>, Range<usize>)>,
+    attributes: Vec<Attribute>,
 }
 
 impl Parser<'_> {
-    fn read_frame(&mut self, index: usize, root: usize) {
-        let records = self.pending.get_mut(index).and_then(Option::take);
-        let (Some(frame), Some(records)) = (self.frames.get(index), records) else { return };
-        let mut key = Key { doc: frame.doc, id: 1 };
-        let mut open = root;
-        let mut offset = records.start;
-        let mut listening = HashMap::new();
-        for record in self.source[records].split(SEPARATOR) {
-            let payload = offset + 1..offset + record.len();
-            offset = payload.end + 1;
-            match record.as_bytes().first() {
-                Some(b'E') => {
+    fn split_frames(&mut self, start: usize) {
+        let all = start..self.source.len();
+        let each = if self.frames.len() > 1 { parts(self.source, all, "\u{7f}F\u{7f}") } else { vec![all] };
+        for (frame, mut records) in self.frames.iter().zip(each) {
+            if let Some(earlier) = &mut self.earlier {
+                let mut parts = parts(self.source, records.clone(), "\u{7f}R").into_iter();
+                records = parts.next().unwrap_or_default();
+                for part in parts {
+                    let (id, _) = self.source[part.clone()].split_once(char::from(SEPARATOR)).unwrap_or_default();
+                    earlier
+                        .replace(Key { doc: frame.doc, id: id.parse().unwrap_or(0) }, part.start + id.len()..part.end);
+                }
+            }
+            self.pending.push(Some(records));
+        }
+    }
+
+    fn run(&mut self) -> Option<()> {
+        self.nodes.push(Node::default());
+        self.tasks.push(Task::End(0));
+        self.start_frame(0, 0);
+        while let Some(task) = self.tasks.pop() {
+            match task {
+                Task::Read { records, key, root, open } => self.read(records, key, root, open)?,
+                Task::Keep { olds, parent } => self.keep(olds, parent)?,
+                Task::Close(node) => self.close(node),
+                Task::End(node) => self.nodes[node].end = self.nodes.len(),
+            }
+        }
+        Some(())
+    }
+
+    fn start_frame(&mut self, index: usize, root: usize) {
+        if let Some(records) = self.pending.get_mut(index).and_then(Option::take) {
+            self.tasks.push(Task::Read { records, key: Key { doc: self.frames[index].doc, id: 1 }, root, open: root });
+        }
+    }
+
+    fn read(&mut self, mut records: Range<usize>, mut key: Key, root: usize, mut open: usize) -> Option<()> {
+        let source = self.source;
+        while !records.is_empty() {
+            let rest = &source.as_bytes()[records.clone()];
+            let end = records.start + rest.iter().position(|&byte| byte == SEPARATOR).unwrap_or(rest.len());
+            let (record, payload) = (&source[records.start..end], records.start + 1..end);
+            records.start = end + 1;
+            let first = match rest[0] {
+                b'E' => {
                     let digits = record[1..].bytes().take_while(u8::is_ascii_digit).count();
                     let flags = record[1..=digits].parse().unwrap_or(0) & (flag::TEXT - 1);
                     open = self.push(open, key, flags, payload.start + digits..payload.end);
-                    if let Some(clues) = listening.get(&key.id).cloned() {
-                        self.nodes[open].flags |= flag::LISTENS;
-                        self.add_attribute(open, self.clues_name.clone(), clues);
-                    }
                     key.id = key.id.wrapping_add(1);
+                    continue;
                 }
-                Some(b'I') => key.id = record[1..].parse().unwrap_or(0),
-                Some(&letter @ (b'A' | b'L')) => {
-                    let Some(equals) = record.bytes().position(|byte| byte == b'=') else { continue };
-                    let value = payload.start + equals..payload.end;
+                b'I' => {
+                    key.id = record[1..].parse().unwrap_or(0);
+                    continue;
+                }
+                letter @ (b'A' | b'L') => {
+                    let Some((name, _)) = record[1..].split_once('=') else { continue };
+                    let value = payload.start + name.len() + 1..payload.end;
                     if letter == b'L' {
-                        listening.extend(record[1..equals].parse::<u32>().map(|id| (id, value)));
+                        self.listening.extend(name.parse().map(|id| (Key { id, ..key }, value)));
                     } else if open != root {
-                        self.nodes[open].flags |= if record.starts_with("A.unseen=") { flag::UNSEEN } else { 0 };
-                        self.add_attribute(open, payload.start..value.start - 1, value);
+                        self.nodes[open].flags |= flag::of_attribute(name);
+                        add_attribute(
+                            &mut self.attributes,
+                            &mut self.nodes[open],
+                            payload.start..value.start - 1,
+                            value,
+                        );
                     }
+                    continue;
                 }
-                Some(letter @ (b'T' | b'P' | b'G' | b'U')) => {
+                letter @ (b'T' | b'P' | b'G' | b'U') => {
                     let style = match letter {
                         b'P' => flag::PREFORMATTED,
                         b'G' => flag::GENERATED,
@@ -197,53 +252,59 @@ impl Parser<'_> {
                     };
                     let flags = flag::TEXT | style | self.nodes[open].flags & flag::INVISIBLE;
                     self.push(open, self.nodes[open].key, flags, payload);
+                    continue;
                 }
-                Some(b'C') if open != root => open = self.close(open),
-                _ => {}
-            }
+                b'C' if open != root => {
+                    let node = open;
+                    open = self.nodes[node].parent;
+                    if !self.may_show_frame(node) {
+                        self.nodes[node].end = self.nodes.len();
+                        continue;
+                    }
+                    Task::Close(node)
+                }
+                b'K' if self.earlier.is_some() => {
+                    let olds = self.find_kept(Key { id: record[1..].parse().ok()?, ..key }, open)?;
+                    Task::Keep { olds, parent: open }
+                }
+                _ => continue,
+            };
+            self.tasks.extend([Task::Read { records, key, root, open }, first]);
+            return Some(());
         }
-        while open != root {
-            open = self.close(open);
+        if open != root {
+            self.tasks.extend([Task::Read { records, key, root, open: self.nodes[open].parent }, Task::Close(open)]);
         }
-    }
-
-    fn add_attribute(&mut self, node: usize, name: Range<usize>, value: Range<usize>) {
-        let own = &mut self.nodes[node].attributes;
-        // One that follows the element's content finds others' in between.
-        if own.end != self.attributes.len() {
-            let start = self.attributes.len();
-            self.attributes.extend_from_within(own.clone());
-            own.start = start;
-        }
-        self.attributes.push((name, value));
-        own.end = self.attributes.len();
+        Some(())
     }
 
     fn push(&mut self, parent: usize, key: Key, flags: u32, source: Range<usize>) -> usize {
-        let inherited =
-            self.nodes[parent].flags & (flag::UNRENDERED | if flags & flag::FLOATS == 0 { flag::OFFSCREEN } else { 0 });
         let index = self.nodes.len();
         self.nodes.push(Node {
             key,
             parent,
             end: index + 1,
-            flags: flags | inherited,
+            flags: flags | self.nodes[parent].flags & flag::UNRENDERED,
             source,
             attributes: self.attributes.len()..self.attributes.len(),
+            born: self.serial,
             ..Node::default()
         });
         index
     }
 
-    fn close(&mut self, node: usize) -> usize {
-        let Node { key, parent, flags, ref source, .. } = self.nodes[node];
-        if matches!(&self.source[source.clone()], "iframe" | "frame" | "object" | "embed")
+    fn may_show_frame(&self, node: usize) -> bool {
+        matches!(&self.source.as_bytes()[self.nodes[node].source.clone()], b"iframe" | b"frame" | b"object" | b"embed")
+    }
+
+    fn close(&mut self, node: usize) {
+        self.tasks.push(Task::End(node));
+        let Node { key, flags, .. } = self.nodes[node];
+        if self.may_show_frame(node)
             && flags & flag::INVISIBLE == 0
             && let Some(frame) = self.frames.iter().position(|frame| frame.owner == Some(key))
         {
-            self.read_frame(frame, node);
+            self.start_frame(frame, node);
         }
-        self.nodes[node].end = self.nodes.len();
-        parent
     }
 }

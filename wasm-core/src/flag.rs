@@ -13,7 +13,6 @@ macro_rules! collected {
     };
 }
 
-// Add new ones at the end: recorded pages hold these numbers.
 collected! {
     BLOCK,
     /// Inline, but a box of its own, so words do not run across its edges.
@@ -23,7 +22,6 @@ collected! {
     /// Not laid out at all; collected only because something refers to it.
     UNRENDERED,
     POINTER,
-    OFFSCREEN,
     LISTENS,
     SCROLLS,
     MODAL,
@@ -32,10 +30,6 @@ collected! {
     CHECKED,
     MIXED,
     SECRET,
-    /// A block far below the screen, whose attributes and content are still to be read.
-    UNREAD,
-    /// On the screen, although its parent is not.
-    FLOATS,
 }
 
 pub const TEXT: u32 = 1 << COLLECTED.len();
@@ -54,3 +48,23 @@ pub const CLICKED: u32 = TEXT << 6;
 pub const UNSEEN: u32 = TEXT << 7;
 /// A control that is there only for a screen reader, a form or autofill.
 pub const DECOY: u32 = TEXT << 8;
+
+/// It names other elements, as labels or as what it labels.
+pub const RELATES: u32 = TEXT << 9;
+/// It may move, or move others, out of the order of the DOM.
+pub const ARRANGES: u32 = TEXT << 10;
+/// Its role rests on more than itself and its ancestors.
+pub const ROLE_MAY_CHANGE: u32 = TEXT << 11;
+
+/// Those that come with a role, and go with it.
+pub(crate) const MEANING: u32 = ARIA_HIDDEN | IN_CONTROL | IN_TARGET | CLICKED | DECOY | ROLE_MAY_CHANGE;
+
+/// Spares a search of every element for these attributes.
+pub(crate) fn of_attribute(name: &str) -> u32 {
+    match name {
+        ".unseen" => UNSEEN,
+        ".for" | ".labelledby" => RELATES,
+        ".owns" | ".place" | ".row" | "aria-rowindex" => ARRANGES,
+        _ => 0,
+    }
+}

@@ -4,17 +4,19 @@ mod blocks;
 mod controls;
 mod drawing;
 mod run;
+mod skip;
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::line::{Line, LineKind};
 use crate::page::{Page, flag};
 use crate::role::Kind;
+use crate::screen::Screen;
 pub use run::LINE_LIMIT;
 use run::Run;
+pub use skip::lay_out_changes;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -38,35 +40,12 @@ impl Style {
 }
 
 pub fn lay_out(page: &Page, scope: usize, style: Style) -> Vec<Line> {
-    let mut layout = Layout {
-        page,
-        style,
-        scope,
-        lines: Vec::new(),
-        run: Run::default(),
-        open: Vec::new(),
-        state: State::default(),
-        spoken_labels: controls::spoken_labels(page),
-    };
-    let is_modal = |&node: &usize| page.has(node, flag::MODAL) && page.is_shown(node);
-    // A modal in a frame blocks only that frame, and is shown where it is.
-    let in_main_frame = |&node: &usize| Some(page.nodes[node].key.doc) == page.frames.first().map(|frame| frame.doc);
-    match (0..page.nodes.len()).rev().filter(is_modal).find(in_main_frame).filter(|_| scope == 0) {
-        None => layout.walk(scope, None),
-        Some(modal) => {
-            layout.state.prominent = Some(true);
-            layout.walk(modal, None);
-            layout.state.prominent = Some(false);
-            layout.push_line(LineKind::Container, 0, "page [blocked by the dialog]".into(), Vec::new());
-            let count = layout.lines.len();
-            layout.state.depth = 1;
-            layout.walk(0, Some(modal));
-            if layout.lines.len() == count {
-                layout.lines.pop();
-            }
-        }
-    }
-    layout.lines
+    Layout::new(page, scope, style).finish()
+}
+
+/// Only the lines on `screen` are prominent.
+pub fn lay_out_on(screen: Option<Screen>, page: &Page, scope: usize, style: Style) -> Vec<Line> {
+    Layout { screen, ..Layout::new(page, scope, style) }.finish()
 }
 
 /// What an element sets for its descendants.
@@ -113,9 +92,54 @@ struct Layout<'a> {
     open: Vec<Open>,
     state: State,
     spoken_labels: HashSet<usize>,
+    screen: Option<Screen>,
+    shared: Vec<skip::Shared>,
 }
 
-impl Layout<'_> {
+impl<'a> Layout<'a> {
+    fn new(page: &'a Page, scope: usize, style: Style) -> Self {
+        Layout {
+            page,
+            style,
+            scope,
+            lines: Vec::new(),
+            run: Run::default(),
+            open: Vec::new(),
+            state: State::default(),
+            spoken_labels: controls::spoken_labels(page),
+            screen: None,
+            shared: Vec::new(),
+        }
+    }
+
+    fn finish(mut self) -> Vec<Line> {
+        let page = self.page;
+        let is_modal = |&node: &usize| page.has(node, flag::MODAL) && page.is_shown(node);
+        // A modal in a frame blocks only that frame, and is shown where it is.
+        let in_main_frame = |&node: &usize| Some(page.nodes[node].key.doc) == page.frames.first().map(|main| main.doc);
+        let searched = if self.scope == 0 && page.inside(0).structures > 0 { page.nodes.len() } else { 0 };
+        let Some(modal) = (0..searched).rev().filter(is_modal).find(in_main_frame) else {
+            self.walk(self.scope, None);
+            return self.lines;
+        };
+        self.state.prominent = Some(true);
+        self.walk(modal, None);
+        self.state.prominent = Some(false);
+        self.push_line(LineKind::Container, 0, "page [blocked by the dialog]".into(), Vec::new());
+        let count = self.lines.len();
+        self.state.depth = 1;
+        self.walk(0, Some(modal));
+        if self.lines.len() == count {
+            self.lines.pop();
+        }
+        self.lines
+    }
+
+    /// What is painted is shown, whatever `aria-hidden` says.
+    fn is_left_out(&self, node: usize) -> bool {
+        self.page.has(node, flag::DECOY) && !self.style.unseen || self.page.is_gutter(node)
+    }
+
     /// Iterative, since pages nest deeper than a worker's stack allows.
     fn walk(&mut self, root: usize, skip: Option<usize>) {
         let page = self.page;
@@ -132,15 +156,11 @@ impl Layout<'_> {
                 node += 1;
                 continue;
             }
-            if page.has(node, flag::UNREAD) {
-                self.flush();
-                self.push_line(LineKind::Unread, node, String::new(), Vec::new());
-                node = page.end(node);
+            if let Some(end) = self.skip_shared(node) {
+                node = end;
                 continue;
             }
-            // What is painted is shown, whatever `aria-hidden` says.
-            let is_left_out = page.has(node, flag::DECOY) && !self.style.unseen || page.is_gutter(node);
-            let hidden = page.has(node, flag::UNRENDERED) || is_left_out && node != root;
+            let hidden = page.has(node, flag::UNRENDERED) || self.is_left_out(node) && node != root;
             let outer = self.state;
             match if hidden || Some(node) == skip { None } else { self.enter(node) } {
                 Some(closing) => {
@@ -219,7 +239,8 @@ impl Layout<'_> {
     }
 
     fn push_line(&mut self, kind: LineKind, node: usize, text: String, targets: Vec<usize>) {
-        let prominent = self.state.prominent.unwrap_or(!self.page.has(node, flag::OFFSCREEN));
+        let is_on_screen = || self.screen.as_ref().is_none_or(|screen| screen.shows(self.page, node));
+        let prominent = self.state.prominent.unwrap_or_else(is_on_screen);
         self.lines.push(Line { kind, depth: self.depth(), node, prominent, text, targets });
     }
 }

@@ -23,8 +23,8 @@ pub enum LineKind {
     HeaderRow,
     /// Options of a `select` beyond the first few.
     MoreOptions,
-    /// Stands for whatever lines an unread block has, and is always folded.
-    Unread,
+    /// Stands for lines that two readings share, and is never printed.
+    Shared,
 }
 
 #[derive(Clone, Debug)]

@@ -55,6 +55,12 @@ pub struct Mark<'a> {
     pub node: usize,
 }
 
+/// A page's controls, with those that are alike side by side.
+pub struct Twins {
+    places: HashMap<u64, Range<usize>>,
+    nodes: Vec<usize>,
+}
+
 impl Page {
     pub(crate) fn shown_role(&self, node: usize) -> &'static str {
         match self.role(node) {
@@ -98,18 +104,32 @@ impl Page {
 
     /// The controls alike to this one, itself included, in document order.
     pub(crate) fn twins(&self, likeness: u64) -> &[usize] {
-        let index = || {
-            let mut twins: HashMap<u64, Vec<usize>> =
-                HashMap::with_capacity_and_hasher(self.inside(0).controls, Default::default());
-            for node in 0..self.nodes.len() {
-                let is_listed = self.kind(node).is_target() || self.kind(node) == Kind::Row;
-                if (is_listed || self.has(node, flag::CLICKED)) && self.is_shown(node) && !self.has(node, flag::DECOY) {
-                    twins.entry(self.likeness(node)).or_default().push(node);
-                }
-            }
-            twins
+        let Twins { places, nodes } = self.twins.get_or_init(|| self.group_twins());
+        places.get(&likeness).map_or(&[], |place| &nodes[place.clone()])
+    }
+
+    fn group_twins(&self) -> Twins {
+        let is_listed = |&node: &usize| {
+            (self.kind(node).is_target() || self.kind(node) == Kind::Row || self.has(node, flag::CLICKED))
+                && !self.has(node, flag::INVISIBLE | flag::UNRENDERED | flag::DECOY)
         };
-        self.twins.get_or_init(index).get(&likeness).map_or(&[], Vec::as_slice)
+        let listed: Vec<usize> = (0..self.nodes.len()).filter(is_listed).collect();
+        let mut places: HashMap<u64, Range<usize>> =
+            HashMap::with_capacity_and_hasher(listed.len(), Default::default());
+        for &node in &listed {
+            places.entry(self.likeness(node)).or_default().end += 1;
+        }
+        let mut start = 0;
+        for place in places.values_mut() {
+            start += std::mem::replace(place, start..start).end;
+        }
+        let mut nodes = vec![0; listed.len()];
+        for node in listed {
+            let place = places.entry(self.likeness(node)).or_default();
+            nodes[place.end] = node;
+            place.end += 1;
+        }
+        Twins { places, nodes }
     }
 
     pub(crate) fn has_twins(&self, node: usize) -> bool {

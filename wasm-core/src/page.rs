@@ -11,8 +11,11 @@ use serde::{Deserialize, Serialize};
 use crate::context::Context;
 use crate::facts::FrameInfo;
 pub use crate::flag;
+use crate::index::Index;
+use crate::meaning::Twins;
 use crate::role::Kind;
 use crate::text::{self, Digest};
+use crate::unchanged::Unchanged;
 
 /// An element's identity: its document, and its number there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -31,10 +34,18 @@ pub struct Node {
     /// An element's tag or a text node's text, within [`Page::source`].
     pub source: Range<usize>,
     pub attributes: Range<usize>,
+    /// Empty until it is worked out.
     pub role: &'static str,
-    /// The role that it had before it was found to take clicks.
-    pub unclicked_role: Option<&'static str>,
     pub kind: Kind,
+    /// The reading that last read it from the page.
+    pub born: u32,
+}
+
+impl Node {
+    pub fn forget_meaning(&mut self) {
+        (self.role, self.kind) = Default::default();
+        self.flags &= !flag::MEANING;
+    }
 }
 
 /// Running totals in document order, which size up any subtree in constant time.
@@ -46,7 +57,6 @@ pub struct Totals {
     pub controls: usize,
     /// Tables, frames and other things that need lines of their own.
     pub structures: usize,
-    pub unread: usize,
     /// Texts that nobody can see.
     pub unseen: usize,
 }
@@ -61,16 +71,19 @@ pub struct Page {
     pub(crate) totals: Vec<Totals>,
     /// The `label` elements of each labelled control.
     pub(crate) labels: HashMap<usize, Vec<usize>>,
-    pub(crate) by_key: OnceCell<HashMap<Key, usize>>,
-    pub(crate) names: Vec<OnceCell<Box<str>>>,
+    pub(crate) index: OnceCell<Index>,
+    /// The nodes in the collector's order, where that is another. The next reading starts from them.
+    pub(crate) unarranged: Option<(Vec<Node>, Index)>,
+    /// What it shares with the reading that it was made from, and that one's serial.
+    pub(crate) unchanged: Option<(u32, Rc<Unchanged>)>,
+    pub(crate) names: Vec<OnceCell<Rc<str>>>,
     pub(crate) likenesses: Vec<OnceCell<u64>>,
-    pub(crate) twins: OnceCell<HashMap<u64, Vec<usize>>>,
+    pub(crate) twins: OnceCell<Twins>,
     pub(crate) contexts: RefCell<HashMap<usize, Rc<Context>>>,
-    pub(crate) paths: OnceCell<Vec<Digest>>,
-    pub(crate) headings: OnceCell<Vec<(usize, u32)>>,
-    pub(crate) newest: OnceCell<HashMap<u32, u32>>,
-    /// Tells this reading from every other.
-    pub(crate) serial: u64,
+    pub(crate) paths: RefCell<HashMap<usize, Digest>>,
+    pub(crate) headings: OnceCell<Vec<(usize, OnceCell<u32>)>>,
+    /// Higher than that of every earlier reading.
+    pub(crate) serial: u32,
 }
 
 impl Page {
@@ -84,10 +97,6 @@ impl Page {
 
     pub(crate) fn is_shown(&self, node: usize) -> bool {
         !self.has(node, flag::INVISIBLE | flag::UNRENDERED)
-    }
-
-    pub(crate) fn is_whole(&self) -> bool {
-        self.inside(0).unread == 0
     }
 
     pub(crate) fn tag(&self, node: usize) -> &str {
@@ -127,12 +136,12 @@ impl Page {
         self.attribute(node, name).is_some_and(|value| value.eq_ignore_ascii_case("true"))
     }
 
+    pub(crate) fn index(&self) -> &Index {
+        self.index.get_or_init(|| Index::of(&self.nodes))
+    }
+
     pub(crate) fn find(&self, key: Key) -> Option<usize> {
-        let index = || {
-            let elements = (1..self.nodes.len()).filter(|&node| !self.is_text(node));
-            elements.map(|node| (self.nodes[node].key, node)).collect()
-        };
-        self.by_key.get_or_init(index).get(&key).copied()
+        self.index().find(key)
     }
 
     /// The elements that a list of element numbers, such as `.labelledby`, points at.
@@ -179,7 +188,6 @@ impl Page {
             prose: to.prose - from.prose,
             controls: to.controls - from.controls,
             structures: to.structures - from.structures,
-            unread: to.unread - from.unread,
             unseen: to.unseen - from.unseen,
         }
     }

@@ -41,7 +41,7 @@ impl Page {
         };
         let body = rows.iter().filter(|&&row| has_cell(row, false)).count();
         let headers = rows.iter().filter(|&&row| has_cell(row, true) && !has_cell(row, false)).count();
-        (claimed > body + headers && self.inside(table).unread == 0).then_some((body, claimed - headers))
+        (claimed > body + headers).then_some((body, claimed - headers))
     }
 }
 

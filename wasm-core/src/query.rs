@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::control::heading_level;
 use crate::failure::{Code, Failure};
 use crate::page::{Page, flag};
-use crate::role::Kind;
+use crate::role::{CLICKABLE, Kind, own_role};
 use crate::text;
 
 /// Elements with more text than this beyond what is sought are not compared whole.
@@ -95,7 +95,7 @@ pub fn query(page: &Page, scopes: &[usize], step: &Step) -> Result<Vec<usize>, F
             let named = |node| name.as_ref().is_none_or(|name| name.matches(page.name(node)));
             let in_state = |node| states.iter().all(|(state, value)| has_state(page, node, state, value));
             let has_role =
-                |node: usize| page.shown_role(node) == role || page.nodes[node].unclicked_role == Some(&role);
+                |node| page.shown_role(node) == role || page.role(node) == CLICKABLE && own_role(page, node) == role;
             elements.filter(|&node| has_role(node) && named(node) && in_state(node)).collect()
         }
         Step::Label { pattern } => {

@@ -24,7 +24,7 @@ use crate::text::{self, Digest, ESCAPE};
 const REF_LIMIT: usize = 250_000;
 
 /// A line, as the element that it starts in and how many lines started there before it.
-/// With no such line, it stands for all the element's lines.
+/// Where that line has gone, it stands for all the element's lines.
 pub type Anchor = (Key, usize);
 
 /// A run of lines that a snapshot left out.
@@ -46,8 +46,6 @@ struct Meaning {
     is_own_row: bool,
     /// Whether it is, or its like has been, one of a list.
     needs_context: bool,
-    /// Its context is from a page with unread blocks, which may hold its twins or part of its row.
-    provisional: bool,
     /// With `section` and `newest`, what an element must match that is drawn in its place.
     place: Digest,
     section: u32,
@@ -100,7 +98,7 @@ pub struct Refs {
     repeated: HashSet<(u32, u64)>,
     /// The reading in which refs were last passed on to heirs.
     #[serde(skip)]
-    followed: u64,
+    followed: u32,
 }
 
 impl Refs {
@@ -198,32 +196,6 @@ impl Refs {
         for node in page.span(field, page.extent(field)).take(crate::meaning::ROW_NODE_LIMIT) {
             if let Some(number) = self.existing(page, node).filter(|_| !page.is_text(node)) {
                 self.take_typing_in(page, node, number);
-            }
-        }
-    }
-
-    /// Whether the element's ref seems stale, but perhaps only because part of its row is unread.
-    pub(crate) fn rests_on_unread(&self, page: &Page, node: usize) -> bool {
-        let meaning = self.latest.get(&page.nodes[node].key).and_then(|&number| self.meaning(number));
-        meaning.is_some_and(|meaning| {
-            let surroundings = page.nodes[page.card(node, meaning.context.extent)].parent;
-            page.inside(surroundings).unread > 0 && meaning.has_role_and_name(page, node) && !meaning.holds(page, node)
-        })
-    }
-
-    /// Gives the refs that `skimmed` showed the context that they have in the same page, read whole.
-    pub(crate) fn complete(&mut self, skimmed: &Page, page: &Page) {
-        for key in skimmed.nodes.iter().map(|node| node.key) {
-            if let Some(&number) = self.latest.get(&key)
-                && let Some(Entry::Element(meaning)) = self.entries.get_mut(&number)
-                && std::mem::take(&mut meaning.provisional)
-                && let Some(node) = page.find(key)
-            {
-                *meaning = Meaning::of(page, node, meaning.needs_context);
-                if meaning.context.is_listed {
-                    meaning.needs_context = true;
-                    self.repeated.insert((key.doc, meaning.likeness));
-                }
             }
         }
     }
@@ -330,10 +302,9 @@ impl Meaning {
             context: page.context(node),
             is_own_row: page.is_own_row(node),
             needs_context,
-            provisional: !page.is_whole(),
             place: page.place(node),
             section: page.section(node),
-            newest: page.newest(key.doc),
+            newest: page.index().newest(key.doc),
             was_missed: false,
         }
     }

@@ -16,8 +16,6 @@ use crate::{account, diff, markdown, partial, search, snapshot, table, unseen};
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum Request {
     Snapshot(snapshot::Options),
-    /// The page is the earlier one with its unread blocks filled in.
-    Complete {},
     Search(search::Options),
     /// Against `saved` text if there is any, and otherwise against the earlier page.
     Diff {
@@ -63,9 +61,7 @@ pub enum Request {
 #[serde(untagged, rename_all = "camelCase")]
 #[schemars(!untagged)]
 pub enum Answer {
-    /// None where the page is a skim that cannot answer.
-    Snapshot(Option<snapshot::Snapshot>),
-    Complete(Option<()>),
+    Snapshot(snapshot::Snapshot),
     Search(search::Matches),
     Diff(diff::Changes),
     Read {
@@ -89,7 +85,7 @@ pub enum Answer {
     Controls(Vec<Key>),
 }
 
-/// The answer as JSON. `earlier` is the page that a diff compares with, or that this one completes.
+/// The answer as JSON. `earlier` is the page that a diff compares with.
 pub fn answer(page: &Page, earlier: Option<&Page>, refs: &mut Refs, request: Request) -> Result<String, Failure> {
     refs.forget_oldest();
     // A page of gathered rows has only those.
@@ -98,14 +94,7 @@ pub fn answer(page: &Page, earlier: Option<&Page>, refs: &mut Refs, request: Req
     }
     let keys = |nodes: Vec<usize>| nodes.into_iter().map(|node| page.nodes[node].key).collect::<Vec<_>>();
     let answer = match request {
-        // Showing the skim keeps the text the same, whether or not the rest had to be waited for.
-        Request::Snapshot(options) => {
-            Answer::Snapshot(match earlier.filter(|earlier| !earlier.is_whole() && page.is_whole()) {
-                Some(skim) => snapshot::snapshot(skim, Some(page), refs, &options)?,
-                None => snapshot::snapshot(page, None, refs, &options)?,
-            })
-        }
-        Request::Complete {} => Answer::Complete(earlier.map(|skimmed| refs.complete(skimmed, page))),
+        Request::Snapshot(options) => Answer::Snapshot(snapshot::snapshot(page, refs, &options)?),
         Request::Search(options) => Answer::Search(search::search(page, refs, &options)?),
         Request::Diff { saved, style, scope, limit } => {
             let lines_of = |page| scope_node(page, scope).map(|root| lay_out(page, root, style)).unwrap_or_default();

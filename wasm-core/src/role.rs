@@ -75,6 +75,9 @@ pub fn starts_lines(word: &str) -> bool {
 
 pub fn assign(page: &mut Page) {
     for node in 1..page.nodes.len() {
+        if !page.role(node).is_empty() {
+            continue;
+        }
         let parent = &page.nodes[page.nodes[node].parent];
         let inherited = parent.flags & (flag::IN_CONTROL | flag::IN_TARGET)
             | match parent.kind {
@@ -86,7 +89,10 @@ pub fn assign(page: &mut Page) {
         if page.is_text(node) {
             continue;
         }
-        let role = explicit(page, node).unwrap_or_else(|| implicit(page, node));
+        let role = own_role(page, node);
+        if matches!(page.tag(node), "th" | "object" | "embed") {
+            page.nodes[node].flags |= flag::ROLE_MAY_CHANGE;
+        }
         let kind = kind_of(page, node, role);
         if page.is_true(node, "aria-hidden") && !matches!(page.tag(node), "html" | "body") {
             page.nodes[node].flags |= flag::ARIA_HIDDEN;
@@ -100,12 +106,18 @@ pub fn assign(page: &mut Page) {
     }
 }
 
+/// Before it is found to take clicks.
+pub fn own_role(page: &Page, node: usize) -> &'static str {
+    explicit(page, node).unwrap_or_else(|| implicit(page, node))
+}
+
 /// Marks what takes clicks without saying so in its role. True if there was any.
 pub fn assign_clickables(page: &mut Page) -> bool {
     let mut found = false;
     let faces = faces_of_lists(page);
     for node in 1..page.nodes.len() {
-        if page.is_text(node) || !takes_clicks(page, node) || faces.contains(&node) {
+        let says_nothing = page.nodes[node].attributes.is_empty() && !page.has(node, flag::POINTER | flag::LISTENS);
+        if says_nothing || !takes_clicks(page, node) || faces.contains(&node) {
             continue;
         }
         found = true;
@@ -155,7 +167,7 @@ fn mark_clickable(page: &mut Page, node: usize) {
     let node = &mut page.nodes[node];
     node.flags |= flag::CLICKED;
     if matches!(node.kind, Kind::Plain | Kind::Item) {
-        node.unclicked_role = Some(std::mem::replace(&mut node.role, CLICKABLE));
+        node.role = CLICKABLE;
     }
     if !matches!(node.kind, Kind::Row | Kind::Cell | Kind::Container) {
         node.kind = Kind::Clickable;
@@ -169,7 +181,7 @@ pub fn is_also_clickable(page: &Page, node: usize) -> bool {
 
 fn takes_clicks(page: &Page, node: usize) -> bool {
     let kind = page.kind(node);
-    if kind.is_target() || matches!(kind, Kind::Table | Kind::Frame) || page.has(node, flag::UNREAD | flag::DECOY) {
+    if kind.is_target() || matches!(kind, Kind::Table | Kind::Frame) || page.has(node, flag::DECOY) {
         return false;
     }
     let inside = page.inside(node);

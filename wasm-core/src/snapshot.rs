@@ -10,11 +10,11 @@ use serde_json::{Map, Value, json};
 
 use crate::budget;
 use crate::failure::{Code, Failure};
-use crate::layout::{Style, lay_out};
+use crate::layout::{Style, lay_out_on};
 use crate::line::{Line, LineKind, push_indent};
 use crate::page::{Key, Page};
 use crate::refs::{Anchor, Fold, Refs};
-use crate::role::Kind;
+use crate::screen::Screen;
 use crate::text::{self, ESCAPE, counted};
 use crate::{partial, unseen};
 
@@ -30,6 +30,8 @@ pub struct Options {
     pub depth: Option<usize>,
     /// In bytes; none for no limit.
     pub budget: Option<usize>,
+    /// The blocks on the screen; none where all count as that.
+    pub screen: Option<Vec<Key>>,
     pub list_refs: bool,
 }
 
@@ -57,8 +59,6 @@ pub struct ListedRef {
 /// Text under way, with the refs that it shows.
 pub struct Printer<'a> {
     pub page: &'a Page,
-    /// Where `page` is a skim: the same page read whole, in which its refs get their meaning.
-    whole: Option<&'a Page>,
     pub refs: &'a mut Refs,
     pub out: String,
     shown: Vec<(u64, Option<usize>)>,
@@ -66,15 +66,13 @@ pub struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     pub fn new(page: &'a Page, refs: &'a mut Refs) -> Self {
-        Printer { page, whole: None, refs, out: String::new(), shown: Vec::new() }
+        Printer { page, refs, out: String::new(), shown: Vec::new() }
     }
 
     pub fn line(&mut self, line: &Line, depth: usize) {
         push_indent(&mut self.out, depth);
         line.print(&mut self.out, |node| {
-            let in_whole = self.whole.and_then(|whole| Some((whole, whole.find(self.page.nodes[node].key)?)));
-            let (page, same) = in_whole.unwrap_or((self.page, node));
-            let number = self.refs.number(page, same);
+            let number = self.refs.number(self.page, node);
             self.shown.push((number, Some(node)));
             Some(number)
         });
@@ -120,8 +118,7 @@ pub fn anchors(page: &Page, lines: &[Line]) -> Vec<Anchor> {
     let mut seen: HashMap<Key, usize> = HashMap::with_capacity_and_hasher(lines.len(), Default::default());
     let anchor = |line: &Line| {
         let key = page.nodes[line.node].key;
-        let count = *seen.entry(key).and_modify(|count| *count += 1).or_default();
-        (key, if line.kind == LineKind::Unread { usize::MAX } else { count })
+        (key, *seen.entry(key).and_modify(|count| *count += 1).or_default())
     };
     lines.iter().map(anchor).collect()
 }
@@ -148,19 +145,13 @@ pub fn header(page: &Page, limit: usize) -> String {
     out.replace(ESCAPE, "\\") + &partial::note(page.cut_short().as_deref())
 }
 
-/// Gives nothing where `page` is a skim whose unread blocks matter, and `whole` does not have them.
-pub fn snapshot(
-    page: &Page,
-    whole: Option<&Page>,
-    refs: &mut Refs,
-    options: &Options,
-) -> Result<Option<Snapshot>, Failure> {
+pub fn snapshot(page: &Page, refs: &mut Refs, options: &Options) -> Result<Snapshot, Failure> {
     let fold = options.fold.and_then(|number| refs.fold(number));
     let (scope, style) =
         fold.map_or((options.scope, options.style), |fold| (fold.scope, fold.style.with(options.style)));
     let budget = options.budget.unwrap_or(usize::MAX);
     let root = scope_node(page, scope)?;
-    let lines = lay_out(page, root, style);
+    let lines = lay_out_on(options.screen.as_ref().map(|blocks| Screen::of(page, blocks)), page, root, style);
     let mut view = View { lines: &lines, anchors: Vec::new(), range: 0..lines.len(), scope, style };
     if let Some(fold) = fold {
         view.narrow_to(page, fold)?;
@@ -169,17 +160,8 @@ pub fn snapshot(
     let top = lines.iter().map(|line| line.depth).min().unwrap_or(0);
     let shallow = |line: &Line| options.depth.is_none_or(|depth| line.depth - top <= depth);
     let least: usize = lines.iter().filter(|line| shallow(line)).map(|line| line.text.len()).sum();
-    if !page.is_whole() {
-        if least <= budget {
-            return whole.map_or(Ok(None), |whole| snapshot(whole, None, refs, options));
-        }
-        let mut targets = lines.iter().flat_map(|line| &line.targets);
-        if whole.is_none() && targets.any(|&node| refs.rests_on_unread(page, node)) {
-            return Ok(None);
-        }
-    }
 
-    let mut printer = Printer { whole, ..Printer::new(page, refs) };
+    let mut printer = Printer::new(page, refs);
     printer.out = header(page, budget / 8);
     if !(style.unseen || style.interactive) && fold.is_none() {
         printer.within(budget / 2, |printer| printer.out += &unseen::note(page, root));
@@ -208,7 +190,7 @@ pub fn snapshot(
     }
     let refs = if options.list_refs { printer.listed_refs() } else { Map::new() };
     let folded = kept.iter().filter(|&&kept| !kept).count();
-    Ok(Some(Snapshot { snapshot: printer.finish(), refs, folded, partial: page.partial(root) }))
+    Ok(Snapshot { snapshot: printer.finish(), refs, folded, partial: page.partial(root) })
 }
 
 /// The lines that a snapshot is about.
@@ -279,16 +261,11 @@ impl<'a> View<'a> {
         let number = printer.fold_ref(Fold { scope: self.scope, style: self.style, first, last });
         let lines = &self.lines[range];
         let all = |kind| lines.iter().all(|line| line.kind == kind);
-        let is_row = |line: &Line| match line.kind {
-            LineKind::Unread => printer.page.kind(line.node) == Kind::Row,
-            kind => matches!(kind, LineKind::Row | LineKind::HeaderRow),
-        };
+        let is_row = |line: &Line| matches!(line.kind, LineKind::Row | LineKind::HeaderRow);
         let what = if all(LineKind::MoreOptions) {
             "more options".to_owned()
         } else if lines.iter().all(is_row) {
             counted(lines.len(), "more row")
-        } else if lines.iter().any(|line| line.kind == LineKind::Unread) {
-            counted(lines.len(), "block")
         } else {
             counted(lines.len(), if all(LineKind::Link) { "link" } else { "line" })
         };

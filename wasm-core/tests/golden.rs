@@ -4,6 +4,7 @@
 //!
 //! - `flags="CHECKED SECRET"` names an element's flags. A tag's usual `BLOCK` or `INLINE_BOX` is implied.
 //! - An attribute that starts with `_` is a fact, so `_value` is `.value`. In one, `#id` is that element's number.
+//! - `screen="off"` puts an element and its content off the screen.
 //! - `case="…"` asks for the element's name, in `names/`.
 
 use std::fs;
@@ -55,7 +56,9 @@ fn record(node: Node, elements: &[Node], records: &mut Vec<String>) {
         let names = implied.chain(node.attribute("flags").unwrap_or_default().split_whitespace());
         let bit = |name| flag::COLLECTED.iter().find(|(known, _)| *known == name).expect(name).1;
         records.push(format!("E{}{tag}", names.map(bit).fold(0, |all, bit| all | bit)));
-        for attribute in node.attributes().filter(|attribute| !matches!(attribute.name(), "flags" | "case" | "id")) {
+        for attribute in
+            node.attributes().filter(|attribute| !matches!(attribute.name(), "flags" | "case" | "id" | "screen"))
+        {
             records.push(match attribute.name().strip_prefix('_') {
                 Some(fact) => format!("A.{fact}={}", with_numbers(attribute.value(), elements)),
                 None => format!("A{}={}", attribute.name(), attribute.value()),
@@ -109,8 +112,13 @@ fn names() {
 fn snapshots() {
     check("snapshots", |case| {
         let styles = [json!({}), json!({ "interactive": true, "urls": true }), json!({ "budget": 400 })];
+        let is_on_screen = |(element, _): &(&Node, u32)| !element.ancestors().any(|it| it.has_attribute("screen"));
+        let on_screen = case.elements.iter().zip(1..).filter(is_on_screen);
+        let screen: Value = on_screen.map(|(_, id)| json!({ "doc": 1, "id": id })).collect();
         let section = |style: Value| {
-            format!("== {style}\n{}\n", case.ask(json!({ "snapshot": style }))["snapshot"].as_str().unwrap())
+            let mut options = style.clone();
+            options["screen"] = screen.clone();
+            format!("== {style}\n{}\n", case.ask(json!({ "snapshot": options }))["snapshot"].as_str().unwrap())
         };
         styles.map(section).join("\n")
     });

@@ -83,7 +83,7 @@ impl Maker {
         let odd = self.hostile && self.rng.u8(..4) == 0;
         let tag = self.pick(if odd { ODD_TAGS } else { TAGS });
         let block = u32::from(!matches!(tag, "span" | "a" | "b"));
-        let extra = if odd { 1 << self.rng.u32(1..14) } else { 32 * u32::from(self.rng.u8(..6) == 0) };
+        let extra = if odd { 1 << self.rng.u32(1..13) } else { 0 };
         self.records.push(format!("E{}{tag}", block | extra));
         if tag == "a" {
             self.records.push("Ahref=/x".into());
@@ -147,12 +147,13 @@ fn every_word_is_shown_or_reachable_through_folds_within_the_budget() {
         assert_eq!(snapshot(&page, &mut refs, json!({ "budget": full.len() + 1 })), full, "seed {seed}");
 
         let budget = 1500 + 20 * seed as usize;
+        let screen: Vec<_> = (0..40).map(|id| json!({ "doc": 1, "id": id + 10 * seed })).collect();
         let mut seen = HashSet::new();
         let mut folds = vec![None];
         for expansions in 0.. {
             let Some(fold) = folds.pop() else { break };
             assert!(expansions < 500, "seed {seed} does not stop folding");
-            let part = snapshot(&page, &mut refs, json!({ "budget": budget, "fold": fold }));
+            let part = snapshot(&page, &mut refs, json!({ "budget": budget, "fold": fold, "screen": screen }));
             assert!(part.len() <= budget, "seed {seed}");
             folds.extend(numbers_after(&part, "snapshot e").into_iter().map(Some));
             seen.extend(part.lines().map(|line| line.trim().to_owned()));
@@ -161,57 +162,6 @@ fn every_word_is_shown_or_reachable_through_folds_within_the_budget() {
             assert!(seen.contains(line.trim()), "seed {seed} never shows {line}");
         }
     }
-}
-
-/// The records as a skim gives them: some blocks are stand-ins, and the elements keep their numbers.
-fn skimmed(records: &[String], rng: &mut Rng) -> Vec<String> {
-    let (mut kept, mut id, mut depth, mut skipped_at) = (Vec::new(), 0, 0, None);
-    for (index, record) in records.iter().enumerate() {
-        let opens = record.starts_with('E');
-        id += u32::from(opens);
-        depth += usize::from(opens);
-        let tag = record.trim_start_matches(|c: char| c == 'E' || c.is_ascii_digit());
-        if skipped_at.is_none() && opens {
-            kept.push(format!("I{id}"));
-            if depth == 2 && index > records.len() / 2 && !matches!(tag, "span" | "a" | "b") && rng.bool() {
-                kept.extend([format!("E{}{tag}", 1 << 14 | 32 | 1), "C".into()]);
-                skipped_at = Some(depth);
-            }
-        }
-        kept.extend(skipped_at.is_none().then(|| record.clone()));
-        if record == "C" {
-            skipped_at.take_if(|at| *at == depth);
-            depth -= 1;
-        }
-    }
-    kept
-}
-
-#[test]
-fn a_skim_loses_no_word_and_its_refs_are_those_of_the_whole_page() {
-    let mut answered_early = 0;
-    for seed in 0..60 {
-        let (records, words) = random_records(seed, false);
-        let (page, mut refs) = (parse(&records), Refs::starting_at(1));
-        let skim = parse(&skimmed(&records, &mut Rng::with_seed(seed)));
-        let request = json!({ "snapshot": { "budget": 400 } });
-        let early = try_ask(&skim, None, &mut refs, request.clone()).unwrap();
-        try_ask(&page, Some(&skim), &mut refs, json!({ "complete": {} })).unwrap();
-        let late = try_ask(&page, Some(&skim), &mut refs, request).unwrap();
-        assert!(early.is_null() || early == late, "seed {seed}");
-        let mut seen = late["snapshot"].as_str().unwrap().to_owned();
-        answered_early += usize::from(!early.is_null() && seen.contains("block"));
-        for number in shown_refs(&seen) {
-            assert!(try_ask(&page, None, &mut refs, json!({ "resolve": number })).is_ok(), "seed {seed}: e{number}");
-        }
-        for fold in numbers_after(&seen, "snapshot e") {
-            seen += &snapshot(&page, &mut refs, json!({ "fold": fold }));
-        }
-        for word in 1..=words {
-            assert!(seen.contains(&format!("w{word}w")), "seed {seed} lost word {word}");
-        }
-    }
-    assert!(answered_early > 20, "only {answered_early} pages were skimmed");
 }
 
 #[test]

@@ -67,7 +67,7 @@ export async function load(call, url) {
   });
   // The blank page that a tab starts on is no place to go back to.
   if (wasBlank) await tab.send('Page.resetNavigationHistory').catch(ignore);
-  prepareToRead(tab.mainFrame);
+  prepareToRead(tab);
   return arrival;
 }
 

@@ -62,7 +62,11 @@ export async function changesSince(call, before, limit) {
 function withListenersOf(after, before) {
   const found = (before.parts ?? []).map((part) => {
     const later = part && after.parts?.find((each) => each?.doc === part.doc)?.listeners;
-    return later && later !== part.listeners ? later : '';
+    if (!later || later === part.listeners) return '';
+    const had = new Set(part.listeners.split('\x7fL').map((record) => Number.parseInt(record, 10)));
+    const isNews = (/** @type {number} */ id) => id <= part.lastId && !had.has(id);
+    const news = later.split('\x7fL').filter((record) => isNews(Number.parseInt(record, 10)));
+    return news.map((record) => `\x7fL${record}`).join('');
   });
   if (!found.some(Boolean)) return before;
   const records = before.records.split('\x7fF\x7f').map((own, index) => found[index] + own);

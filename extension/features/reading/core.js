@@ -20,6 +20,7 @@ export { coreReady } from '../../base/core-ready.js';
  * @typedef {object} Facts
  * @property {string} frames
  * @property {string} records
+ * @property {Facts} [base] The reading whose elements the records keep.
  * @property {({doc: number, listeners: string, lastId: number} | undefined)[]} [parts] What else is known of each frame.
  */
 
@@ -61,17 +62,44 @@ export function releaseMemory() {
   }
 }
 
-/** @param {Facts} facts */
+/**
+ * Nothing where the facts keep an element that their base lacks.
+ * @param {Facts} facts
+ */
 function parse(facts) {
-  const page = parsed.get(facts) ?? new ParsedPage(facts.frames, new TextEncoder().encode(facts.records));
+  const unparsed = [];
+  let /** @type {Facts | undefined} */ known = facts;
+  for (; known && !parsed.has(known); known = known.base) unparsed.unshift(known);
+  let page = known && parsed.get(known);
+  for (const [at, { frames, records }] of unparsed.entries()) {
+    const [base, bytes] = [page, new TextEncoder().encode(records)];
+    page = base ? base.next(frames, bytes, at < unparsed.length - 1) : new ParsedPage(frames, bytes);
+    if (at > 0) base?.free();
+    if (!page) return undefined;
+  }
+  if (page) remember(facts, page);
+  return page;
+}
+
+/**
+ * @param {Facts} facts
+ * @param {ParsedPage} page
+ */
+function remember(facts, page) {
   parsed.delete(facts);
   parsed.set(facts, page);
+  clearTimeout(idleTimer);
+  idleTimer = setTimeout(releaseMemory, IDLE_MS);
   for (const [oldest, oldPage] of parsed) {
     if (parsed.size <= PARSED_LIMIT) break;
     parsed.delete(oldest);
     oldPage.free();
   }
-  return page;
+}
+
+/** @param {Facts} facts */
+export function canParse(facts) {
+  return !facts.base || !!parse(facts);
 }
 
 /**
@@ -86,12 +114,10 @@ function parse(facts) {
 export function ask(session, facts, request, earlier = facts) {
   const reader = readerOf(session);
   const { nextRef } = reader;
-  clearTimeout(idleTimer);
-  idleTimer = setTimeout(releaseMemory, IDLE_MS);
   try {
     const json = JSON.stringify(request, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value));
-    const earlierPage = parse(earlier);
-    return JSON.parse(reader.ask(parse(facts), earlierPage, json));
+    const [earlierPage, page] = /** @type {ParsedPage[]} */ ([parse(earlier), parse(facts)]);
+    return JSON.parse(reader.ask(page, earlierPage, json));
   } catch (error) {
     // A trap leaves the reader borrowed for ever. Its successor knows no refs, so they all go stale.
     if (error instanceof WebAssembly.RuntimeError) readers.delete(session);

@@ -5,7 +5,7 @@ import { quote } from '../../base/text.js';
 import { ownerOf, pageModule } from '../../gate/index.js';
 import { coreReady, readerOf } from './core.js';
 import { nearestMatches, soughtBy, wholeVariants } from './near-matches.js';
-import { inFrames, openFrames, readPage, skimCompleted, unreadFrames } from './read.js';
+import { inFrames, openFrames, readPage, unreadFrames } from './read.js';
 import { badTarget, parseTarget } from './target.js';
 
 /** @import { Call, Frame, PageModule } from '../../gate/index.js' */
@@ -207,7 +207,6 @@ export async function matchSteps(call, steps, keys = null, reading = undefined) 
   for (const [place, step] of steps.entries()) {
     if (keys?.length === 0) break;
     if (step.engine === 'ref') {
-      await skimCompleted(call);
       const watch = JSON.parse(readerOf(call.session).watch(step.number)) ?? undefined;
       reading = await readPage(call, { watch, include: watch && [watch] });
       const found = withFrame(reading.ask({ resolve: step.number }), reading.frames, reading.fingerprint);

@@ -1,16 +1,18 @@
 // Reads every open frame of a tab into one tree.
 
 import { DocumentGone, ignore } from '../../base/failure.js';
+import { sleep } from '../../base/sleep.js';
 import { quote } from '../../base/text.js';
-import { ownerOf, pageModule, pdfFailure, tell } from '../../gate/index.js';
-import { ask, coreReady } from './core.js';
+import { ownerOf, pageModule, pdfFailure, tabEntered, tell } from '../../gate/index.js';
+import { ask, canParse, coreReady } from './core.js';
 import { refreshInternals } from './internals.js';
 import { lookAndWalk } from './listeners.js';
+import { giveSheets } from './sheets.js';
 import { noteVisit } from './visits.js';
 
 /** @import { Call, ClosedFrame, Frame, PageModule, Tab } from '../../gate/index.js' */
 /** @import { CoreRequests, FrameInfo } from '../../generated/contract.js' */
-/** @import { Wanted } from '../../page/collector-walk.js' */
+/** @import { Wanted } from '../../page/collector.js' */
 /** @import { Facts } from './core.js' */
 
 /**
@@ -21,23 +23,31 @@ import { noteVisit } from './visits.js';
 /** @type {PageModule<typeof import('../../page/collector.js')>} */
 const collector = pageModule('collector');
 
+/** @typedef {Pick<Call, 'tab' | 'session' | 'race' | 'remainingMs'>} Reader What a reading needs of its call. */
+
+/** A script's next command has come by then, and must not wait for a reading that it may not need. */
+const READ_AHEAD_MS = 100;
 const FRAME_LIMIT = 100;
 const SMALL_FACTS = 10_000;
 /** How much longer than the main frame another may take, so that a stuck advert stalls nothing. */
 const FRAME_GRACE_MS = 3000;
 
-/** @type {WeakMap<Tab, Facts>} */
-const latestFacts = new WeakMap();
+/**
+ * Each tab's last reading, with the version of each kept document in it.
+ * @type {WeakMap<Tab, {facts: Facts, held: Record<number, number>, again: string}>}
+ */
+const latest = new WeakMap();
+/**
+ * A reading builds on the one before, so a tab's take turns.
+ * @type {WeakMap<Tab, Promise<unknown>>}
+ */
+const turns = new WeakMap();
 /** @type {WeakMap<Frame, string | undefined>} */
 const smallDocuments = new WeakMap();
-/** @type {WeakMap<Call, Reading>} */
+/** @type {WeakMap<Reader, Reading>} */
 const latestReading = new WeakMap();
 
-/** @type {WeakMap<Tab, Promise<void>>} */
-const completions = new WeakMap();
-
 export class Reading {
-  #readRest;
   /**
    * The limit at which the collector stopped.
    * @type {string | undefined}
@@ -53,35 +63,24 @@ export class Reading {
    * @type {Key[]}
    */
   selected = [];
+  /**
+   * The blocks that `Wanted.screen` asks for.
+   * @type {Key[]}
+   */
+  screen = [];
 
   /**
-   * @param {Call} call
+   * @param {Reader} call
    * @param {Facts} facts
    * @param {Map<number, Frame>} frames By document number.
    * @param {string} fingerprint Of the element that was watched.
-   * @param {() => Promise<Facts>} [readRest] For a skim, which left blocks unread.
    */
-  constructor(call, facts, frames, fingerprint, readRest) {
+  constructor(call, facts, frames, fingerprint) {
     this.session = call.session;
     this.tab = call.tab;
     this.facts = facts;
     this.frames = frames;
     this.fingerprint = fingerprint;
-    this.#readRest = readRest;
-  }
-
-  /** Fills in what a skim left unread. What it did read stays as it was, so a diff misses no change to that. */
-  async complete() {
-    const readRest = this.#readRest;
-    this.#readRest = undefined;
-    if (!readRest) return;
-    const completing = readRest().then((whole) => {
-      const skimmed = this.facts;
-      this.facts = whole;
-      if (!this.tab.released) this.ask({ complete: {} }, skimmed);
-    });
-    completions.set(this.tab, completing.catch(ignore));
-    await completing;
   }
 
   /**
@@ -95,20 +94,29 @@ export class Reading {
 }
 
 /**
- * Installs the collector in a page that has just loaded, while the agent is still deciding what to do.
+ * Installs the collector in a page that has just loaded, and reads a large one while the agent is deciding what to do.
  * From then on it also notices a password field that is switched to plain text.
- * @param {Frame} frame
+ * @param {Tab} tab
  */
-export function prepareToRead(frame) {
-  collector(frame).prepare().catch(ignore);
-}
-
-/**
- * Waits for the rest of the tab's last skim, which its refs and the next diff depend on.
- * @param {Call} call
- */
-export function skimCompleted(call) {
-  return call.race(completions.get(call.tab) ?? Promise.resolve());
+export async function prepareToRead(tab) {
+  let isWanted = true;
+  const stop = tabEntered.on((call) => {
+    if (call.tab === tab) isWanted = false;
+  });
+  const [isLarge] = await Promise.all([collector(tab.mainFrame).prepare().catch(ignore), sleep(READ_AHEAD_MS)]);
+  stop();
+  if (!isLarge || !isWanted) return;
+  /** @type {Reader} */
+  const ahead = {
+    tab,
+    session: tab.session,
+    race: (work) => Promise.resolve(work),
+    remainingMs: Number.POSITIVE_INFINITY,
+  };
+  // This works out the names, and gives out no ref.
+  await readPage(ahead, { listeners: true })
+    .then((reading) => reading.ask({ controls: {} }))
+    .catch(ignore);
 }
 
 /** @param {Call} call */
@@ -130,7 +138,7 @@ export function openFrames(tab) {
 /**
  * Runs `work` in each frame. Only the main frame's failure is an error; another that fails or lags gives undefined.
  * @template T, F
- * @param {Call} call
+ * @param {Reader} call
  * @param {F[]} frames The main frame first.
  * @param {(frame: F) => Promise<T>} work
  * @returns {Promise<[T, ...(T | undefined)[]]>}
@@ -148,52 +156,90 @@ export async function inFrames(call, [main, ...others], work) {
 }
 
 /**
- * @param {Call} call
+ * @param {Reader} call
  * @param {Wanted} [wanted]
  * @param {Facts} [earlier] The listeners are looked for only in frames that have new elements since then.
  * @returns {Promise<Reading>}
  */
 export async function readPage(call, wanted = {}, earlier = undefined) {
-  await skimCompleted(call);
-  for (let triesLeft = 3; ; triesLeft--) {
-    try {
-      return await readOnce(call, wanted, earlier);
-    } catch (error) {
-      if (!(error instanceof DocumentGone) || triesLeft === 0) throw error;
+  const { tab } = call;
+  const reading = call.race(turns.get(tab) ?? Promise.resolve()).then(async () => {
+    for (let triesLeft = 3; ; triesLeft--) {
+      try {
+        const { reading, isOutdated } = await readOnce(call, wanted, earlier);
+        if (reading && (!isOutdated || triesLeft < 3)) return reading;
+        if (triesLeft === 0) throw new DocumentGone();
+      } catch (error) {
+        if (!(error instanceof DocumentGone) || triesLeft === 0) throw error;
+      }
     }
-  }
+  });
+  turns.set(tab, Promise.allSettled([turns.get(tab), reading]).then(ignore));
+  return reading;
 }
 
 /**
  * @param {Frame} frame
  * @param {Wanted} wanted
+ * @param {Record<number, number>} held
  * @param {Facts} [earlier]
  */
-async function collectFrame(frame, wanted, earlier) {
+async function collectFrame(frame, wanted, held, earlier) {
+  /** @param {boolean} listeners */
+  const collect = async (listeners) => {
+    for (;;) {
+      const collected = await collector(frame).collect({ ...wanted, listeners }, held);
+      if (!collected.needs) return collected;
+      if (!collected.needs.sheets) return undefined;
+      await giveSheets(frame, collected.needs.sheets);
+    }
+  };
   // Asking first whether the listeners need a look costs a small page more than the look.
   const isSmall = smallDocuments.get(frame) === frame.documentId;
-  let collected = wanted.listeners && isSmall ? null : await collector(frame).collect(wanted);
+  let collected = wanted.listeners && isSmall ? undefined : await collect(!!wanted.listeners);
   while (!collected) {
-    const walk = () => collector(frame).collect({ ...wanted, listeners: false });
-    const [walked, listeners] = await lookAndWalk(frame, Boolean(wanted.screen), walk);
+    const [walked, listeners] = await lookAndWalk(frame, Boolean(wanted.screen), () => collect(false));
     collected = walked && { ...walked, listeners: listeners ?? walked.listeners };
   }
-  const { doc, lastId, custom, messages } = collected;
+  const { doc, lastId, custom, messages, isWhole, records } = collected;
   for (const { kind, text } of messages)
     tell(frame.tab, { kind: 'message', text: `${kind}, now gone: ${quote(text, 200)}` });
   if (earlier && lastId > (earlier.parts?.find((part) => part?.doc === doc)?.lastId ?? 0)) {
     const [, listeners] = await lookAndWalk(frame, true, async () => {});
     collected.listeners = listeners ?? collected.listeners;
   }
-  if (await refreshInternals(frame, custom).catch(ignore)) {
-    collected = (await collector(frame).collect({ ...wanted, listeners: false })) ?? collected;
-  }
-  smallDocuments.set(frame, collected.facts.length < SMALL_FACTS ? frame.documentId : undefined);
-  return collected;
+  smallDocuments.set(frame, isWhole && records.length < SMALL_FACTS ? frame.documentId : undefined);
+  return { ...collected, isOutdated: !!(await refreshInternals(frame, custom).catch(ignore)) };
+}
+
+/** @typedef {Awaited<ReturnType<typeof collectFrame>> | undefined} Collected */
+
+/**
+ * Makes the tab's next facts from what its frames gave. Nothing where they keep what wasm-core does not hold.
+ * @param {Tab} tab
+ * @param {string} frames
+ * @param {Collected[]} results
+ * @param {boolean} mayKeep Whether later readings may build on it.
+ */
+function factsOf(tab, frames, results, mayKeep) {
+  const last = latest.get(tab);
+  /** @param {(each: NonNullable<Collected>) => string} body */
+  const join = (body) => results.map((each) => (each?.records ? each.listeners + body(each) : 'C')).join('\x7fF\x7f');
+  const records = join((each) => each.records + each.unrendered + each.replacements);
+  // What the frames would give for no change. The same object tells a diff at a glance that there is none.
+  const again = join((each) => (each.version ? each.keptRecord : each.records) + each.unrendered);
+  const parts = results.map((each) => each && { doc: each.doc, listeners: each.listeners, lastId: each.lastId });
+  const base = results.some((each) => each && !each.isWhole) ? last?.facts : undefined;
+  const isSame = last?.facts.frames === frames && (records === last.again || (!base && records === last.facts.records));
+  const facts = isSame ? last.facts : { frames, records, parts, base };
+  if (!canParse(facts)) return void latest.delete(tab);
+  const held = Object.fromEntries(results.flatMap((each) => (each?.version ? [[each.doc, each.version]] : [])));
+  if (mayKeep) latest.set(tab, { facts, held, again });
+  return facts;
 }
 
 /**
- * @param {Call} call
+ * @param {Reader} call
  * @param {Wanted} wanted
  * @param {Facts} [earlier]
  */
@@ -206,12 +252,13 @@ async function readOnce(call, wanted, earlier) {
   ]);
   const all = [...open, ...unread.slice(0, FRAME_LIMIT)];
   const owners = all.map((frame) => frame.parent && ownerOf(frame).catch(ignore));
+  const held = latest.get(tab)?.held ?? {};
   /** @type {(number | void)[]} */
   const ownerIds = [];
   const results = await inFrames(call, all, async (frame) => {
     const index = all.indexOf(frame);
     ownerIds[index] = await owners[index];
-    return open[index] && collectFrame(open[index], frame.parent ? { ...wanted, skim: 0 } : wanted, earlier);
+    return open[index] && collectFrame(open[index], wanted, held, earlier);
   });
   if (results[0]?.isPdf) throw pdfFailure(tab);
   await coreReady;
@@ -230,35 +277,19 @@ async function readOnce(call, wanted, earlier) {
       unread: doc === undefined ? whyUnread(frame, index < open.length) : undefined,
     });
   });
-  /** @returns {Facts} */
-  const gather = () => ({
-    frames: JSON.stringify(infos),
-    records: results.map((each) => (each?.facts ? each.listeners + each.facts : 'C')).join('\x7fF\x7f'),
-    parts: results.map((each) => each && { doc: each.doc, listeners: each.listeners, lastId: each.lastId }),
-  });
-  const readRest = async () => {
-    const rest = await collector(open[0]).collectRest();
-    if (!rest || !results[0]) throw new DocumentGone();
-    results[0].facts = rest.facts;
-    infos[0].partial = rest.partial;
-    return gather();
-  };
-  let facts = gather();
-  // The same object is parsed only once, and tells a diff at a glance that nothing changed.
-  const previous = latestFacts.get(tab);
-  if (previous?.frames === facts.frames && previous.records === facts.records) facts = previous;
-  latestFacts.set(tab, facts);
+  const facts = factsOf(tab, JSON.stringify(infos), results, !wanted.urls && !wanted.boxes);
+  if (!facts) return {};
 
   const frames = new Map(results.flatMap((each, index) => (each ? [[each.doc, open[index]]] : [])));
   noteVisit(tab, [...frames.keys()]);
-  const fingerprint = results.map((each) => each?.fingerprint).join('');
-  const reading = new Reading(call, facts, frames, fingerprint, results[0]?.isWhole ? undefined : readRest);
+  const reading = new Reading(call, facts, frames, results.map((each) => each?.fingerprint).join(''));
   const limit = results.find((each) => each?.partial)?.partial;
   reading.limit = limit && `the page has ${limit}`;
   reading.partial = reading.limit ?? unreadFrames(open, results);
   reading.selected = results.flatMap((each) => each?.selected?.ids.map((id) => ({ doc: each.doc, id })) ?? []);
+  reading.screen = results.flatMap((each) => each?.screen.map((id) => ({ doc: each.doc, id })) ?? []);
   latestReading.set(call, reading);
-  return reading;
+  return { reading, isOutdated: results.some((each) => each?.isOutdated) };
 }
 
 /**

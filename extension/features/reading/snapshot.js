@@ -1,6 +1,6 @@
 // `snapshot` and `diff snapshot`, and the other reads of a whole page: `search` and `read`.
 
-import { Failure, ignore } from '../../base/failure.js';
+import { Failure } from '../../base/failure.js';
 import { openFrameIn } from '../../gate/index.js';
 import { coreReady, readerOf } from './core.js';
 import { locate } from './locate.js';
@@ -8,7 +8,7 @@ import { readPage } from './read.js';
 import { refNumber } from './target.js';
 
 /** @import { Call, Tab } from '../../gate/index.js' */
-/** @import { CoreRequests, Ops } from '../../generated/contract.js' */
+/** @import { Ops } from '../../generated/contract.js' */
 /** @import { Key, Reading } from './read.js' */
 
 /**
@@ -40,7 +40,6 @@ export async function snapshot(call, { target, interactive, urls, compact, boxes
   const fold = folded ? number : undefined;
   const scope = fold ? undefined : await scopeOf(call, target);
   const screen = Boolean(budget) && !scope && !fold;
-  const skim = screen && !interactive && typeof depth !== 'number' ? budget : 0;
   const facts = { urls: urls || folded?.urls, boxes: boxes || folded?.boxes };
   const wanted = {
     screen,
@@ -50,22 +49,13 @@ export async function snapshot(call, { target, interactive, urls, compact, boxes
     include: scope && [scope],
   };
   const style = { interactive, urls, compact, boxes, unseen };
-  /** @type {Pick<CoreRequests, 'snapshot'>} */
-  const request = { snapshot: { ...style, scope, fold, depth, budget, listRefs } };
-  let page = await readPage(call, { ...wanted, skim });
-  const skimmed = page.facts;
-  let snapshot = page.ask(request) ?? (await call.race(page.complete()).then(() => page.ask(request, skimmed)));
-  // The page has meanwhile replaced blocks that were left unread.
-  if (!snapshot) {
-    page = await readPage(call, wanted);
-    snapshot = page.ask(request);
-  }
-  // After the answer, and before the next command can change the page.
-  call.defer(() => page.complete().catch(ignore));
+  const page = await readPage(call, wanted);
+  const snapshot = page.ask({
+    snapshot: { ...style, scope, fold, depth, budget, listRefs, screen: screen ? page.screen : undefined },
+  });
   // A fold shows too little of the page for its changes to count as seen.
   if (!fold) lastSnapshots.set(call.tab, { page, style, scope });
-  // Only a skim may have no answer.
-  return /** @type {NonNullable<typeof snapshot>} */ (snapshot);
+  return snapshot;
 }
 
 /**

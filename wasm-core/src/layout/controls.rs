@@ -1,7 +1,8 @@
 //! Lines for links, buttons, fields and images.
 
-use std::collections::HashSet;
 use std::fmt::Write;
+
+use foldhash::HashSet;
 
 use super::{Closing, Layout};
 use crate::control::{may_show_more, push_box, push_content, push_control, push_role_and_name, push_states, push_url};
@@ -17,8 +18,9 @@ const OPTIONS_PER_LINE: usize = 20;
 
 /// The labels, legends and captions whose text a control's line already says.
 pub fn spoken_labels(page: &Page) -> HashSet<usize> {
-    let mut spoken = HashSet::new();
-    for node in (0..page.nodes.len()).filter(|&node| page.is_shown(node)) {
+    let mut spoken = HashSet::default();
+    let may_have_labels = |&node: &usize| matches!(page.kind(node), Kind::Button | Kind::Field | Kind::Container);
+    for node in (0..page.nodes.len()).filter(may_have_labels).filter(|&node| page.is_shown(node)) {
         let mut consider = |label: usize| {
             let is_plain = page.kind(label) == Kind::Plain && page.inside(label).text < LEAF_TEXT_LIMIT;
             if is_plain && is_said(page, label, node) {

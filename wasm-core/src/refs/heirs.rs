@@ -1,5 +1,7 @@
 //! Passes a ref on to the element that a page has drawn anew in the place of the old one.
 
+use std::cell::OnceCell;
+
 use foldhash::HashMap;
 
 use super::{Entry, Meaning, Refs};
@@ -17,39 +19,28 @@ const MARK_LIMIT: usize = 120;
 impl Page {
     /// Equal for elements at the same address, at the end of the same path of tags and named containers.
     pub(super) fn place(&self, node: usize) -> Digest {
-        let paths = self.paths.get_or_init(|| {
-            let mut paths = vec![Digest::EMPTY; self.nodes.len()];
-            for node in (1..self.nodes.len()).filter(|&node| self.end(node) > node + 1) {
-                let path = paths[self.nodes[node].parent].with(self.tag(node));
-                paths[node] = if self.kind(node) == Kind::Container { path.with(self.name(node)) } else { path };
+        let mut paths = self.paths.borrow_mut();
+        let unknown: Vec<usize> = self.ancestors(node).take_while(|above| !paths.contains_key(above)).collect();
+        let known = self.nodes[unknown.last().copied().unwrap_or(node)].parent;
+        let mut path = paths.get(&known).copied().unwrap_or(Digest::EMPTY);
+        for above in unknown.into_iter().rev() {
+            path = path.with(self.tag(above));
+            if self.kind(above) == Kind::Container {
+                path = path.with(self.name(above));
             }
-            paths
-        });
-        paths[self.nodes[node].parent].with(self.frame(self.nodes[node].key.doc).map_or("", |frame| &frame.url))
+            paths.insert(above, path);
+        }
+        path.with(self.frame(self.nodes[node].key.doc).map_or("", |frame| &frame.url))
     }
 
     /// The words of the last heading before it.
     pub(super) fn section(&self, node: usize) -> u32 {
         let is_heading = |&node: &usize| self.kind(node) == Kind::Heading && self.is_shown(node);
-        let digest = |node| {
-            let name = self.name(node);
-            (node, marks::without_counters(name).unwrap_or_else(|| marks::digest(name)))
-        };
-        let headings = self.headings.get_or_init(|| (0..self.nodes.len()).filter(is_heading).map(digest).collect());
-        headings[..headings.partition_point(|&(heading, _)| heading < node)].last().map_or(0, |&(_, words)| words)
-    }
-
-    /// The highest number among a document's elements. Any that is drawn later has a higher one.
-    pub(super) fn newest(&self, doc: u32) -> u32 {
-        let index = || {
-            let mut newest: HashMap<u32, u32> = HashMap::default();
-            for run in self.nodes.chunk_by(|a, b| a.key.doc == b.key.doc) {
-                let id = newest.entry(run[0].key.doc).or_default();
-                *id = run.iter().map(|node| node.key.id).fold(*id, u32::max);
-            }
-            newest
-        };
-        self.newest.get_or_init(index).get(&doc).copied().unwrap_or(0)
+        let list = || (0..self.nodes.len()).filter(is_heading).map(|heading| (heading, OnceCell::new())).collect();
+        let headings = self.headings.get_or_init(list);
+        let digest = |name| marks::without_counters(name).unwrap_or_else(|| marks::digest(name));
+        let last = headings[..headings.partition_point(|&(heading, _)| heading < node)].last();
+        last.map_or(0, |(heading, words)| *words.get_or_init(|| digest(self.name(*heading))))
     }
 }
 
@@ -116,7 +107,7 @@ impl Meaning {
 impl Refs {
     /// Moves each ref whose element has gone to its heir. One that is seen to have none gets none later.
     pub(crate) fn follow(&mut self, page: &Page) {
-        if !page.is_whole() || std::mem::replace(&mut self.followed, page.serial) == page.serial {
+        if std::mem::replace(&mut self.followed, page.serial) == page.serial {
             return;
         }
         let mut candidates = Candidates::default();
@@ -135,7 +126,7 @@ impl Refs {
                 Some(key) => {
                     self.latest.remove(&meaning.key);
                     self.latest.entry(key).or_insert(number);
-                    (meaning.key, meaning.newest) = (key, page.newest(key.doc));
+                    (meaning.key, meaning.newest) = (key, page.index().newest(key.doc));
                 }
                 None => meaning.was_missed = true,
             }

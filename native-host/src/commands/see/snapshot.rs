@@ -17,7 +17,7 @@ pub struct Snapshotted {
     /// Each ref that the text shows.
     #[schemars(with = "HashMap<String, tabwire_core::ListedRef>")]
     refs: Map<String, Value>,
-    /// How many lines, or unread blocks of them, were folded to keep within the budget or depth.
+    /// How many lines were folded to keep within the budget or depth.
     folded: u64,
     /// What the page may hold beyond this. Absent where the read is whole.
     #[serde(default, skip_serializing_if = "Option::is_none")]

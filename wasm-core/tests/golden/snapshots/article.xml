@@ -7,7 +7,7 @@
     <ul><li>Spring tides</li><li>Neap tides</li></ul>
     <pre>high  06:12
 low   12:31</pre>
-    <div flags="OFFSCREEN">
+    <div screen="off">
       <h2>History</h2>
       <p>Sailors kept tables of the tides long before anybody could say what caused them, harbour by harbour.</p>
       <p>Later, machines of wheels and wires added up the waves, and drew a year of tides in a few hours.</p>

@@ -1,0 +1,160 @@
+// Notes what changes in a document and its shadow roots between two readings. It looks at nothing until it is asked.
+
+import { rootsWithin, unshadowed } from './flat-tree.js';
+
+/** With more changes than this, a whole walk costs no more than following them. */
+const CHANGE_LIMIT = 20_000;
+const OPTIONS = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
+/** Each restyles its target with no mutation. The last comes from `shim-styles.js`. */
+const EVENTS = ['beforetoggle', 'slotchange', 'tabwire-shadow'];
+
+/** @typedef {Document | ShadowRoot} Root */
+
+export class Changes {
+  /**
+   * With the values that they had.
+   * @type {Map<Element, Map<string, string | null>>}
+   */
+  attributes = new Map();
+  /**
+   * Texts that were edited, and nodes whose children came or went.
+   * @type {Set<Node>}
+   */
+  contents = new Set();
+  /**
+   * Elements that came, or that an event told of.
+   * @type {Set<Element>}
+   */
+  renewed = new Set();
+  /**
+   * Nodes beside which an element came or went.
+   * @type {Set<Node>}
+   */
+  seams = new Set();
+
+  get size() {
+    return this.attributes.size + this.contents.size + this.renewed.size + this.seams.size;
+  }
+
+  /** What comes back is read anew. */
+  dropGone() {
+    for (const nodes of [this.attributes, this.contents, this.renewed, this.seams])
+      for (const node of nodes.keys()) if (!unshadowed(node).isConnected) nodes.delete(/** @type {Element} */ (node));
+  }
+
+  /** @param {MutationRecord} record */
+  take(record) {
+    const { type, target } = record;
+    if (type === 'attributes') {
+      const element = /** @type {Element} */ (target);
+      const [values, name] = [this.attributes.get(element) ?? new Map(), record.attributeName];
+      this.attributes.set(element, values);
+      if (!values.has(name)) values.set(name, record.oldValue);
+      return;
+    }
+    this.contents.add(target);
+    if (type === 'characterData') return;
+    const added = [...record.addedNodes].filter((node) => node instanceof Element);
+    for (const element of added) this.renewed.add(element);
+    if (added.length === 0 && ![...record.removedNodes].some((node) => node instanceof Element)) return;
+    // The document stands in for a missing neighbour, so that the seam still counts.
+    for (const node of [record.previousSibling, record.nextSibling]) this.seams.add(node ?? document);
+  }
+}
+
+export class Observer {
+  #changes = new Changes();
+  #observer = new MutationObserver((records) => this.#take(records));
+  #stop = new AbortController();
+  /** @type {Set<Root>} */
+  roots = new Set();
+  /**
+   * Once all roots are known, hidden ones too: the elements that have come since, and the roots in order.
+   * @type {{unsearched: Set<Element>, ordered?: Root[]} | undefined}
+   */
+  #search;
+
+  /** Whether it has stopped, and so may have missed anything. */
+  get isLost() {
+    return this.#stop.signal.aborted;
+  }
+
+  /** @param {Root} root */
+  observe(root) {
+    if (this.roots.has(root) || this.isLost) return;
+    this.roots.add(root);
+    this.#observer.observe(root, OPTIONS);
+    const options = { capture: true, signal: this.#stop.signal };
+    for (const type of EVENTS) root.addEventListener(type, this, options);
+    if (root !== document) root.addEventListener('load', this, options);
+  }
+
+  /** @param {Event} event */
+  handleEvent({ type, target }) {
+    if (!(target instanceof Element)) return;
+    if (type === 'load') this.#changes.contents.add(target);
+    else this.#changes.renewed.add(target);
+    if (type === 'tabwire-shadow') this.#search?.unsearched.add(target);
+  }
+
+  /** @param {MutationRecord[]} records */
+  #take(records) {
+    if (records.length > CHANGE_LIMIT * 5) return this.stop();
+    for (const record of records) {
+      this.#changes.take(record);
+      if (!this.#search || record.type !== 'childList') continue;
+      this.#search.ordered = undefined;
+      for (const node of record.addedNodes) if (node instanceof Element) this.#search.unsearched.add(node);
+    }
+    if ((this.#search?.unsearched.size ?? 0) > CHANGE_LIMIT) this.#search = undefined;
+    if (this.#changes.size < CHANGE_LIMIT * 2) return;
+    this.#changes.dropGone();
+    if (this.#changes.size > CHANGE_LIMIT) this.stop();
+  }
+
+  takeChanges() {
+    this.#take(this.#observer.takeRecords());
+    const changes = this.#changes;
+    this.#changes = new Changes();
+    changes.dropGone();
+    if (changes.seams.size > 0) for (const root of this.roots) if (!root.isConnected) this.roots.delete(root);
+    return changes;
+  }
+
+  /** What `rootsWithin(document)` finds, with a search of only what is new. */
+  allRoots() {
+    this.#take(this.#observer.takeRecords());
+    if (this.isLost) return undefined;
+    const unsearched = this.#search?.unsearched ?? [document.documentElement];
+    const search = { unsearched: new Set(), ordered: [...unsearched].length > 0 ? undefined : this.#search?.ordered };
+    this.#search = search;
+    for (const element of unsearched) {
+      const roots = element && unshadowed(element).isConnected ? rootsWithin(element) : [];
+      for (const root of roots) if (root instanceof ShadowRoot) this.observe(root);
+    }
+    search.ordered ??= inOrder(this.roots);
+    return search.ordered;
+  }
+
+  stop() {
+    this.#stop.abort();
+    this.#observer.disconnect();
+    this.#changes = new Changes();
+    this.#search = undefined;
+  }
+}
+
+/**
+ * Level by level, and within a root as their hosts stand.
+ * @param {Set<Root>} roots
+ */
+function inOrder(roots) {
+  const shadows = [...roots].filter((root) => root instanceof ShadowRoot);
+  const byOuter = Map.groupBy(shadows, ({ host }) => host.getRootNode());
+  /** @type {Root[]} */
+  const ordered = [document];
+  /** @type {(a: ShadowRoot, b: ShadowRoot) => number} */
+  const byHost = (a, b) => (a.host.compareDocumentPosition(b.host) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1);
+  for (const outer of ordered) for (const root of byOuter.get(outer)?.sort(byHost) ?? []) ordered.push(root);
+  return ordered;
+}

@@ -1,6 +1,8 @@
 // Under default settings nothing is sent twice, and nothing of the user's is lost.
 
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
 import test from 'node:test';
 import { sharedBrowser } from './support/browser.js';
 import { Controls } from './support/controls.js';
@@ -115,6 +117,25 @@ test('a caller does not act on a page that another caller has put there', async 
   }
   await first.ok('run', '-e', `await page.goto('${page('Own')}')`);
   await first.ok('click', 'text=Delete');
+});
+
+test('two programs of one conversation are two callers, and a wrapper is none', async (t) => {
+  const cli = browser.sessionFor(t).with({ env: { CODEX_THREAD_ID: 'shared' } });
+  const [first, second] = [0, 1].map(() => {
+    const shell = spawn('sh', [], { env: cli.env });
+    t.after(() => shell.stdin.end());
+    const lines = createInterface({ input: shell.stdout })[Symbol.asyncIterator]();
+    return async (words, wrapper = '') => {
+      shell.stdin.write(`${wrapper} '${cli.program}' --json ${words} </dev/null\n`);
+      return JSON.parse((await lines.next()).value).code;
+    };
+  });
+  const page = () => site.page('<button>Delete</button>');
+  await first(`open ${page()}`);
+  await second(`open ${page()}`);
+  assert.equal(await first('click button'), 'stale_ref');
+  await first(`open ${page()}`, 'timeout 60');
+  assert.equal(await first('click button'), undefined);
 });
 
 test('`wait --fn` says that its script may have run', async (t) => {

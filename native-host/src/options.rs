@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 
 const MAX_TIMEOUT_MS: u64 = 24 * 60 * 60 * 1000;
 const MAX_SESSION_NAME: usize = 64;
+const MAX_ANCESTORS: usize = 6;
 
 /// Variables in which agents offer the id of their conversation.
 const AGENT_IDS: [(&str, &str); 2] = [("CLAUDE_CODE_SESSION_ID", "claude"), ("CODEX_THREAD_ID", "codex")];
@@ -56,18 +57,6 @@ fn agent_name() -> Option<String> {
     })
 }
 
-/// The same for all that one shell starts, in pipelines and subshells too.
-#[cfg(unix)]
-fn terminal_name() -> String {
-    // SAFETY: it only asks for this process's session.
-    format!("terminal-{}", unsafe { libc::getsid(0) })
-}
-
-#[cfg(not(unix))]
-fn terminal_name() -> String {
-    variable("WT_SESSION").unwrap_or_else(|| "terminal".to_owned())
-}
-
 /// A name that no other session or caller has.
 pub fn unique_name(prefix: &str) -> String {
     format!("{prefix}-{:08x}", RandomState::new().hash_one(()) as u32)
@@ -83,12 +72,16 @@ impl Options {
         self.named_session().or_else(agent_name).unwrap_or_else(|| "default".to_owned())
     }
 
-    /// Who runs the command, the most particular first.
+    /// Who runs the command, the most particular first: two programs that share a shell or a conversation differ in
+    /// their nearest ancestors, and a passing wrapper such as `timeout` counts as the shell that started it.
     pub fn callers(&self) -> Vec<String> {
         static THIS_PROCESS: LazyLock<String> = LazyLock::new(|| unique_name("process"));
+        static ANCESTORS: LazyLock<Vec<u32>> =
+            LazyLock::new(|| crate::transport::ancestor_pids().take(MAX_ANCESTORS).collect());
         let is_nested = !self.lends_stdin;
-        let agent = agent_name().unwrap_or_else(terminal_name);
-        is_nested.then(|| THIS_PROCESS.clone()).into_iter().chain([agent]).collect()
+        let agent = agent_name().unwrap_or_default();
+        let ancestors = ANCESTORS.iter().map(|pid| format!("{agent}/{pid}"));
+        is_nested.then(|| THIS_PROCESS.clone()).into_iter().chain(ancestors).chain([agent.clone()]).collect()
     }
 
     pub fn profile_name(&self) -> Option<String> {

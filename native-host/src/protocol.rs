@@ -24,7 +24,7 @@ pub struct Request<'a, P> {
 #[serde(rename_all = "camelCase")]
 pub struct Scope {
     pub session: String,
-    /// Tells apart those who share a session: the script, batch or server that asks, if any, then its agent.
+    /// Tells apart those who share a session: the script, batch or server that asks, if any, its ancestors, its agent.
     pub callers: Vec<String>,
     pub command: &'static str,
     pub during_dialog: bool,

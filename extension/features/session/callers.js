@@ -11,7 +11,8 @@ import { callEnded, tabEntered } from '../../gate/index.js';
  */
 
 const CURRENT = 'current';
-const MAX_CALLERS = 100;
+/** Most are shells that ran one command. */
+const MAX_CALLERS = 500;
 /** They say where they go, whatever is there now. */
 const ABSOLUTE = new Set(['open', 'tabNew']);
 

@@ -84,6 +84,29 @@ pub fn browser_pid() -> u32 {
     std::os::unix::process::parent_id()
 }
 
+/// This process's parent, its parent and so on, as far as the system tells.
+pub fn ancestor_pids() -> impl Iterator<Item = u32> {
+    std::iter::successors(Some(std::os::unix::process::parent_id()), |&pid| parent_of(pid)).take_while(|&pid| pid > 1)
+}
+
+#[cfg(not(target_os = "macos"))]
+fn parent_of(pid: u32) -> Option<u32> {
+    // The name before these fields may hold spaces and brackets.
+    let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+    stat.rsplit_once(')')?.1.split_whitespace().nth(1)?.parse().ok()
+}
+
+#[cfg(target_os = "macos")]
+fn parent_of(pid: u32) -> Option<u32> {
+    let size = size_of::<libc::proc_bsdinfo>() as i32;
+    // SAFETY: the struct is plain numbers, and the call writes at most `size` bytes of it.
+    unsafe {
+        let mut info: libc::proc_bsdinfo = std::mem::zeroed();
+        let written = libc::proc_pidinfo(pid as i32, libc::PROC_PIDTBSDINFO, 0, (&raw mut info).cast(), size);
+        (written == size).then_some(info.pbi_ppid)
+    }
+}
+
 pub fn is_running(pid: u32) -> bool {
     // SAFETY: signal 0 only asks whether the process exists.
     i32::try_from(pid).is_ok_and(|pid| pid > 0 && unsafe { libc::kill(pid, 0) } == 0)

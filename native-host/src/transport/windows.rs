@@ -183,6 +183,14 @@ pub fn browser_pid() -> u32 {
     find(parent).filter(is_shell).map_or(parent, |shell| shell.th32ParentProcessID)
 }
 
+/// This process's parent, its parent and so on. A reused id can close that into a circle.
+pub fn ancestor_pids() -> impl Iterator<Item = u32> {
+    let processes = processes();
+    let parent_of =
+        move |&pid: &u32| Some(processes.iter().find(|each| each.th32ProcessID == pid)?.th32ParentProcessID);
+    std::iter::successors(Some(process::id()), parent_of).skip(1).take_while(|&pid| pid != 0)
+}
+
 fn processes() -> Vec<PROCESSENTRY32W> {
     let mut entries = Vec::new();
     let mut entry = PROCESSENTRY32W { dwSize: size_of::<PROCESSENTRY32W>() as u32, ..Default::default() };

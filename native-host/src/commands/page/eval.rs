@@ -64,6 +64,9 @@ impl Command for Eval {
             }
         };
         let js = if self.base64 { from_base64(&js)? } else { js };
+        if js.trim().is_empty() {
+            return Err(Error::usage("The JavaScript is empty."));
+        }
         cx.call(&Evaluate { js, target: self.target, all: self.all }).await
     }
 }

@@ -117,9 +117,9 @@ impl Command for Batch {
 
 impl Batch {
     fn steps(&self, cx: &Context) -> Result<Vec<Words>> {
+        let missing = || Error::usage("The batch has no steps.").hint("Give them as arguments or on stdin.");
         let steps = if self.commands.is_empty() {
-            let missing = Error::usage("The batch has no steps.").hint("Give them as arguments or on stdin.");
-            steps::read(&super::piped_text(cx, missing)?)?
+            steps::read(&super::piped_text(cx, missing())?)?
         } else {
             let split = |(line, number): (&String, usize)| steps::split(line, &format!("Step {number}"));
             self.commands
@@ -129,6 +129,9 @@ impl Batch {
                 .map(split)
                 .collect::<Result<_>>()?
         };
+        if steps.is_empty() {
+            return Err(missing());
+        }
         if steps.len() > MAX_STEPS {
             return Err(Error::new(Code::TooLarge, format!("A batch has at most {MAX_STEPS} steps.")));
         }

@@ -55,6 +55,11 @@ impl Command for Run {
             (None, Some(script)) => script,
             (None, None) => super::piped_text(cx, missing)?,
         };
+        if source.trim().is_empty() {
+            return Err(
+                Error::usage("The script is empty.").hint("If a command wrote it, see whether that one failed.")
+            );
+        }
         script::run(source, args, cx).await
     }
 }

@@ -32,6 +32,14 @@ test('any secret is masked however a page encodes it', () => {
   assert.equal(valueMasker(['4242 4242 4242 4242'])('n4242424242424242'), `n${MASK}`);
 });
 
+test('a secret is masked in another case, trimmed, regrouped or in hex', () => {
+  const mask = valueMasker([' Hunter-2x ', '4242424242424242', '493817', 'Secret']);
+  const hex = Buffer.from('Hunter-2x').toString('hex');
+  for (const text of ['HUNTER-2X', 'hunter-2x', hex, '4242 4242 4242 4242', '4242-4242-4242-4242', '493 817'])
+    assert.equal(mask(`(${text})`), `(${MASK})`, text);
+  assert.equal(mask('a secret of 49.3817'), 'a secret of 49.3817');
+});
+
 test('a field is masked by its name in a query, JSON and a multipart form', () => {
   const part = (name, value) => `--x\r\nContent-Disposition: form-data; name="${name}"\r\n\r\n${value}\r\n`;
   for (const name of [

@@ -25,6 +25,7 @@ const MAX_CUT_LENGTH = 40;
 function spellings(value) {
   const json = JSON.stringify(value).slice(1, -1);
   const base64 = toBase64(value);
+  const hex = Array.from(new TextEncoder().encode(value), (byte) => byte.toString(16).padStart(2, '0')).join('');
   const html = value.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('"', '&quot;');
   return [
     value,
@@ -35,9 +36,27 @@ function spellings(value) {
     encodeURI(value),
     encodeURIComponent(value),
     new URLSearchParams({ '': value }).toString().slice(1),
-    ...(value.length >= DISTINCT_LENGTH ? [base64, encodeURIComponent(base64)] : []),
-    ...(/^[\d -]{13,}$/.test(value) ? [value.replace(/\D/g, '')] : []),
+    ...(value.length >= DISTINCT_LENGTH ? [base64, encodeURIComponent(base64), hex, hex.toUpperCase()] : []),
   ];
+}
+
+/**
+ * What a page commonly makes of a value before it writes it. A plain word in another case would mask the page's own.
+ * @param {string} value
+ */
+function forms(value) {
+  const trimmed = value.trim();
+  if (trimmed.length < DISTINCT_LENGTH) return [value];
+  return [value, trimmed, ...(/\P{L}/u.test(trimmed) ? [trimmed.toUpperCase(), trimmed.toLowerCase()] : [])];
+}
+
+/**
+ * A pattern for a card's number or a code, however its digits are grouped.
+ * @param {string} value
+ */
+function regrouped(value) {
+  const digits = /^[\d -]+$/.test(value) ? value.replace(/\D/g, '') : '';
+  return digits.length < DISTINCT_LENGTH ? [] : `(?<!/)${[...digits].join('(?:[\\s+-]|%20)?')}`;
 }
 
 /**
@@ -84,11 +103,14 @@ function startsOf(value) {
  */
 export function valueMasker(values) {
   if (values.length === 0) return (text) => text;
-  const whole = [...new Set(values.flatMap((value) => spellings(value.toWellFormed())))]
+  const whole = [...new Set(values.flatMap((value) => forms(value.toWellFormed()).flatMap(spellings)))]
     .sort((first, second) => second.length - first.length)
     .map(patternFor);
   const encoded = values.filter(({ length }) => length >= DISTINCT_LENGTH).flatMap(withinBase64);
-  const anyValue = new RegExp([...whole, ...values.flatMap(startsOf), ...encoded].join('|'), 'g');
+  const anyValue = new RegExp(
+    [...whole, ...values.flatMap(regrouped), ...values.flatMap(startsOf), ...encoded].join('|'),
+    'g',
+  );
   return (text) => text.replace(anyValue, MASK);
 }
 

@@ -139,6 +139,8 @@ async function checkLeftovers() {
   const heard = browser.site.requests.filter(({ url }) => url === '/received').map(({ body }) => String(body));
   if (new Set(heard).size < heard.length) problems.push(`${heard.length - new Set(heard).size} inputs arrived twice`);
   await new Controls(browser).resume(paused);
+  // An open group has a chip too.
+  if (!(await showsSavedGroups(browser))) problems.push('the check for chips sees none where there are some');
   await browser.cli.ok('close', '--all');
   const groups = await browser.user.inWorker('chrome.tabGroups.query({})');
   if (groups.length > 0) problems.push(`${groups.length} groups are left`);

@@ -3,8 +3,8 @@
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** Where the bar's first chips are, in the window that `Browser` opens. */
-const CHIPS = { size: '60x10', at: '40,95' };
+/** Where the bar's first chip is, in the window that `Browser` opens. */
+const CHIPS = { size: '40x10', at: '25,95' };
 const DRAWING_MS = 1500;
 
 /** Whether the bar of a profile that has no bookmarks shows a chip. Without any, its left end has only a grey hint. */

@@ -37,7 +37,7 @@ test("form sets Material UI's, Radix's and react-select's widgets, and a failed 
 
 test("Ant Design's lists, numbers, dates and rating", async (t) => {
   const cli = await openLibrary(t, 'act-ant');
-  assert.match((await cli.fails('value_mismatch', 'fill', '#Amount', 50)).error, /holds "10".*back: "3"/);
+  assert.match((await cli.fails('value_mismatch', 'fill', '#Amount', 50)).error, /takes at most 10/);
   await cli.fails('value_mismatch', 'fill', '#Day', '2051-12-24');
   await cli.ok('check', '#Stars [role=radio] >> nth=1');
   const fields = { Searched: 'Item 4321', Plain: 'Item 60', Several: ['Item 30'], Tree: 'Oslo', Path: 'Asia / Laos' };

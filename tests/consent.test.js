@@ -182,7 +182,7 @@ test("--allowed-domains sticks, cannot widen, and stops the page's requests and 
 
   await cli.fails('out_of_scope', 'open', site.url('/', 'out.localhost'));
   await cli.fails('out_of_scope', 'open', redirectTo(site.url('/', 'out.localhost')).replace('//', '//a.cdn.'));
-  assert.equal((await cli.data('back')).url, url);
+  assert.equal(await cli.ok('get', 'url'), url);
   await cli.fails('out_of_scope', 'get', 'title', '--allowed-domains', 'in.localhost,out.localhost');
   assert.deepEqual(hosts.filter(wasAsked), ['in.localhost', 'a.cdn.localhost']);
   await cli.fails('out_of_scope', 'open', url, '--allowed-domains', 'a.cdn.localhost');

@@ -111,22 +111,6 @@ test('a redirect does not slip through as the debugger arrives', async (t) => {
   assert.deepEqual(requestsAt('slow.test'), []);
 });
 
-test("a blocked site's service worker fetches no page for a session", async (t) => {
-  const code = 'onfetch = (event) => event.respondWith(fetch(event.request))';
-  site.route('/relay.js', (_, response) => response.writeHead(200, { 'content-type': 'text/javascript' }).end(code));
-  const install = `navigator.serviceWorker.register('/relay.js'); navigator.serviceWorker.ready.then(() => (document.title = 'Ready'))`;
-  const id = await browser.user.openTab(site.page(`<script>${install}</script>`, { host: 'app.localhost' }));
-  t.after(() => inWorker(`chrome.tabs.remove(${id})`));
-  await eventually(() => chromeTab('Ready'));
-  await block('app.localhost');
-  const cli = await browser.open(t, `<a href="${site.url('/pay', 'app.localhost')}">Pay</a>`, {
-    host: 'from.localhost',
-  });
-  await cli.run('click', 'a');
-  await eventually(async () => String(await titles(cli)) === '(not allowed)');
-  assert.ok(!site.requests.some(({ url }) => url === '/pay'));
-});
-
 test('a sign-in popup waits for the user, then keeps its form and its opener', async (t) => {
   const action = site.page(`<script>opener.postMessage('signed in', '*')</script>`, { host: 'sso.test', path: '/sso' });
   const form = `<form method=post target=popup action="${action}"><input name=state value=7></form>`;

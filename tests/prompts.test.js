@@ -149,10 +149,19 @@ test('a user who types loses no key to the agent', async (t) => {
   for (const [into, name] of [
     ['tab', 'beforeunload'],
     ['tab', 'a visible tab'],
+    ['tab', 'a popup window with an opener'],
     ['app', 'dialogs in a visible tab'],
   ]) {
     const typing = { into, keys: 20, keysPerSecond: 40 };
     const { steps, typed, ...harm } = await typeThrough(browser, browser.sessionFor(t), SCENES[name], typing);
     assert.deepEqual(harm, { answered: 0, lost: 0, leaked: 0, strayed: 0, focusKept: true }, name);
   }
+  const typing = { into: 'app', keys: 20, keysPerSecond: 40 };
+  const { leaked, focusKept } = await typeThrough(
+    browser,
+    browser.sessionFor(t),
+    SCENES['a popup tab with an opener'],
+    typing,
+  );
+  assert.deepEqual({ leaked, focusKept }, { leaked: 0, focusKept: true });
 });

@@ -6,7 +6,7 @@ import { isBlank } from '../policy/sites.js';
 import { attach, postponeAttaching } from './attach.js';
 import { windowFor } from './group.js';
 import { adoptTab, isFull } from './ownership.js';
-import { sendBack } from './user-place.js';
+import { putBehind, sendBack } from './user-place.js';
 
 /** @import { Tab } from './tab.js' */
 
@@ -71,17 +71,22 @@ export function whenLoaded({ chromeId }, goal = '') {
  */
 export async function adoptPopup(opener, chromeId, goal, since) {
   const { session } = opener;
-  const opened = await chrome.tabs.get(chromeId);
-  await sendBack(opened, since, (each) => arriving.has(each));
+  const isIntruder = (/** @type {number} */ each) => arriving.has(each);
+  const [opened, { windowId: openersWindow }, windowId] = await Promise.all([
+    chrome.tabs.get(chromeId),
+    chrome.tabs.get(opener.chromeId).catch(() => ({ windowId: undefined })),
+    windowFor(session),
+  ]);
+  // A window of its own is about to close, and then the system gives the focus back, to another app too.
+  if (opened.windowId === openersWindow || opened.index > 0) await sendBack(opened, since, isIntruder);
   if (opener.released || isFull(session)) return void (await chrome.tabs.remove(chromeId));
   // Input to the front tab of any window takes the user's focus, so a popup cannot keep a window of its own.
-  const windowId = await windowFor(session);
   if (windowId !== undefined && windowId !== opened.windowId) {
     const { state } = await chrome.windows.get(windowId);
     await chrome.tabs.move(chromeId, { windowId, index: -1 }).catch(ignore);
     // A tab that has changed windows is not drawn, and takes no input, until it has been in front once.
     await chrome.tabs.update(chromeId, { active: true });
-    await sendBack(await chrome.tabs.get(chromeId), since, (each) => arriving.has(each));
+    await putBehind(await chrome.tabs.get(chromeId), since, isIntruder);
     if (state === 'minimized') await chrome.windows.update(windowId, { state });
   }
   // To attach while a popup moves from its opener's process to its own can crash the opener.

@@ -24,6 +24,7 @@ const ENDED_NOTE =
  * @property {number} [usersUntil] When the user last lent or resumed it. What it logged before is theirs.
  * @property {string} [documentId] Of the last page that the debugger saw in it.
  * @property {string[]} [hooks] Whether it has routes or extra headers.
+ * @property {string[]} [secretHeaders] The names of its extra headers that are for approved sites only.
  * @property {{id: string, isPost: boolean}} [lastLoad] The latest request for a page, by its loader's id.
  * @property {Record<string, unknown>} [kept] What features keep with it.
  */

@@ -23,18 +23,28 @@ export function isInFront(chromeId) {
 }
 
 /**
- * Undoes what `intruder` did by coming to the front.
+ * Brings back the tab whose place in front `intruder` took.
  * @param {chrome.tabs.Tab} intruder
  * @param {number} noticedAt As `Date.now()`.
- * @param {(tabId: number) => boolean} isIntruder For others that came with it.
+ * @param {(tabId: number) => boolean} [isIntruder] For others that came with it.
  */
-export async function sendBack({ id, windowId, active }, noticedAt, isIntruder = () => false) {
+export async function putBehind({ id, windowId, active }, noticedAt, isIntruder = () => false) {
   const since = noticedAt - NOTICE_DELAY_MS;
   const isUsers = (/** @type {{tabId: number, at: number}} */ { tabId, at }) =>
     !isIntruder(tabId) && (tabId !== id || at < since);
   const usersTab = frontTabs.get(windowId)?.find(isUsers)?.tabId;
   if (active && usersTab !== undefined && usersTab !== id)
     await chrome.tabs.update(usersTab, { active: true }).catch(ignore);
+}
+
+/**
+ * Also gives the focus back, as far as Chrome can.
+ * @param {Parameters<typeof putBehind>} intrusion
+ */
+export async function sendBack(...intrusion) {
+  await putBehind(...intrusion);
+  const [{ windowId }, noticedAt] = intrusion;
+  const since = noticedAt - NOTICE_DELAY_MS;
   const usersWindow = focused.find(({ at }) => at < since)?.windowId;
   if (usersWindow === undefined || usersWindow === windowId) return;
   if (usersWindow !== chrome.windows.WINDOW_ID_NONE)

@@ -27,7 +27,6 @@ import { forgetLeftTabs } from './reading/visits.js';
 import { forgetEndedSteps } from './reuse/steps.js';
 import { tellCallersApart } from './session/callers.js';
 import { forgetEndedScriptStates } from './session/script-state.js';
-import { followDownloads } from './waiting/download.js';
 import { followNetworkActivity } from './waiting/network-idle.js';
 
 export function startFeatures() {
@@ -44,7 +43,6 @@ export function startFeatures() {
   followActionTraffic();
   noteSheetRequests();
   tellOfDownloads();
-  followDownloads();
   forgetEndedSteps();
   forgetEndedScriptStates();
   undoStandInsOnDetach();

@@ -36,11 +36,11 @@ export { focusedPlace, openFrameIn, pageGeometry, pageHit, placeAt } from './inp
 export { launchedProfile } from './launched.js';
 export { askPageToLeave } from './leaving.js';
 export { giveTab } from './loose-tabs.js';
-export { expectPopups } from './network-rules.js';
+export { expectPopups, guardHeaders } from './network-rules.js';
 export { nodeOfId, ownerOf } from './nodes.js';
 export { callInPage, pageModule } from './page-module.js';
 export { picturing, secretElements, takePicture } from './pictures.js';
-export { introduce } from './popups.js';
+export { introduce, popupLoadEnded } from './popups.js';
 export { ANSWER_WAIT_MS, admitUrl } from './questions.js';
 export { holdsSecret, rememberSecrets } from './replies.js';
 export { interceptOpen as intercept } from './requests.js';

@@ -6,9 +6,9 @@ import { callsOn } from './calls.js';
 import { dialogFailure } from './dialogs.js';
 import { isFrameOpen } from './frames.js';
 import { handleOf, rawOf } from './handles.js';
-import { askShims, shimReported } from './shims.js';
+import { askShims, callShim, shimReported } from './shims.js';
 
-/** @import { Context, Dialog, Tab } from '../browser/tab.js' */
+/** @import { Context, Dialog, Frame, Tab } from '../browser/tab.js' */
 /** @import { TabHandle } from './handles.js' */
 
 const CONSENT_MS = 5000;
@@ -20,6 +20,8 @@ const CONSENT_MS = 5000;
 const repeats = new WeakMap();
 /** @type {WeakMap<Tab, number>} */
 const consentUntil = new WeakMap();
+/** @type {WeakSet<Context>} The pages in which another site's frame has had input. */
+const touched = new WeakSet();
 
 /**
  * @param {Tab} tab
@@ -57,6 +59,19 @@ export async function askPageToLeave(handle, leave, step = 0) {
 }
 
 /**
+ * Runs `leave` for a navigation that the page's shim holds, unless a frame that the shim cannot ask objects.
+ * @param {Frame} frame
+ * @param {Context} context
+ * @param {() => Promise<unknown>} leave
+ */
+export async function askFramesToLeave({ tab }, context, leave) {
+  const mayObject = touched.has(context) && handleOf(tab).cdpClients === 0;
+  if (!mayObject || !(await askShims(tab, 'objects'))) return leave();
+  await callShim(tab, context, 'awaitAnswer');
+  if (!tab.dialog) openDialog(tab, leave, true);
+}
+
+/**
  * @param {Tab} tab
  * @param {Context | undefined} context
  * @param {string} expression
@@ -67,7 +82,7 @@ function runIn(tab, context, expression) {
 }
 
 /**
- * The shims miss some objections, such as that of another site's frame. Chrome's dialog then stays for as short a time
+ * The shims miss some objections, such as that of a frame which had its input before the loan. Chrome's dialog then stays for as short a time
  * as can be.
  * @param {Tab} tab
  * @param {Dialog} dialog
@@ -84,6 +99,11 @@ function replaceChromesDialog(tab, { sessionId, isShown }) {
 
 export function holdLeaving() {
   shimReported.on((tab, { kind }, context) => {
+    const top = kind === 'touched' && tab.mainFrame?.pageWorld;
+    if (top && !touched.has(top)) {
+      touched.add(top);
+      callShim(tab, top, 'noteTouchedFrame').catch(ignore);
+    }
     if (kind !== 'leave') return;
     const resume = () => runIn(tab, context, `window[Symbol.for('tabwire')].resume()`);
     // A CDP client expects Chrome's own dialog.

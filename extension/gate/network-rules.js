@@ -6,16 +6,19 @@ import { documentArrived, tabDetached, tabJoined, tabLeaving } from '../browser/
 import { ownedTab, tabsOf } from '../browser/ownership.js';
 import { arriving } from '../browser/popups.js';
 import { allSessions, restored } from '../browser/sessions.js';
+import { isCredentialHeader } from '../policy/credentials.js';
 import { covers, hostOf } from '../policy/hosts.js';
-import { domainRules, siteRules, typedAddressRule, workerRules } from '../policy/network-rules.js';
+import { domainRules, headerRules, siteRules, typedAddressRule, workerRules } from '../policy/network-rules.js';
 import { addressOf, isFrameOpen } from './frames.js';
 import { accessChanged, isUrlOpen, usersChoices } from './grants.js';
+import { rawOf } from './handles.js';
 import { isPaused, pauseChanged } from './pause.js';
 
 /** @import { Session } from '../browser/sessions.js' */
 /** @import { Frame, Tab } from '../browser/tab.js' */
 /** @import { Condition, NetworkRule } from '../policy/network-rules.js' */
 /** @import { Call } from './calls.js' */
+/** @import { TabHandle } from './handles.js' */
 
 /** A page can open a popup for five seconds after its last input. */
 const ACTIVATION_MS = 6000;
@@ -113,6 +116,9 @@ function rulesFor(session) {
   return [
     ...siteRules(usersChoices(), session, [...unattachedTabs(session, initiators), ...popups]),
     ...(initiators ? workerRules(usersChoices(), initiators) : []),
+    ...tabs.flatMap(({ chromeId, record }) =>
+      headerRules(usersChoices(), session, chromeId, record.secretHeaders ?? []),
+    ),
     ...narrowing,
   ];
 }
@@ -233,6 +239,17 @@ export async function withRule(rule, work) {
     lingering.delete(rules);
     updateRules();
   }
+}
+
+/**
+ * Resolves once those of a tab's extra headers that sign in go to approved sites only.
+ * @param {TabHandle} handle
+ * @param {string[]} names
+ */
+export async function guardHeaders(handle, names) {
+  rawOf(handle).record.secretHeaders = names.filter(isCredentialHeader);
+  isOutdated = true;
+  await rulesInPlace();
 }
 
 /**

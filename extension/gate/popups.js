@@ -1,5 +1,6 @@
 // Tabs that a session's page opens join the session, which is told only what it may know of them.
 
+import { Emitter } from '../base/emitter.js';
 import { ignore } from '../base/failure.js';
 import { clip } from '../base/text.js';
 import { MAX_TABS_PER_SESSION, ownedTab } from '../browser/ownership.js';
@@ -7,6 +8,7 @@ import { tell } from '../browser/page-events.js';
 import { adoptPopup, arriving, whenLoaded } from '../browser/popups.js';
 import { restored } from '../browser/sessions.js';
 import { hostOf } from '../policy/hosts.js';
+import { isBlank } from '../policy/sites.js';
 import { isFrameOpen } from './frames.js';
 import { isUrlOpen } from './grants.js';
 import { handleOf, rawOf } from './handles.js';
@@ -17,10 +19,50 @@ import { isPaused } from './pause.js';
 /** @import { Tab } from '../browser/tab.js' */
 /** @import { TabHandle } from './handles.js' */
 
+/** Chrome may tell of a tab's closing before it tells why. */
+const LAST_WORD_MS = 1000;
+
 /** @type {Map<number, Promise<Tab | undefined>>} */
 const adoptions = new Map();
 /** @type {WeakMap<Tab, string>} */
 export const openerUrls = new WeakMap();
+
+/** @typedef {Promise<PageEvent | undefined>} News */
+
+/** @type {WeakMap<Tab, {goal: string, told: (event: News, adopted?: Promise<unknown>) => void}>} */
+const expected = new WeakMap();
+/**
+ * Popups that have had no page yet, each with its opener.
+ * @type {Map<number, Tab>}
+ */
+const uncommitted = new Map();
+/**
+ * A popup's load has ended without a page, as a download does, where the debugger did not see it.
+ * @type {Emitter<[opener: TabHandle, url: string]>}
+ */
+export const popupLoadEnded = new Emitter();
+
+/**
+ * The tab is about to open a popup, of which the running action's account is to tell.
+ * @param {Tab} tab
+ * @param {string} goal Where it is going, should it open blank.
+ */
+export function awaitPopup(tab, goal) {
+  /** @type {PromiseWithResolvers<PageEvent | undefined>} */
+  const news = Promise.withResolvers();
+  const placing = Promise.withResolvers();
+  /** @type {(event?: News, adopted?: Promise<unknown>) => void} */
+  const told = (event, adopted) => {
+    news.resolve(event);
+    placing.resolve(adopted?.catch(ignore));
+  };
+  expected.get(tab)?.told(Promise.resolve(undefined));
+  expected.set(tab, { goal, told });
+  tell(tab, news.promise);
+  const isAwaited = () => expected.get(tab)?.told === told;
+  /** `placed` settles once it is among the session's tabs, behind the user's. */
+  return { isAwaited, placed: placing.promise, giveUp: () => isAwaited() && expected.delete(tab) && told() };
+}
 
 /** @param {number} chromeId */
 export function whenAdopted(chromeId) {
@@ -60,11 +102,23 @@ export async function introduce(handle, goal) {
 }
 
 export function adoptPopups() {
+  chrome.webNavigation.onCommitted.addListener(({ tabId, url }) => void (isBlank(url) || uncommitted.delete(tabId)));
+  chrome.webNavigation.onErrorOccurred.addListener(async ({ tabId, url, error }) => {
+    await restored;
+    const opener = uncommitted.get(tabId);
+    if (opener && error === 'net::ERR_ABORTED' && !ownedTab(tabId)?.mainFrame)
+      popupLoadEnded.emit(handleOf(opener), url);
+  });
+  chrome.tabs.onRemoved.addListener((tabId) => void setTimeout(() => uncommitted.delete(tabId), LAST_WORD_MS));
   // A tab's `openerTabId` names the tab that was in front, not the one that opened it.
-  chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId, tabId, url, timeStamp }) => {
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId, tabId, url: first, timeStamp }) => {
     await restored;
     const opener = ownedTab(sourceTabId) ?? arriving.get(sourceTabId);
     if (!opener || ownedTab(tabId) || isPaused(opener.session)) return countAsUsers(tabId);
+    const { goal, told = (/** @type {News} */ event) => tell(opener, event) } = expected.get(opener) ?? {};
+    expected.delete(opener);
+    const url = (isBlank(first) && goal) || first;
+    uncommitted.set(tabId, opener);
     arriving.set(tabId, opener);
     updateRules();
     const adopted = adoptPopup(opener, tabId, url, timeStamp);
@@ -79,7 +133,7 @@ export function adoptPopups() {
       text: `closed a tab that the page opened: the session has ${MAX_TABS_PER_SESSION} already`,
     };
     const event = adopted.then((tab) => (tab ? introduce(handleOf(tab), url) : full)).catch(() => undefined);
-    tell(opener, event);
+    told(event, adopted);
     await event;
     arriving.delete(tabId);
     adoptions.delete(tabId);

@@ -4,9 +4,10 @@
 import { attaching, guardingTarget, onCdp, tabDetached, tabLeaving } from '../browser/events.js';
 import { applyPatterns, intercept, PRIORITY } from '../browser/interception.js';
 import { targetIdOf } from '../browser/ownership.js';
+import { hostOf, redirectOf } from '../policy/hosts.js';
 import { admittedCalls } from './calls.js';
 import { isUrlOpen } from './grants.js';
-import { rawOf } from './handles.js';
+import { handleOf, rawOf } from './handles.js';
 import { dropHeldNavigation, holdNavigation } from './held-requests.js';
 import { isSenderShown } from './network-events.js';
 import { keepNetworkRules, leaveToDebugger, leaveToRules } from './network-rules.js';
@@ -50,6 +51,18 @@ async function decide(tab, { requestId, frameId, request, redirectedRequestId })
 }
 
 /**
+ * The service worker of the site that it leads to would fetch the next request unseen.
+ * @param {Tab} tab
+ * @param {Protocol.Fetch.RequestPausedEvent} event
+ */
+function decideOnRedirect(tab, event) {
+  const url = redirectOf(event)?.href;
+  // A CDP client may have a mock for it.
+  if (!url || !hostOf(url) || isUrlOpen(tab.session, url) || handleOf(tab).cdpClients > 0) return false;
+  return decide(tab, { ...event, request: { ...event.request, url }, redirectedRequestId: event.requestId });
+}
+
+/**
  * @param {Tab} tab
  * @param {string | undefined} sessionId
  */
@@ -60,8 +73,9 @@ async function holdRequests(tab, sessionId) {
   /** @type {Interceptor} */
   const guard = {
     priority: PRIORITY.gate,
-    patterns: [{ resourceType: 'Document' }],
+    patterns: [{ resourceType: 'Document' }, { resourceType: 'Document', requestStage: 'Response' }],
     handle(event, from) {
+      if (event.responseStatusCode || event.responseErrorReason) return !from && decideOnRedirect(tab, event);
       const decision = !from && !isUrlOpen(tab.session, event.request.url) && decide(tab, event);
       if (event.frameId === tab.mainFrameId) lastRequested.set(tab, event.request.url);
       return decision;

@@ -9,12 +9,12 @@ import { saveSessions } from '../browser/sessions.js';
 import { callsOn } from './calls.js';
 import { handleOf, rawOf } from './handles.js';
 import { isUsersOwn } from './requests.js';
+import { passServiceWorker } from './service-workers.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
-/** @import { Tab } from '../browser/tab.js' */
+/** @import { Frame, Tab } from '../browser/tab.js' */
 /** @import { TabHandle } from './handles.js' */
 
-const REQUEST_WAIT_MS = 10_000;
 const WOULD_RESEND = 'The page is the answer to a form, and a reload would send that form again.';
 
 /**
@@ -22,6 +22,11 @@ const WOULD_RESEND = 'The page is the answer to a form, and a reload would send 
  * @type {WeakMap<Tab, Map<string, string>>}
  */
 const reloads = new WeakMap();
+/**
+ * The latest document of each child frame that is known not to answer a form.
+ * @type {WeakMap<Tab, Map<string, string>>}
+ */
+const plainLoads = new WeakMap();
 
 /**
  * @param {Tab} tab
@@ -41,6 +46,18 @@ async function stopUnlessMeant(tab, { requestId, frameId }, sessionId) {
 }
 
 /**
+ * Whether the frame's document is, or for all we know may be, the answer to a form.
+ * @param {Frame} frame
+ */
+export async function mayAnswerForm({ tab, id, documentId }) {
+  if (id !== tab.mainFrameId) return plainLoads.get(tab)?.get(id) !== documentId;
+  const { lastLoad } = tab.record;
+  if (lastLoad?.id === documentId) return lastLoad.isPost;
+  const { entries, currentIndex } = await tab.send('Page.getNavigationHistory');
+  return /^(form_submit|reload)$/.test(entries[currentIndex]?.transitionType);
+}
+
+/**
  * Comes just before `Page.reload`.
  * @param {TabHandle} handle
  * @param {boolean} mayResubmit
@@ -48,21 +65,7 @@ async function stopUnlessMeant(tab, { requestId, frameId }, sessionId) {
 export async function prepareReload(handle, mayResubmit) {
   const tab = rawOf(handle);
   tab.mayResubmit = mayResubmit;
-  const { lastLoad } = tab.record;
-  if (mayResubmit || tab.session.allowedDomains || (lastLoad?.id === tab.mainFrame.documentId && !lastLoad.isPost))
-    return;
-  const { entries, currentIndex } = await tab.send('Page.getNavigationHistory');
-  if (!/^(form_submit|reload)$/.test(entries[currentIndex]?.transitionType)) return;
-  // A service worker would pass the request on unseen.
-  await tab.send('Network.setBypassServiceWorker', { bypass: true });
-  let isSeen = false;
-  const stop = tab.on('Fetch.requestPaused', ({ resourceType }) => (isSeen ||= resourceType === 'Document'));
-  tab
-    .until(undefined, () => isSeen, REQUEST_WAIT_MS)
-    .then(() => {
-      stop();
-      tab.send('Network.setBypassServiceWorker', { bypass: false }).catch(ignore);
-    });
+  if (!mayResubmit && (await mayAnswerForm(tab.mainFrame))) await passServiceWorker(tab.mainFrame);
 }
 
 /**
@@ -78,6 +81,7 @@ export function stopResubmissions() {
     if (reloads.has(tab)) return;
     const loaders = new Map();
     reloads.set(tab, loaders);
+    plainLoads.set(tab, new Map());
     intercept(tab, {
       priority: PRIORITY.gate,
       patterns: [{ resourceType: 'Document' }],
@@ -90,13 +94,21 @@ export function stopResubmissions() {
     else reloads.get(tab)?.delete(frameId);
   });
   onCdp('Network.requestWillBeSent', (tab, { type, frameId, loaderId, request }) => {
-    if (type !== 'Document' || frameId !== tab.mainFrameId) return;
+    if (type !== 'Document' || !frameId) return;
+    if (frameId !== tab.mainFrameId)
+      return plainLoads.get(tab)?.set(frameId, request.method === 'POST' ? '' : loaderId);
     tab.record.lastLoad = { id: loaderId, isPost: request.method === 'POST' };
     saveSessions();
   });
+  onCdp(
+    'Page.frameDetached',
+    (tab, { frameId, reason }) => reason === 'remove' && plainLoads.get(tab)?.delete(frameId),
+  );
   // A leave to resubmit holds for one reload.
   onCdp('Page.frameNavigated', (tab, { frame }) => {
-    if (!frame.parentId) tab.mayResubmit = false;
+    if (frame.parentId) return;
+    tab.mayResubmit = false;
+    plainLoads.get(tab)?.clear();
   });
   onCdp('Network.loadingFailed', (tab, { requestId }) => {
     if (requestId === tab.record.lastLoad?.id) tab.mayResubmit = false;

@@ -48,6 +48,19 @@ export async function askShims({ chromeId }, name, ...values) {
 }
 
 /**
+ * Calls a control of the shims in the frame that has reported.
+ * @template {keyof Controls} Name
+ * @param {Tab} tab
+ * @param {Context} context
+ * @param {Name} name
+ * @param {Parameters<Controls[Name]>} values
+ */
+export function callShim(tab, { description, sessionId }, name, ...values) {
+  const expression = `window[Symbol.for('tabwire')].${name}(...${JSON.stringify(values)})`;
+  return tab.send('Runtime.evaluate', { expression, uniqueContextId: description.uniqueId, silent: true }, sessionId);
+}
+
+/**
  * @param {Tab} tab
  * @param {number} ms
  */

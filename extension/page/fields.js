@@ -167,9 +167,25 @@ function planForType(input, text) {
       : { kind: 'refused', id, format };
   }
   const fits = type === 'color' ? /^#[\da-f]{6}$/i.test(text) : !text || trial.value !== '';
+  const range = rangeMissedBy(input, trial);
+  if (range) return { kind: 'refused', id, format: range };
   if (type === 'number') return fits ? undefined : { kind: 'refused', id, format: 'a number, as in -12.5' };
   const format = FORMATS.get(type);
   return !format ? undefined : fits ? { kind: 'assigned', id } : { kind: 'refused', id, format };
+}
+
+/**
+ * The range that the input states, where the value is outside it.
+ * @param {HTMLInputElement} input
+ * @param {HTMLInputElement} trial A copy that holds the value.
+ */
+function rangeMissedBy({ role, min, max, ariaValueMin, ariaValueMax }, { value, validity }) {
+  const amount = role === 'spinbutton' && value.trim() ? Number(value) : Number.NaN;
+  if (validity.rangeOverflow || (ariaValueMax && amount > Number(ariaValueMax)))
+    return `at most ${max || ariaValueMax}`;
+  if (validity.rangeUnderflow || (ariaValueMin && amount < Number(ariaValueMin)))
+    return `at least ${min || ariaValueMin}`;
+  return undefined;
 }
 
 /** @param {Element} element */

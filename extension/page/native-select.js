@@ -1,7 +1,6 @@
 // A `select` element, whose list Chrome draws.
 
 import { elementById } from './elements.js';
-import { announceChange } from './scripted-input.js';
 
 const MAX_LISTED_OPTIONS = 1000;
 
@@ -43,21 +42,6 @@ export function findOptions(id, wanted) {
     indexes.push(option.index);
   }
   return { indexes, labels: indexes.map((index) => plain(all[index].label)) };
-}
-
-/**
- * @param {number} id
- * @param {number[]} indexes
- */
-export function choose(id, indexes) {
-  const select = /** @type {HTMLSelectElement | null} */ (elementById(id));
-  if (!select) return null;
-  select.focus();
-  select.selectedIndex = -1;
-  for (const index of indexes) select.options[index].selected = true;
-  const chosen = chosenOptions(id);
-  announceChange(select);
-  return chosen;
 }
 
 /** @param {number} id */

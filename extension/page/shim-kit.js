@@ -2,7 +2,11 @@
 // them or forge their reports. They spare the user; they keep no page from anything.
 
 /**
- * @typedef {{kind: 'print' | 'copying' | 'copy' | 'paste' | 'leave' | 'app' | 'permission' | 'modal', text?: string}} Report
+ * @typedef {object} Report
+ * @property {'print' | 'copying' | 'copy' | 'paste' | 'app' | 'permission' | 'modal' | 'kept' | 'touched'
+ *   | 'leave' | 'reload' | 'away' | 'window'} kind With the last four, the shim waits for the gate.
+ * @property {string} [text]
+ * @property {boolean} [hearsKeys]
  */
 
 const global = /** @type {Record<string, any>} */ (window);

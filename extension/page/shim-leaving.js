@@ -2,6 +2,7 @@
 // The page's listeners are asked beforehand. If one objects, the navigation waits for the agent's answer, and only after
 // a yes is the real event's objection dropped. So whatever is missed here ends in Chrome's dialog, never in lost work.
 
+import { copyOfForm, copyOfLink } from './shim-copies.js';
 import { beforeSetting, isOn, replace, report } from './shim-kit.js';
 
 /** How long the agent's yes holds. */
@@ -9,6 +10,20 @@ const CONSENT_MS = 5000;
 /** A form leaves a moment after it was submitted. */
 const RESUME_MS = 50;
 
+/** By then the debugger has left. */
+const GATE_WAIT_MS = 3000;
+/** The origins that can have a service worker. */
+const SECURE = /^https:|^http:\/\/(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)(:|$)/;
+
+const { setTimeout: wait, clearTimeout: stopWaiting } = window;
+
+/** @type {{url: string, repeat: () => void, timer: number} | undefined} */
+let gated;
+/** @type {typeof gated} */
+let unanswered;
+/** @type {string | undefined} */
+let cleared;
+let hasTouchedFrame = false;
 let consentUntil = 0;
 let isResuming = false;
 /** @type {(() => void) | undefined} */
@@ -50,8 +65,9 @@ export function consent() {
 export function resume() {
   isResuming = true;
   setTimeout(() => (isResuming = false), RESUME_MS);
-  waiting?.();
+  const repeat = waiting;
   waiting = undefined;
+  repeat?.();
 }
 
 /**
@@ -65,36 +81,56 @@ function holds(repeat) {
   return true;
 }
 
+/** A frame that this document cannot reach has had input, which lets it object. */
+export function noteTouchedFrame() {
+  hasTouchedFrame = true;
+}
+
+/** The gate keeps the navigation until the agent has answered. */
+export function awaitAnswer() {
+  stopWaiting(gated?.timer);
+  [unanswered, gated] = [gated, undefined];
+}
+
 /**
- * Sends a form's data as it was when the form was submitted.
- * @param {NavigateEvent} event
+ * Goes on with a navigation that waited for the gate.
+ * @param {boolean} [isGatesWord] Only that ends the wait for an answer.
  */
-function resubmitter({ destination, formData, sourceElement }) {
-  const source = /** @type {HTMLButtonElement | null} */ (sourceElement);
-  const original = source instanceof HTMLFormElement ? source : source?.form;
-  const form = Object.assign(document.createElement('form'), {
-    action: destination.url,
-    method: 'post',
-    target: '_self',
-  });
-  form.hidden = true;
-  form.enctype = source?.getAttribute('formenctype') ?? original?.getAttribute('enctype') ?? '';
-  form.acceptCharset = original?.getAttribute('accept-charset') ?? '';
-  form.addEventListener('formdata', (event) => {
-    event.stopPropagation();
-    for (const [name, value] of formData ?? []) event.formData.append(name, value);
-  });
-  return () => document.documentElement.appendChild(form).submit();
+export function proceed(isGatesWord) {
+  const { url, repeat, timer } = gated ?? (isGatesWord ? unanswered : undefined) ?? {};
+  stopWaiting(timer);
+  gated = unanswered = undefined;
+  if (!repeat) return;
+  [cleared, waiting] = [url, repeat];
+  resume();
+}
+
+/**
+ * Holds a navigation that a service worker could fetch behind the gate's back: a reload, or one to another site. It
+ * also holds one to which another site's frame may object, since only the gate can ask that.
+ * @param {NavigateEvent} event
+ * @param {() => void} repeat
+ */
+function waitsForGate({ navigationType, destination: { url } }, repeat) {
+  const isCleared = url === cleared;
+  cleared = undefined;
+  const goal = new URL(url);
+  const isAway = window === top && goal.hostname !== location.hostname && SECURE.test(goal.origin);
+  const isReload = navigationType === 'reload';
+  const kind = (hasTouchedFrame || (isReload ? isSecureContext : isAway)) && (isReload ? 'reload' : 'away');
+  if (!kind || isCleared || !isOn() || navigationType === 'traverse') return false;
+  gated = { url, repeat, timer: wait(proceed, GATE_WAIT_MS) };
+  report({ kind, text: url });
+  return true;
 }
 
 /** @param {NavigateEvent} event */
-function repeater(event) {
-  const { navigationType, destination } = event;
-  if (event.formData) return resubmitter(event);
+function repeater({ navigationType, destination, formData, sourceElement }) {
+  const source = /** @type {HTMLButtonElement | null} */ (sourceElement);
+  if (formData)
+    return copyOfForm(source instanceof HTMLFormElement ? source : source?.form, source, formData, destination.url);
   if (navigationType === 'reload') return () => location.reload();
-  const link = Object.assign(document.createElement('a'), { href: destination.url, target: '_self' });
-  for (const name of ['rel', 'referrerpolicy']) link.setAttribute(name, event.sourceElement?.getAttribute(name) ?? '');
-  return navigationType === 'replace' ? () => location.replace(destination.url) : () => link.click();
+  return navigationType === 'replace' ? () => location.replace(destination.url) : copyOfLink(source, destination.url);
 }
 
 function holdNavigations() {
@@ -106,7 +142,12 @@ function holdNavigations() {
   /** @param {NavigateEvent} event */
   const hold = (event) => {
     const stays = event.destination.sameDocument || event.downloadRequest !== null || routed.has(event);
-    if (!stays && event.cancelable && !event.defaultPrevented && holds(repeater(event))) event.preventDefault();
+    if (stays || !event.cancelable || event.defaultPrevented) return;
+    // A later navigation takes the place of an earlier one.
+    stopWaiting(gated?.timer);
+    gated = undefined;
+    const repeat = repeater(event);
+    if (holds(repeat) || waitsForGate(event, repeat)) event.preventDefault();
   };
   const listen = navigation.addEventListener.bind(navigation, 'navigate', /** @type {EventListener} */ (hold));
   listen();
@@ -128,4 +169,7 @@ export function shimLeaving() {
   replace(BeforeUnloadEvent.prototype, 'preventDefault', (real) => hasConsent() || real());
   beforeSetting(BeforeUnloadEvent.prototype, 'returnValue', hasConsent);
   holdNavigations();
+  if (window === top || window.frameElement) return;
+  for (const type of ['pointerdown', 'keydown'])
+    addEventListener(type, () => isOn() && report({ kind: 'touched' }), { capture: true, once: true });
 }

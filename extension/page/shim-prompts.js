@@ -4,9 +4,6 @@
 import { beforeSetting, isOn, prototypeOf, refusal, replace, report } from './shim-kit.js';
 
 const WEB_SCHEME = /^(https?|about|blob|data|javascript|file|filesystem|view-source|chrome[a-z-]*):$/;
-const KEY_EVENTS = ['keydown', 'keypress', 'keyup', 'beforeinput'];
-/** tabwire has put the user's tab back by then. */
-const POPUP_SHIELD_MS = 500;
 
 /** Each with its permission's name. */
 const PERMISSIONS = [
@@ -33,7 +30,7 @@ const MODALS = [
  * Reports an address that Chrome would hand to another program.
  * @param {unknown} address
  */
-function takesAppLink(address) {
+export function takesAppLink(address) {
   const url = URL.parse(String(address), document.baseURI);
   if (!url || WEB_SCHEME.test(url.protocol)) return false;
   report({ kind: 'app', text: url.href });
@@ -53,42 +50,12 @@ function shimAppLinks() {
   });
 }
 
-/**
- * A new window is in front for a moment, before tabwire can get into it.
- * @param {Window} popup
- */
-function shield(popup) {
-  replace(popup, 'print', () => report({ kind: 'print' }));
-  const signal = AbortSignal.timeout(POPUP_SHIELD_MS);
-  /** @param {Event} event */
-  const swallow = (event) => {
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  const listen = () => {
-    for (const type of KEY_EVENTS) popup.addEventListener(type, swallow, { capture: true, signal });
-  };
-  listen();
-  // Writing into the window drops its listeners.
-  queueMicrotask(listen);
-}
-
 export function shimPrompts() {
   replace(window, 'print', () => report({ kind: 'print' }));
   replace(Document.prototype, 'execCommand', (real, _, command) => {
     if (String(command).toLowerCase() !== 'print') return real();
     report({ kind: 'print' });
     return true;
-  });
-  replace(window, 'open', (real, _, address) => {
-    if (address && takesAppLink(address)) return null;
-    const opened = real();
-    try {
-      if (opened?.opener === window && opened.location.href === 'about:blank') shield(opened);
-    } catch {
-      // It is an older window, of another site.
-    }
-    return opened;
   });
   shimAppLinks();
 

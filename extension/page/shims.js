@@ -1,20 +1,45 @@
 // Stands in, within a session's page, for the parts of Chrome that would disturb the user or block the tab.
 
 import { shimClipboard } from './shim-clipboard.js';
-import { renew } from './shim-kit.js';
-import { consent, objects, resume, shimLeaving } from './shim-leaving.js';
+import { isOn, renew as renewLease, report } from './shim-kit.js';
+import { awaitAnswer, consent, noteTouchedFrame, objects, proceed, resume, shimLeaving } from './shim-leaving.js';
 import { shimPrompts } from './shim-prompts.js';
 import { shimStyles } from './shim-styles.js';
+import { openWindow, releaseWindow, shimWindows } from './shim-windows.js';
 
-/** @typedef {{renew: typeof renew, objects: typeof objects, consent: typeof consent, resume: typeof resume}} Controls */
+/** @param {Parameters<typeof renewLease>[0]} lease */
+function renew(lease) {
+  renewLease(lease);
+  if (isOn()) return;
+  // Nobody is left to wait for.
+  openWindow('asked');
+  releaseWindow();
+  proceed();
+}
+
+const controls = {
+  renew,
+  report,
+  objects,
+  consent,
+  resume,
+  noteTouchedFrame,
+  awaitAnswer,
+  proceed,
+  openWindow,
+  releaseWindow,
+};
+
+/** @typedef {typeof controls} Controls */
 
 /** @param {number} leaseMs */
 export function install(leaseMs) {
   const key = Symbol.for('tabwire');
   if (!(key in window)) {
-    Object.defineProperty(window, key, { value: { renew, objects, consent, resume } });
+    Object.defineProperty(window, key, { value: controls });
     shimClipboard();
     shimPrompts();
+    shimWindows();
     shimLeaving();
     shimStyles();
   }

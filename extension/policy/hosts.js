@@ -75,3 +75,12 @@ export function isPrivateHost(host) {
     /^((10|127)\.\d+|192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))\.\d+\.\d+$|\.local$|^\[f[cd]/.test(host)
   );
 }
+
+/**
+ * Where a response leads, if it is a redirect.
+ * @param {{request: {url: string}, responseStatusCode?: number, responseHeaders?: {name: string, value: string}[]}} event
+ */
+export function redirectOf({ request, responseStatusCode = 0, responseHeaders }) {
+  const location = responseHeaders?.find(({ name }) => name.toLowerCase() === 'location')?.value;
+  return (Math.floor(responseStatusCode / 100) === 3 && location && URL.parse(location, request.url)) || undefined;
+}

@@ -42,6 +42,42 @@ function block(hosts, senders) {
   return senders.flatMap((from) => hosts.map((to) => ({ action: { type: 'block' }, condition: { ...from, ...to } })));
 }
 
+/** @param {string} site */
+const withWww = (site) => (/^[^*[].*\.\D[^.]*$/.test(site) ? [site, `www.${site}`] : site);
+
+/**
+ * The hosts that the session may not use.
+ * @param {Choices} choices
+ * @param {Terms} terms
+ * @returns {Condition[]}
+ */
+function closedHosts(choices, terms) {
+  const granted = grantedSites(choices, terms);
+  return [
+    ...(granted ? outside(granted.flatMap(withWww)) : []),
+    ...(terms.allowedDomains ? outside(terms.allowedDomains) : []),
+    ...(choices.blocked.length > 0
+      ? [{ requestDomains: choices.blocked.flatMap(hostsOf).map((host) => host.replace('*.', '')) }]
+      : []),
+  ];
+}
+
+/**
+ * Takes these headers off the tab's requests to sites that the session may not use.
+ * @param {Choices} choices
+ * @param {Terms} terms
+ * @param {number} tabId
+ * @param {string[]} names
+ * @returns {NetworkRule[]}
+ */
+export function headerRules(choices, terms, tabId, names) {
+  const requestHeaders = names.map((header) => ({ header, operation: /** @type {const} */ ('remove') }));
+  return (names.length > 0 ? closedHosts(choices, terms) : []).map((hosts) => ({
+    action: { type: 'modifyHeaders', requestHeaders },
+    condition: { ...hosts, tabIds: [tabId], excludedResourceTypes: ['main_frame'] },
+  }));
+}
+
 /**
  * Stops the senders from going to a page that the session may not use.
  * @param {Choices} choices
@@ -49,17 +85,8 @@ function block(hosts, senders) {
  * @param {Condition[]} senders
  */
 export function siteRules(choices, terms, senders) {
-  const granted = grantedSites(choices, terms);
-  const withWww = (/** @type {string} */ site) => (/^[^*[].*\.\D[^.]*$/.test(site) ? [site, `www.${site}`] : site);
-  const hosts = [
-    ...(granted ? outside(granted.flatMap(withWww)) : []),
-    ...(terms.allowedDomains ? outside(terms.allowedDomains) : []),
-    ...(choices.blocked.length > 0
-      ? [{ requestDomains: choices.blocked.flatMap(hostsOf).map((host) => host.replace('*.', '')) }]
-      : []),
-  ];
   return block(
-    hosts,
+    closedHosts(choices, terms),
     senders.map((from) => ({ ...from, resourceTypes: ['main_frame'] })),
   );
 }

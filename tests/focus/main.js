@@ -22,5 +22,7 @@ try {
   console.table(rows);
   await browser.stop();
 }
-const isHarm = ({ name, answered, leaked, lost }) => answered || leaked || (lost && !SCENES[name].opensWindow);
+const mayLose = (into, { opensWindow, needsWindowAtOnce }) => opensWindow && (into === 'app' || needsWindowAtOnce);
+const isHarm = ({ into, name, answered, leaked, lost, focusKept }) =>
+  answered || leaked || !focusKept || (lost && !mayLose(into, SCENES[name]));
 process.exit(rows.some(isHarm) ? 1 : 0);

@@ -25,15 +25,17 @@ const dialogs = {
   },
 };
 
-const popup = (features) => ({
+/** `opener` is the markup that opens `url`. Where it `needsWindowAtOnce`, the opening cannot wait for tabwire. */
+const popup = (opener, needsWindowAtOnce = false) => ({
   opensWindow: true,
-  html: (site) =>
-    `<button onclick="window.open('${site.page(`${SPY}<input autofocus>`)}', '', '${features}')">Open</button>`,
+  needsWindowAtOnce,
+  html: (site) => opener(site.page(`${SPY}<input autofocus>`)),
   async step(cli) {
     const { tabId } = (await cli.data('click', 'button')).events.find(({ kind }) => kind === 'tab');
     await cli.ok('tab', 'close', tabId);
   },
 });
+const byScript = (script) => (url) => `<button onclick="${script.replace('URL', `'${url}'`)}">Open</button>`;
 
 const clicks = {
   html: () => '<input>',
@@ -51,13 +53,29 @@ export const SCENES = {
       await answer(cli, 'accept', tally);
     },
   },
+  "beforeunload in another site's frame": {
+    html: (site) =>
+      `<a href="?next">Leave</a><iframe src="${site.page(`${SPY}${OBJECTS}<input>`, { host: 'frame.localhost' })}"></iframe>`,
+    async step(cli, tally) {
+      await cli.ok('click', 'input');
+      await cli.ok('click', 'a');
+      await answer(cli, 'dismiss', tally);
+    },
+  },
   'alert, confirm, prompt': dialogs,
   printing: { html: () => '<button onclick="print()">Print</button>', step: (cli) => cli.ok('click', 'button') },
   'a visible tab': { ...clicks, shown: 'front' },
   'dialogs in a visible tab': { ...dialogs, shown: 'front' },
   'half of a split view': { ...clicks, shown: 'split' },
-  'a popup tab with an opener': popup(''),
-  'a popup window with an opener': popup('width=400,height=400'),
+  'a popup tab with an opener': popup(byScript('window.open(URL)')),
+  'a popup window with an opener': popup(byScript("window.open(URL, '', 'width=400,height=400').focus()")),
+  'a popup that answers a form': popup(
+    (url) => `<form method=post target=_blank action="${url}"><button>Send</button></form>`,
+  ),
+  'a popup that is written into': popup(
+    byScript('const popup = window.open(); popup.document.write(1); popup.location = URL'),
+    true,
+  ),
 };
 
 export const pageOf = (scene, site) => SPY + scene.html(site);

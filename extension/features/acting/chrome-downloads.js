@@ -1,12 +1,15 @@
 // Downloads that Chrome itself saves: tells of them, and takes over one that `download` could not catch earlier.
 
+import { Emitter } from '../../base/emitter.js';
 import { Failure, ignore } from '../../base/failure.js';
 import { sleep } from '../../base/sleep.js';
 import { quote } from '../../base/text.js';
-import { admitUrl, onCdp, popupJoined, tell } from '../../gate/index.js';
+import { admitUrl, isUrlOpen, onCdp, popupJoined, popupLoadEnded, tell } from '../../gate/index.js';
 import { hostOf } from '../../policy/hosts.js';
+import { claimEntry, followDownloadList, noteDownload } from './download-list.js';
 
-/** @import { Call, Streaming, Tab } from '../../gate/index.js' */
+/** @import { Call, PageEvent, Streaming, Tab } from '../../gate/index.js' */
+/** @import { Download } from './download-list.js' */
 
 /**
  * Sends the file to the client.
@@ -18,29 +21,61 @@ const MAX_BYTES = 2 ** 31;
 const STALL_MS = 30_000;
 const LEFTOVER_MS = 30_000;
 const ERASE_POLL_MS = 100;
-/** Chrome's list and the tab tell of one download within this of each other. */
-const SAME_DOWNLOAD_MS = 1000;
 /** A download that is going to fail mostly does so at once. */
 const FIRST_WORD_MS = 300;
 
+/** @type {Emitter<[tab: Tab, download: Download]>} */
+export const downloadBegan = new Emitter();
+
 /**
- * Chrome's own downloads that a command has taken for its own.
- * @type {Set<number>}
+ * @param {string} name
+ * @param {boolean} hasFailed
+ * @returns {PageEvent}
  */
-const claimed = new Set();
+function news(name, hasFailed) {
+  const what = hasFailed ? 'failed' : "began, to Chrome's own folder";
+  return { kind: 'download', text: `a download of ${quote(name, 100)} ${what}` };
+}
+
+/**
+ * For a download whose own tab has closed, so that only Chrome's list tells how it goes.
+ * @param {Tab} opener
+ * @param {Download} download
+ */
+export async function newsFromList(opener, { entry, url }) {
+  const id = await entry;
+  if (id === undefined) return undefined;
+  const look = async () => (id === 'unclear' ? undefined : (await chrome.downloads.search({ id }))[0]);
+  const item = await look();
+  const name =
+    (isUrlOpen(opener.session, url) && item?.filename.split(/[\\/]/).at(-1)) || URL.parse(url)?.host || 'a file';
+  /** @param {chrome.downloads.DownloadDelta} change */
+  const onChanged = (change) => {
+    if (change.id !== id || !change.state) return;
+    chrome.downloads.onChanged.removeListener(onChanged);
+    if (change.state.current === 'interrupted') tell(opener, news(name, true));
+  };
+  if (item?.state === 'in_progress') chrome.downloads.onChanged.addListener(onChanged);
+  return news(name, item?.state === 'interrupted');
+}
 
 export function tellOfDownloads() {
   /** @type {WeakMap<Tab, Map<string, (state: string) => void>>} */
   const running = new WeakMap();
-  onCdp('Page.downloadWillBegin', (tab, { guid, suggestedFilename }) => {
+  followDownloadList();
+  popupLoadEnded.on((opener, url) => {
+    const download = noteDownload(opener.session, url);
+    downloadBegan.emit(opener, download);
+    tell(opener, newsFromList(opener, download));
+  });
+  onCdp('Page.downloadWillBegin', (tab, { guid, url, frameId, suggestedFilename }) => {
+    const download = noteDownload(tab.session, url);
+    if (tab.frame(frameId)) downloadBegan.emit(tab, download);
     const { promise: ended, resolve } = Promise.withResolvers();
     running.set(tab, (running.get(tab) ?? new Map()).set(guid, resolve));
-    /** @param {string} what */
-    const event = (what) =>
-      /** @type {const} */ ({ kind: 'download', text: `a download of ${quote(suggestedFilename, 100)} ${what}` });
     const told = Promise.race([ended, sleep(FIRST_WORD_MS)]).then((state) => {
-      if (!state) ended.then((last) => last === 'canceled' && tell(tab, event('failed')));
-      return event(state === 'canceled' ? 'failed' : "began, to Chrome's own folder");
+      if (!state) ended.then((last) => last === 'canceled' && tell(tab, news(suggestedFilename, true)));
+      return news(suggestedFilename, state === 'canceled');
     });
     tell(tab, told);
   });
@@ -80,48 +115,26 @@ export function eraseLeftover(call, url) {
 }
 
 /**
- * Chrome's list names no tab. An entry counts as this tab's only if the tab itself told of a download from that address
- * at that moment, and no second entry fits as well: the user may be fetching the same address.
  * @param {Streaming<'download'>} call
  * @param {Offer} offer
  * @returns {(tab: Tab) => void} Adds a tab to those that are followed.
  */
 export function catchChromesOwn(call, offer) {
-  /** @type {chrome.downloads.DownloadItem[]} */
-  const begun = [];
-  const onCreated = (/** @type {chrome.downloads.DownloadItem} */ item) => void begun.push(item);
-  chrome.downloads.onCreated.addListener(onCreated);
-  call.defer(() => chrome.downloads.onCreated.removeListener(onCreated));
-  /** @param {string} address */
-  const take = async (address) => {
-    const toldAt = Date.now();
-    await call.sleep(SAME_DOWNLOAD_MS);
-    const items = begun.filter(
-      ({ id, url, finalUrl, startTime }) =>
-        !claimed.has(id) &&
-        [url, finalUrl].includes(address) &&
-        Math.abs(Date.parse(startTime) - toldAt) < SAME_DOWNLOAD_MS,
-    );
-    if (items.length !== 1) {
-      const message = 'Chrome saved the file in its own folder, where it cannot be told from another download.';
-      throw new Failure('ambiguous', message, 'Try again.');
-    }
-    claimed.add(items[0].id);
-    call.defer(() => claimed.delete(items[0].id));
-    return awaitSaved(call, items[0]);
-  };
-  /** @param {Tab} tab */
-  const follow = (tab) =>
-    call.defer(tab.on('Page.downloadWillBegin', ({ url, frameId }) => tab.frame(frameId) && offer(() => take(url))));
-  call.defer(popupJoined.on((opener, popup) => opener === call.tab && follow(popup)));
-  return follow;
+  const followed = new Set();
+  call.defer(downloadBegan.on((tab, download) => followed.has(tab) && offer(() => awaitSaved(call, download))));
+  call.defer(popupJoined.on((opener, popup) => opener === call.tab && followed.add(popup)));
+  return (tab) => void followed.add(tab);
 }
 
 /**
  * @param {Streaming<'download'>} call
- * @param {chrome.downloads.DownloadItem} item
+ * @param {Download} download
  */
-async function awaitSaved(call, { id, finalUrl }) {
+async function awaitSaved(call, download) {
+  const id = await call.race(download.entry);
+  if (!claimEntry(download, id) || typeof id !== 'number')
+    throw new Failure('navigation_failed', 'The download failed: Chrome has saved nothing.', 'Try again.');
+  const [{ finalUrl = '' } = {}] = await chrome.downloads.search({ id });
   if (hostOf(finalUrl)) await admitUrl(call, finalUrl);
   // Chrome has no event for a download's progress.
   for (let size = -1; ; await call.sleep(25)) {

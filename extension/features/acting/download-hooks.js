@@ -29,6 +29,7 @@ function install() {
     const target = form.getAttribute(attribute);
     if (!target || !leavesTab(target)) return;
     form.setAttribute(attribute, '_self');
+    Reflect.get(window, Symbol.for('tabwire'))?.report({ kind: 'kept' });
     setTimeout(() => form.setAttribute(attribute, target));
   };
 

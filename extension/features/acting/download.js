@@ -2,13 +2,23 @@
 // user then sees no download, and no other session's file can be mistaken for it.
 
 import { toBase64 } from '../../base/base64.js';
-import { Failure, ignore } from '../../base/failure.js';
+import { asFailure, Failure, ignore } from '../../base/failure.js';
 import { count, quote } from '../../base/text.js';
-import { admitUrl, attach, closeTab, createTab, intercept, PRIORITY, popupJoined } from '../../gate/index.js';
+import {
+  admitUrl,
+  attach,
+  closeTab,
+  createTab,
+  intercept,
+  PRIORITY,
+  pageAsked,
+  popupJoined,
+} from '../../gate/index.js';
 import { siteOf } from '../../policy/hosts.js';
 import { catchChromesOwn, eraseLeftover, progress } from './chrome-downloads.js';
 import { clickOn } from './click.js';
 import { hookDownloads } from './download-hooks.js';
+import { moveAnswer } from './download-pages.js';
 import { follow, takeLinks } from './links.js';
 import { pageTransfer } from './page-modules.js';
 import { within } from './waits.js';
@@ -45,8 +55,9 @@ function nameOf(event) {
  * @param {Action & {call: Streaming<'download'>}} action
  * @param {Tab} tab
  * @param {Offer} offer
+ * @param {(held: Parameters<typeof moveAnswer>[1]) => boolean} [takesPage]
  */
-function catchResponses({ call, watched }, tab, offer) {
+function catchResponses({ call, watched }, tab, offer, takesPage) {
   /**
    * @param {Protocol.Fetch.RequestPausedEvent} event
    * @param {string | undefined} sessionId
@@ -57,7 +68,8 @@ function catchResponses({ call, watched }, tab, offer) {
     // A page on the way may start the download itself.
     const isPage = !isAttachment && /html/i.test(headerOf(event, 'content-type')) && !!event.networkId;
     const fault = event.responseErrorReason ?? (status >= 400 ? `HTTP ${status}` : undefined);
-    if (!fault && (status === 204 || status >= 300 || isPage)) return false;
+    if (!fault && (status === 204 || status >= 300)) return false;
+    if (!fault && isPage) return takesPage?.({ tab, event, sessionId });
     // Only a download or a navigation, not what the page fetches for itself.
     if (event.resourceType !== 'Document' && event.networkId) return false;
     // Another frame may be loading something of its own.
@@ -145,7 +157,25 @@ export async function download(action, { target }) {
   };
   const followDownloads = catchChromesOwn(call, offer);
   followDownloads(action.tab);
-  await catchResponses(action, action.tab, offer);
+  /** @type {Tab | undefined} */
+  let spare;
+  /** What would open in a new tab gets one of ours, where its answer is caught before Chrome shows or saves it. */
+  const openSpare = async () => {
+    spare = await createTab(call.session, { current: false });
+    call.obstacle = noDownload(`opened tab ${spare.id} and no download`);
+    await attach(spare);
+    followDownloads(spare);
+    await catchResponses(action, spare, offer);
+    return spare;
+  };
+  /** @type {Set<string | undefined>} The frames that are sending a form which was meant for a new tab. */
+  const keeping = new Set();
+  call.defer(pageAsked.on((tab, { kind }, frame) => tab === action.tab && kind === 'kept' && keeping.add(frame?.id)));
+  await catchResponses(action, action.tab, offer, (held) => {
+    const isKept = keeping.delete(held.event.frameId);
+    if (isKept) moveAnswer(call, held, openSpare).catch((error) => call.abort(asFailure(error)));
+    return isKept;
+  });
   /** @type {Map<Frame, Awaited<ReturnType<typeof hookDownloads>>>} */
   const hooks = new Map();
   const found = await whenReady(call, target, async (each) => {
@@ -173,20 +203,12 @@ export async function download(action, { target }) {
       if (opener === action.tab && isOpen) call.obstacle = noDownload(`opened tab ${popup.id} and no download`);
     }),
   );
-  /** @type {Tab | undefined} */
-  let spare;
   let transfer;
   while (!transfer) {
     const [link] = spare ? [] : await heldLinks(action, found.frame, hooks.get(found.frame));
     if (link) {
-      // What would open in a new tab gets one of ours, where its answer is caught before Chrome shows or saves it.
       await admitUrl(call, link.url);
-      spare = await createTab(call.session, { current: false });
-      await attach(spare);
-      followDownloads(spare);
-      await catchResponses(action, spare, offer);
-      follow(spare, link);
-      call.obstacle = noDownload(`opened tab ${spare.id} and no download`);
+      follow(await openSpare(), link);
     }
     transfer = await within(call, LINK_LOOK_MS, offered);
   }

@@ -3,11 +3,13 @@
 import { Failure, ignore } from '../../base/failure.js';
 import { admitUrl, attach, closeTab, createTab, introduce, tell } from '../../gate/index.js';
 import { siteOf } from '../../policy/hosts.js';
+import { downloadBegan, newsFromList } from './chrome-downloads.js';
 import { pageClickPoint, pageEffects } from './page-modules.js';
 import { within } from './waits.js';
 
 /** @import { Call, PageEvent, Tab } from '../../gate/index.js' */
 /** @import { Action } from './action.js' */
+/** @import { Download } from './download-list.js' */
 
 /** @typedef {{url: string, referrer: string, isSameSite: boolean}} Link */
 
@@ -52,14 +54,16 @@ export function follow(tab, { url, referrer, isSameSite }) {
  * @returns {Promise<PageEvent | undefined>}
  */
 async function load(call, tab, link) {
+  /** @type {Promise<Download | undefined>} */
   const answered = new Promise((resolve) => {
-    call.defer(tab.on('Page.frameNavigated', () => resolve('page')));
-    call.defer(tab.on('Page.downloadWillBegin', () => resolve('download')));
+    call.defer(tab.on('Page.frameNavigated', () => resolve(undefined)));
+    call.defer(downloadBegan.on((from, download) => from === tab && resolve(download)));
   });
   follow(tab, link);
-  if ((await within(call, ANSWER_WAIT_MS, answered).catch(ignore)) !== 'download') return introduce(tab, link.url);
+  const download = await within(call, ANSWER_WAIT_MS, answered).catch(ignore);
+  if (!download) return introduce(tab, link.url);
   await closeTab(tab);
-  return { kind: 'download', text: "the link is a download, which goes to Chrome's own folder" };
+  return newsFromList(call.tab, download);
 }
 
 /** @param {Action} action */

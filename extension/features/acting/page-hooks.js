@@ -14,7 +14,7 @@ export const MAX_TIMER_MS = 500;
  * @param {boolean} anyTimer Whether timers count that were set outside an event, as an observer's are.
  */
 function install(maxMs, anyTimer) {
-  const native = { setTimeout, clearTimeout, open };
+  const native = { setTimeout, clearTimeout, open, fetch };
   /** The delay of each timer, by its id. */
   const pending = new Map();
   /** By id, when the timers are due that are too long to wait for, but may still be the action's answer. */
@@ -29,12 +29,24 @@ function install(maxMs, anyTimer) {
   };
   /** @param {unknown} id */
   const finish = (id) => pending.delete(id) && wake();
+  /** Whether the page is handling the answer to a request that the action made. */
+  let isAnswering = false;
+  /** @type {WeakSet<Response>} */
+  const answers = new WeakSet();
+  const isActionsDoing = () => depth > 0 || isAnswering || (window.event && window.event.type !== 'message');
+  /** @param {unknown} value */
+  const answered = (value) => {
+    if (value instanceof Response) answers.add(value);
+    if (!isAnswering) native.setTimeout.call(window, () => (isAnswering = false));
+    isAnswering = true;
+    return value;
+  };
   /** @type {Record<string, (...values: any[]) => unknown>} */
   const wrappers = {
     setTimeout(callback, delay, ...rest) {
       const level = depth + 1;
       // A timer that sets itself again for ever is followed for two rounds only.
-      const follows = level <= 2 && (anyTimer || depth > 0 || (window.event && window.event.type !== 'message'));
+      const follows = level <= 2 && (anyTimer || isActionsDoing());
       if (!follows || typeof callback !== 'function' || delay > maxMs) {
         const id = native.setTimeout.call(window, callback, delay, ...rest);
         if (follows && delay <= 3000) later.set(id, performance.now() + Number(delay));
@@ -57,6 +69,10 @@ function install(maxMs, anyTimer) {
       finish(id);
       later.delete(id);
       return native.clearTimeout.call(window, id);
+    },
+    fetch(...values) {
+      const answer = Reflect.apply(native.fetch, window, values);
+      return isActionsDoing() ? answer.then(answered) : answer;
     },
     open(...values) {
       const [address, target, features] = values;
@@ -88,7 +104,8 @@ function install(maxMs, anyTimer) {
     const wrapped = new Proxy(original[part], {
       apply(method, self, values) {
         if (live && self instanceof Response) read.push(self.url);
-        return Reflect.apply(method, self, values);
+        const content = Reflect.apply(method, self, values);
+        return live && answers.has(self) && content instanceof Promise ? content.then(answered) : content;
       },
     });
     Object.defineProperty(Response.prototype, name, { [part]: wrapped });

@@ -51,3 +51,6 @@ export const pageSliders = pageModule('sliders');
 
 /** @type {PageModule<typeof import('../../page/form.js')>} */
 export const pageForm = pageModule('form');
+
+/** @type {PageModule<typeof import('../../page/real-change.js')>} */
+export const pageRealChange = pageModule('real-change');

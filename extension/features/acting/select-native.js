@@ -1,9 +1,10 @@
 // Chooses options of a `select` whose list Chrome draws.
 
-import { Failure } from '../../base/failure.js';
+import { Failure, ignore } from '../../base/failure.js';
 import { quote } from '../../base/text.js';
+import { sendInput } from '../../gate/index.js';
 import { listOptions, requireUsable } from './controls.js';
-import { pageNativeSelect } from './page-modules.js';
+import { pageNativeSelect, pageRealChange } from './page-modules.js';
 import { NotYet } from './when-ready.js';
 
 /** @import { Found } from '../reading/locate.js' */
@@ -48,12 +49,16 @@ export async function selectNative(action, found, id, values) {
   await Promise.all([requireUsable(found, id), action.watch(frame, id)]);
   const { indexes, labels } = await optionsOfNative(found, id, values);
   action.beginInput();
-  const chosen = await action.unlessLeaving(page.choose(id, indexes));
+  const chosen = await action.unlessLeaving(pageRealChange(frame).approachOptions(id, indexes));
   if (chosen === null) throw new Failure('stale_ref', `The ${label} has left the page.`, 'Take a snapshot.');
+  if (chosen?.letter) {
+    const text = chosen.letter;
+    await action.handled(sendInput(action.call, 'Input.dispatchKeyEvent', { type: 'char', text }));
+    await action.unlessLeaving(pageRealChange(frame).finish().catch(ignore));
+  }
   const verify = async () => {
     const now = await action.unlessLeaving(page.chosenOptions(id));
-    if (!now || !chosen || String(now.map(({ value }) => value)) === String(chosen.map(({ value }) => value)))
-      return undefined;
+    if (!now || !chosen || String(now.map(({ value }) => value)) === String(chosen.values)) return undefined;
     throw new Failure('value_mismatch', `The page set ${label} to ${spell(now)} instead.`);
   };
   return { done: `selected ${spell(labels.map((each) => ({ label: each })))} in ${label}`, verify };

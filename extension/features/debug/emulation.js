@@ -1,7 +1,14 @@
 // What `set` makes a tab pretend. It is kept with the tab, because Chrome forgets it on every detach.
 
 import { ignore } from '../../base/failure.js';
-import { networkRestarted, noteOffline, saveSessions, setHook, targetAttached } from '../../gate/index.js';
+import {
+  guardHeaders,
+  networkRestarted,
+  noteOffline,
+  saveSessions,
+  setHook,
+  targetAttached,
+} from '../../gate/index.js';
 import { enterAnyTab } from '../navigation/load.js';
 import { forgetCredentials } from './credentials.js';
 import { applyPosition } from './geolocation.js';
@@ -87,6 +94,7 @@ export async function emulate(tab, changes) {
   const names = Object.keys(changes).filter((name) => Object.hasOwn(appliers, name));
   const wanted = Object.entries({ ...emulationOf(tab), ...changes });
   const emulation = Object.fromEntries(wanted.filter(([name, value]) => value && Object.hasOwn(appliers, name)));
+  if (names.includes('headers')) await guardHeaders(tab, Object.keys(emulation.headers ?? {}));
   await apply(tab, names, emulation, undefined);
   tab.kept.emulation = emulation;
   noteOffline(tab, !!emulation.offline);

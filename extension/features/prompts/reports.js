@@ -4,13 +4,14 @@ import { ignore } from '../../base/failure.js';
 import { sleep } from '../../base/sleep.js';
 import { clip, quote } from '../../base/text.js';
 import { intercept, onCdp, pageAsked, targetAttached, tell } from '../../gate/index.js';
-import { isLoopback, isPrivateHost } from '../../policy/hosts.js';
+import { isLoopback, isPrivateHost, redirectOf } from '../../policy/hosts.js';
 
 /** @import { Frame, PageEvent, Tab } from '../../gate/index.js' */
 /** @import { Report } from '../../page/shim-kit.js' */
 
 const MAX_COPIED = 1200;
 const ANSWER_WAIT_MS = 1000;
+const REFUSAL_MS = 300;
 const HANDOFF = 'the user can do that in a `handoff`';
 
 /** @type {WeakSet<Tab>} */
@@ -72,9 +73,8 @@ function stopRedirectsToApps(tab) {
   return intercept(tab, {
     priority: 0,
     patterns: [{ resourceType: 'Document', requestStage: 'Response' }],
-    handle({ requestId, request, responseStatusCode = 0, responseHeaders }, sessionId) {
-      const location = responseHeaders?.find(({ name }) => name.toLowerCase() === 'location')?.value;
-      const goal = Math.floor(responseStatusCode / 100) === 3 && location && URL.parse(location, request.url);
+    handle(event, sessionId) {
+      const [{ requestId }, goal] = [event, redirectOf(event)];
       if (!goal || /^https?:$/.test(goal.protocol)) return false;
       tell(tab, appLink(goal.href));
       tab.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }, sessionId).catch(ignore);
@@ -83,19 +83,43 @@ function stopRedirectsToApps(tab) {
   }).ready;
 }
 
+/**
+ * @param {Tab} tab
+ * @param {Frame | undefined} frame
+ * @param {string} url
+ * @param {string | false} fetchId
+ */
+function tellOfLocalNetwork(tab, frame, url, fetchId) {
+  if (!frame?.url.startsWith('https:')) return;
+  const [from, to] = [frame.url, url].map((each) => URL.parse(each)?.hostname ?? '');
+  if (isPrivateHost(from)) return;
+  if (isPrivateHost(to)) return tell(tab, askedFor(frame, isLoopback(to) ? 'loopback-network' : 'local-network'));
+  if (!fetchId || !url.startsWith('http:')) return;
+  // Chrome refuses a secure page's plain request at once, unless the page has said that it is for the local network.
+  let isOver = false;
+  const stops = /** @type {const} */ (['Network.loadingFailed', 'Network.responseReceived']).map((method) =>
+    tab.on(method, ({ requestId }) => (isOver ||= requestId === fetchId)),
+  );
+  const told = sleep(REFUSAL_MS).then(() => {
+    for (const stop of stops) stop();
+    return isOver ? undefined : askedFor(frame, 'local-network');
+  });
+  tell(tab, told);
+}
+
 export function tellOfPrompts() {
   pageAsked.on((tab, report, frame) => {
     const event = frame
       ? eventFor(report, frame)
-      : report.kind !== 'leave' && prompt('a frame that is not shown asked Chrome for something');
+      : !/^(leave|reload|away|window|touched)$/.test(report.kind) &&
+        prompt('a frame that is not shown asked Chrome for something');
     if (event) tell(tab, event);
   });
   targetAttached.on(stopRedirectsToApps);
-  onCdp('Network.requestWillBeSent', (tab, { frameId, request, type }) => {
+  onCdp('Network.requestWillBeSent', (tab, { requestId, frameId, request, type }) => {
     const frame = tab.frame(frameId);
-    if (!frame?.url.startsWith('https:') || (type === 'Document' && !frame.parent)) return;
-    const [from, to] = [frame.url, request.url].map((url) => URL.parse(url)?.hostname ?? '');
-    if (isPrivateHost(to) && !isPrivateHost(from))
-      tell(tab, askedFor(frame, isLoopback(to) ? 'loopback-network' : 'local-network'));
+    if (type !== 'Document' || frame?.parent)
+      tellOfLocalNetwork(tab, frame, request.url, type === 'Fetch' && requestId);
   });
+  onCdp('Network.webSocketCreated', (tab, { url }) => tellOfLocalNetwork(tab, tab.frame(tab.mainFrameId), url, false));
 }

@@ -1,0 +1,58 @@
+// Opens a window that `page/shim-windows.js` holds back, in the way that disturbs the user least.
+
+import { ignore } from '../base/failure.js';
+import { sleep } from '../base/sleep.js';
+import { ownedTab } from '../browser/ownership.js';
+import { sendBack } from '../browser/user-place.js';
+import { callsOn } from './calls.js';
+import { isFrameOpen } from './frames.js';
+import { handleOf } from './handles.js';
+import { awaitPopup } from './popups.js';
+import { callShim, shimReported } from './shims.js';
+
+/** @import { Context, Tab } from '../browser/tab.js' */
+/** @import { Report } from '../page/shim-kit.js' */
+
+/** To Chrome this is Enter with Control, or Command, which opens a window as a background tab. No page has a use for it. */
+const BACKGROUND_KEY = /** @type {const} */ ({ type: 'keyUp', key: 'F24', windowsVirtualKeyCode: 13, modifiers: 6 });
+const ARRIVAL_WAIT_MS = 1000;
+const ARRIVAL_POLL_MS = 10;
+
+/**
+ * @param {Tab} tab
+ * @param {Report} report
+ * @param {Context} context
+ * @param {() => boolean} isAwaited
+ */
+async function open(tab, { hearsKeys }, context, isAwaited) {
+  const since = Date.now();
+  const { active, windowId } = await chrome.tabs.get(tab.chromeId);
+  const [{ focused }, [frontBefore]] = await Promise.all([
+    chrome.windows.get(windowId),
+    chrome.tabs.query({ windowId, active: true }),
+  ]);
+  const isUsers = active && focused && callsOn(handleOf(tab)).every(({ access }) => access === 'read');
+  if (isUsers) return callShim(tab, context, 'openWindow', 'asked');
+  // Even for a background tab Chrome activates the window, which only a user who is in it does not notice.
+  if (focused && hearsKeys && isFrameOpen(tab.frames.get(context.description.auxData?.frameId)))
+    await tab.send('Input.dispatchKeyEvent', BACKGROUND_KEY);
+  await callShim(tab, context, 'openWindow', 'apart');
+  while (isAwaited()) {
+    // The page has named a window that it opened earlier, and Chrome has brought that forward instead.
+    const [front] = await chrome.tabs.query({ windowId, active: true });
+    if (front.id !== frontBefore.id && ownedTab(front.id) && isAwaited()) return sendBack(front, since);
+    if (Date.now() - since > ARRIVAL_WAIT_MS) return;
+    await sleep(ARRIVAL_POLL_MS);
+  }
+}
+
+export function openWindowsBehind() {
+  shimReported.on(async (tab, report, context) => {
+    if (report.kind !== 'window') return;
+    const { isAwaited, placed, giveUp } = awaitPopup(tab, String(report.text));
+    await Promise.race([open(tab, report, context, isAwaited).catch(ignore), sleep(2 * ARRIVAL_WAIT_MS)]);
+    giveUp();
+    await placed;
+    callShim(tab, context, 'releaseWindow').catch(ignore);
+  });
+}

@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 import { AxeBuilder } from '@axe-core/playwright';
 import { chromium } from 'playwright-core';
+import puppeteer from 'puppeteer-core';
 import { sharedBrowser } from './support/browser.js';
 import { Controls } from './support/controls.js';
 import { eventually } from './support/eventually.js';
@@ -40,6 +41,49 @@ test('workers are listed, usable and routed, and a page with one goes idle', { t
     'mocked',
   ]);
   await Promise.all([worker.waitForEvent('close'), page.evaluate('worker.terminate()')]);
+});
+
+test("a worker's own workers are listed", { timeout: 40_000 }, async (t) => {
+  const { page } = await connect(t);
+  script('/inner.js', 'self.answer = 7');
+  script('/outer.js', 'self.inner = new Worker("/inner.js")');
+  const [inner] = await Promise.all([
+    page.waitForEvent('worker', (worker) => worker.url().endsWith('/inner.js')),
+    page.evaluate('void new Worker("/outer.js")'),
+  ]);
+  assert.equal(await inner.evaluate('answer'), 7);
+  await Promise.all([inner.waitForEvent('close'), page.workers()[0].evaluate('inner.terminate()')]);
+});
+
+test("service and shared workers are a client's only while no tab of the user's has their origin", {
+  timeout: 40_000,
+}, async (t) => {
+  const { cli, context, page } = await connect(t);
+  script('/service.js', 'self.answer = 1');
+  script('/shared.js', 'self.answer = 2');
+  const html =
+    '<script>navigator.serviceWorker.register("/service.js"); kept = new SharedWorker("/shared.js")</script>';
+  const url = site.page(html, { host: 'workers.localhost' });
+  await context.route('**/from-service', (route) => route.fulfill({ body: 'mocked' }));
+  const [service] = await Promise.all([context.waitForEvent('serviceworker'), page.goto(url)]);
+  assert.deepEqual(await service.evaluate(async () => [answer, await (await fetch('/from-service')).text()]), [
+    1,
+    'mocked',
+  ]);
+
+  const other = await puppeteer.connect({ browserWSEndpoint: await cli.ok('get', 'cdp-url'), defaultViewport: null });
+  t.after(() => other.disconnect());
+  const isShared = (target) => target.type() === 'shared_worker';
+  assert.equal(await (await (await other.waitForTarget(isShared)).worker()).evaluate('answer'), 2);
+
+  const [, usersTab] = await Promise.all([service.waitForEvent('close'), browser.user.openTab(`${url}?users`)]);
+  await eventually(() => !other.targets().some(isShared));
+  assert.deepEqual(context.serviceWorkers(), []);
+  const [again] = await Promise.all([
+    context.waitForEvent('serviceworker'),
+    browser.user.inWorker(`chrome.tabs.remove(${usersTab})`),
+  ]);
+  assert.equal(await again.evaluate('answer'), 1);
 });
 
 test('goto reaches blank and data: pages, with no origin, and behaves as a typed address', {

@@ -43,7 +43,10 @@ export function intercept(tab, interceptor) {
 /** @param {Tab} tab */
 async function applyEverywhere(tab) {
   if (!tab.attachment) return;
-  // A frame may be on its way out.
+  // A dedicated worker's requests pause in its frame's target.
+  const workers = [...tab.workers].flatMap(([sessionId, { isSites }]) => (isSites ? sessionId : []));
+  // A frame may be on its way out, and a stopped service worker answers only once it runs again.
+  for (const sessionId of workers) applyPatterns(tab, sessionId).catch(ignore);
   const inFrames = [...tab.childSessions.keys()].map((sessionId) => applyPatterns(tab, sessionId).catch(ignore));
   await Promise.all([applyPatterns(tab, undefined), ...inFrames]);
 }

@@ -14,6 +14,7 @@ import { manageFramesOf } from './recovery/foreign-frames.js';
 import { surviveWorkerStops } from './recovery/worker.js';
 import { restoreSessions } from './sessions.js';
 import { cancelSignInPrompts } from './sign-in-prompt.js';
+import { followSiteWorkers } from './site-workers.js';
 import { followUsersPlace } from './user-place.js';
 
 /** @param {Promise<unknown>} ready What else must have loaded before any session is used. */
@@ -23,6 +24,7 @@ export function startBrowser(ready) {
   followFrames();
   interceptRequests();
   prepareNewTargets();
+  followSiteWorkers();
   followUsersPlace();
   removeOldCovers();
   cleanUpGroups();

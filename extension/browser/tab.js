@@ -44,8 +44,9 @@ export class Tab {
    */
   childSessions = new Map();
   /**
-   * Its dedicated workers by CDP session, each with the session of the frames that made it.
-   * @type {Map<string, {info: Protocol.Target.TargetInfo, parent: string | undefined}>}
+   * Its workers by CDP session, each with the session of the frames or the worker that made it. For `isSites`, see
+   * `site-workers.js`.
+   * @type {Map<string, {info: Protocol.Target.TargetInfo, parent: string | undefined, isSites?: boolean}>}
    */
   workers = new Map();
   /**
@@ -144,7 +145,10 @@ export class Tab {
    * @param {Done} done
    */
   sendInOrder(method, params, sessionId, done, refusals = 0) {
-    chrome.debugger.sendCommand({ tabId: this.chromeId, sessionId }, method, params, (result) => {
+    const to = this.workers.get(sessionId ?? '')?.isSites
+      ? { targetId: sessionId }
+      : { tabId: this.chromeId, sessionId };
+    chrome.debugger.sendCommand(to, method, params, (result) => {
       const refusal = chrome.runtime.lastError?.message;
       if (!refusal) return done(undefined, result ?? {});
       if (!isForeignFrameRefusal(refusal) || refusals === MAX_REFUSALS) return done(new CdpFailure(method, refusal));

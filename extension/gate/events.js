@@ -82,7 +82,7 @@ export function onScreened(method, listener) {
  */
 function screen(tab, method, params, sessionId) {
   if (tab.workers.has(sessionId ?? ''))
-    return /^(Runtime\.|Log\.|Inspector\.worker)/.test(method) && isWorkerShown(tab, sessionId) && params;
+    return /^(Runtime|Log|Inspector)\.|^Target\.detached/.test(method) && isWorkerShown(tab, sessionId) && params;
   if (OF_THE_TAB.test(method)) return params;
   if (method === 'Runtime.bindingCalled' && params.name === SHIM_BINDING) return false;
   if (method === 'Page.frameNavigated' && tab.mocks.has(params.frame.loaderId)) return params;

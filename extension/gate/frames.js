@@ -63,12 +63,13 @@ export function holdsHiddenFrame(tab, sessionId) {
 }
 
 /**
- * A worker whose address names no site may be any frame's of its process.
+ * A worker whose address names no site may be any frame's of its process. A worker's own workers are of its site.
  * @param {Tab} tab
  * @param {string | undefined} sessionId
  */
 export function isWorkerShown(tab, sessionId) {
   const worker = tab.workers.get(sessionId ?? '');
+  if (worker?.parent && tab.workers.has(worker.parent)) return isWorkerShown(tab, worker.parent);
   if (!worker || !isShown(tab.rootOf(worker.parent))) return false;
   const { url } = worker.info;
   return hostOf(url) ? isUrlOpen(tab.session, url) : !holdsHiddenFrame(tab, worker.parent);

@@ -15,7 +15,8 @@ export { watchEvents } from './cdp/events.js';
 export { Interception } from './cdp/interception.js';
 export { clientContexts, targetFrames } from './cdp/scope.js';
 export { guardScripts, isInert } from './cdp/scripts.js';
-export { sendToWorker, workersOf } from './cdp/workers.js';
+export { siteWorkersOf, watchSiteWorkers } from './cdp/site-workers.js';
+export { admitForWorker, sendToWorker, workersOf } from './cdp/workers.js';
 export { aimAt, askBeforeAgreeing, askBeforeDrop, askBeforeGiving, askBeforeTool } from './confirm.js';
 export {
   askForCredentials,

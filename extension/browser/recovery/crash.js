@@ -6,6 +6,8 @@ import { forgetSessionFrames } from '../frames.js';
 
 export function noticeCrashes() {
   onCdp('Inspector.targetCrashed', (tab, _, sessionId) => {
+    // Chrome says this of a worker that has merely stopped.
+    if (tab.workers.has(sessionId ?? '')) return;
     if (sessionId) {
       forgetSessionFrames(tab, sessionId);
       tab.note('a frame of the page crashed');

@@ -24,6 +24,8 @@ export class Attachment {
   children = new Set();
   /** Whether it gets the targets below it unasked. */
   autoAttaches = false;
+  /** Whether those then wait until the client has set them up. */
+  waitsForDebugger = false;
   hasEnded = false;
   /** @type {PromiseWithResolvers<void>} Resolved when the client lets its target run. */
   setUp = Promise.withResolvers();
@@ -53,6 +55,12 @@ export class Attachment {
    */
   emit(method, params) {
     if (!this.hasEnded) this.client.outbox.add({ method, params, sessionId: this.id });
+  }
+
+  /** @param {{autoAttach?: boolean, waitForDebuggerOnStart?: boolean}} params */
+  setAutoAttach({ autoAttach, waitForDebuggerOnStart }) {
+    this.autoAttaches = !!autoAttach;
+    this.waitsForDebugger = !!autoAttach && !!waitForDebuggerOnStart;
   }
 
   untilSetUp() {

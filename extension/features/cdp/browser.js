@@ -79,11 +79,15 @@ export const browserMethods = {
     from.client.pages.setAutoAttach(from, params);
   }),
   'Target.getTargets': reads(async ({ client }) => ({
-    targetInfos: await Promise.all([...client.pages.shown.values()].map(titledInfo)),
+    targetInfos: [
+      ...(await Promise.all([...client.pages.shown.values()].map(titledInfo))),
+      ...client.pages.workers.infos,
+    ],
   })),
   'Target.getTargetInfo': reads(async ({ client, info }, { targetId = info.targetId }) => {
     if (targetId === BROWSER_INFO.targetId) return { targetInfo: BROWSER_INFO };
-    if (targetId === info.targetId && info.type === 'worker') return { targetInfo: info };
+    const worker = [info, ...client.pages.workers.infos].find((each) => each.targetId === targetId);
+    if (worker?.type.endsWith('worker')) return { targetInfo: worker };
     const frame = client.pages.find(targetId);
     return { targetInfo: frame.id === targetId ? await titledInfo(frame) : tabInfo(frame) };
   }),

@@ -82,19 +82,8 @@ export class Channel {
 
     if (WITHOUT_EFFECT.has(method) || (name === 'disable' && SHARED_DOMAINS.has(domain))) return done(undefined, {});
     this.settings.prepare(command);
+    if (domain === 'Fetch') return this.#interception.run(command, (sent) => sendAdmitted(command, ignore, sent), done);
     switch (method) {
-      case 'Fetch.enable':
-        return void this.#interception.enable(params).then(
-          () => done(undefined, {}),
-          (error) => done(asFailure(error)),
-        );
-      case 'Fetch.disable':
-        this.#interception.disable();
-        return done(undefined, {});
-      case 'Fetch.continueRequest':
-        if (!params.url && !params.method && !params.postData && this.#interception.takeOver(params.requestId))
-          return done(undefined, {});
-        break;
       case 'Page.close':
         done(undefined, {});
         return void closeTab(this.tab).catch(ignore);
@@ -107,10 +96,8 @@ export class Channel {
       case 'Runtime.removeBinding':
         if (!this.settings.bindings.delete(params.name)) return done(undefined, {});
     }
-    const answered = domain === 'Fetch' ? this.#interception.admitAnswer(command) : undefined;
     /** @param {object} result */
     const onAnswer = (result) => {
-      answered?.();
       this.settings.remember(command, result);
       // The command was still on its way when its client left.
       if (this.#hasLeft) this.leave();

@@ -9,7 +9,6 @@ import {
   targetFrames,
   watchEvents,
   workerStarting,
-  workersOf,
 } from '../../gate/index.js';
 import { domainOf } from '../../policy/cdp-methods.js';
 import { Attachment } from './attachment.js';
@@ -17,7 +16,7 @@ import { Audits } from './audits.js';
 import { Channel } from './channel.js';
 import { frameInfo } from './targets.js';
 import { WithdrawnFrames } from './withdrawn-frames.js';
-import { WorkerAttachment } from './worker-attachment.js';
+import { ChildWorkers } from './worker-attachment.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
 /** @import { Call, Done, Frame } from '../../gate/index.js' */
@@ -36,12 +35,10 @@ export class FrameAttachment extends Attachment {
    * @type {Map<string, FrameAttachment>}
    */
   #crossSite = new Map();
-  /** @type {Map<string, WorkerAttachment>} */
-  #workers = new Map();
+  #workers = new ChildWorkers(this);
   /** The events that need more than their domain enabled. */
   #wanted = { Runtime: false, 'Page.lifecycleEvent': false, 'Page.fileChooserOpened': false };
   #withdrawn = new WithdrawnFrames(() => this.refresh());
-  #waitsForDebugger = false;
   /**
    * Set while Chrome has detached from the tab: the document that it had, and the commands that have come since.
    * @type {{documentId: string, commands: (() => void)[]} | undefined}
@@ -122,7 +119,6 @@ export class FrameAttachment extends Attachment {
     for (const child of this.#crossSite.values()) this.#withdraw(child);
     for (const frameId of this.#frames) this.#tell('Page.frameDetached', { frameId, reason: 'remove' });
     this.#crossSite.clear();
-    for (const worker of this.#workers.values()) worker.end();
     this.#workers.clear();
     this.#frames.clear();
     this.#tell('Runtime.executionContextsCleared', {});
@@ -226,7 +222,7 @@ export class FrameAttachment extends Attachment {
       if (isLocal || !sessionId || !this.autoAttaches || this.#crossSite.has(sessionId)) continue;
       this.#crossSite.set(sessionId, new FrameAttachment(this.client, this, frame).announce(sessionId === waiting));
     }
-    this.#refreshWorkers(waiting);
+    this.#workers.refresh(waiting);
     if (!this.#wants('Runtime.executionContextCreated')) return;
     for (const context of clientContexts(tab)) {
       const { uniqueId } = context.description;
@@ -236,26 +232,14 @@ export class FrameAttachment extends Attachment {
     }
   }
 
-  /** @param {string} [waiting] */
-  #refreshWorkers(waiting) {
-    const workers = new Map(this.autoAttaches ? workersOf(this.tab, this.sessionId) : []);
-    for (const [sessionId, worker] of this.#workers)
-      if (!workers.has(sessionId) && this.#workers.delete(sessionId)) worker.end();
-    for (const [sessionId, { info }] of workers) {
-      if (this.#workers.has(sessionId)) continue;
-      const worker = new WorkerAttachment(this.client, this, this.tab, sessionId, info);
-      this.#workers.set(sessionId, worker.announce(sessionId === waiting));
-    }
-  }
-
   /**
    * A new frame or worker runs once both we and the client have set it up.
    * @param {string} sessionId
    */
   #holdForClient(sessionId) {
-    this.refresh(this.#waitsForDebugger ? sessionId : undefined);
+    this.refresh(this.waitsForDebugger ? sessionId : undefined);
     const child = this.#crossSite.get(sessionId) ?? this.#workers.get(sessionId);
-    return this.#waitsForDebugger ? child?.untilSetUp() : undefined;
+    return this.waitsForDebugger ? child?.untilSetUp() : undefined;
   }
 
   /** @param {Protocol.Page.FrameTree} tree */
@@ -294,10 +278,7 @@ export class FrameAttachment extends Attachment {
     if (method === 'Runtime.runIfWaitingForDebugger') this.setUp.resolve();
     if (method === 'Runtime.disable') this.#contexts.clear();
     if (method === 'Runtime.enable' || method === 'Runtime.disable') this.#wanted.Runtime = method === 'Runtime.enable';
-    if (method === 'Target.setAutoAttach') {
-      this.autoAttaches = !!params.autoAttach;
-      this.#waitsForDebugger = !!params.waitForDebuggerOnStart;
-    }
+    if (method === 'Target.setAutoAttach') this.setAutoAttach(params);
     if (method === 'Runtime.enable' || method === 'Target.setAutoAttach') this.refresh();
   }
 

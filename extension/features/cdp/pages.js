@@ -13,7 +13,8 @@ import {
 } from '../../gate/index.js';
 import { Attachment } from './attachment.js';
 import { FrameAttachment } from './frame-attachment.js';
-import { BROWSER_INFO, frameInfo, tabInfo } from './targets.js';
+import { SiteWorkers } from './site-workers.js';
+import { BROWSER_INFO, frameInfo, passes, tabInfo } from './targets.js';
 
 /** @import { Frame, Tab } from '../../gate/index.js' */
 /** @import { Connection } from './attachment.js' */
@@ -23,16 +24,8 @@ const ATTACH_WAIT_MS = 5000;
 /** Lets a closing tab leave its session, and keeps one that Chrome detaches again and again from spinning. */
 const REATTACH_AFTER_MS = 250;
 
-/**
- * CDP's target filter: the first entry that fits decides.
- * @param {unknown} filter
- * @param {string} type
- */
-function passes(filter, type) {
-  if (!Array.isArray(filter)) return type === 'page';
-  const entry = filter.find((each) => !each?.type || each.type === type);
-  return !!entry && !entry.exclude;
-}
+/** @param {Frame} mainFrame */
+const infosOf = (mainFrame) => [tabInfo(mainFrame), frameInfo(mainFrame)];
 
 export class Pages {
   /**
@@ -49,7 +42,8 @@ export class Pages {
   /** @type {Map<Attachment, unknown>} */
   #discoveryFilters = new Map();
   /** @type {Map<Attachment, unknown>} */
-  #attachFilters = new Map();
+  attachFilters = new Map();
+  workers = new SiteWorkers(this);
 
   /** @param {Connection} client */
   constructor(client) {
@@ -72,6 +66,7 @@ export class Pages {
     const { call } = this.client;
     const all = Promise.allSettled(tabsOf(call.session).map((tab) => this.follow(tab)));
     await Promise.race([all, call.sleep(ATTACH_WAIT_MS)]);
+    await this.workers.start();
   }
 
   /** @param {Tab} tab */
@@ -79,7 +74,11 @@ export class Pages {
     if (tab.released || this.client.call.signal.aborted) return;
     if (!this.#followed.has(tab)) {
       const changes = /^Page\.(frameNavigated|navigatedWithinDocument|javascriptDialogClosed)$/;
-      const onEvent = (/** @type {string} */ method) => changes.test(method) && this.#refreshTab(tab);
+      /** @param {string} method */
+      const onEvent = (method) => {
+        if (method === 'Target.detachedFromTarget') this.workers.refresh();
+        if (changes.test(method)) this.#refreshTab(tab);
+      };
       this.#followed.set(tab, tab.events.on(onEvent));
     }
     await attach(tab);
@@ -93,6 +92,7 @@ export class Pages {
    */
   #lose(tab, reason) {
     this.#attached.delete(tab);
+    this.workers.refresh();
     if (reason === 'target_closed') for (const each of this.#holdsOn(tab)) each.sessionId ? each.end() : each.suspend();
     else this.#hide(tab);
     if (reason === 'canceled_by_user') return;
@@ -112,6 +112,7 @@ export class Pages {
   #forget(tab) {
     this.#followed.get(tab)?.();
     this.#followed.delete(tab);
+    this.workers.refresh();
     this.#hide(tab);
   }
 
@@ -134,12 +135,12 @@ export class Pages {
     if (this.shown.has(tab)) {
       this.shown.set(tab, frame);
       for (const each of this.#holdsOn(tab)) each.resume();
-      this.#discover(frame, 'Target.targetInfoChanged');
+      this.discover(infosOf(frame), 'Target.targetInfoChanged');
     } else if (mayShow && !tab.dialog && !tab.crashed) {
       // A page that cannot answer would hold up a client that waits for all of them.
       this.shown.set(tab, frame);
-      this.#discover(frame, 'Target.targetCreated');
-      for (const [browser, filter] of this.#attachFilters) this.#autoAttach(browser, filter, frame);
+      this.discover(infosOf(frame), 'Target.targetCreated');
+      for (const [browser, filter] of this.attachFilters) this.#autoAttach(browser, filter, frame);
     }
   }
 
@@ -152,17 +153,17 @@ export class Pages {
       ({ info }) => info.targetId === tabInfo(frame).targetId,
     );
     for (const each of [...this.#holdsOn(tab), ...tabHolds]) each.end();
-    this.#discover(frame, 'Target.targetDestroyed');
+    this.discover(infosOf(frame), 'Target.targetDestroyed');
   }
 
   /**
-   * @param {Frame} frame
+   * @param {{targetId: string, type: string}[]} infos
    * @param {string} method
    * @param {Iterable<[Attachment, unknown]>} filters
    */
-  #discover(frame, method, filters = this.#discoveryFilters) {
+  discover(infos, method, filters = this.#discoveryFilters) {
     for (const [browser, filter] of filters) {
-      for (const targetInfo of [tabInfo(frame), frameInfo(frame)].filter(({ type }) => passes(filter, type))) {
+      for (const targetInfo of infos.filter(({ type }) => passes(filter, type))) {
         browser.emit(method, method === 'Target.targetDestroyed' ? { targetId: targetInfo.targetId } : { targetInfo });
       }
     }
@@ -188,21 +189,24 @@ export class Pages {
     if (this.#discoveryFilters.has(browser)) return;
     this.#discoveryFilters.set(browser, filter);
     if (passes(filter, 'browser')) browser.emit('Target.targetCreated', { targetInfo: BROWSER_INFO });
-    for (const frame of this.shown.values()) this.#discover(frame, 'Target.targetCreated', [[browser, filter]]);
+    const infos = [...[...this.shown.values()].flatMap(infosOf), ...this.workers.infos];
+    this.discover(infos, 'Target.targetCreated', [[browser, filter]]);
   }
 
   /**
    * @param {Attachment} above The browser or a tab.
-   * @param {{autoAttach?: boolean, filter?: unknown}} params
+   * @param {{autoAttach?: boolean, waitForDebuggerOnStart?: boolean, filter?: unknown}} params
    */
-  setAutoAttach(above, { autoAttach, filter }) {
+  setAutoAttach(above, params) {
+    const { autoAttach, filter } = params;
     const starts = autoAttach && !above.autoAttaches;
-    above.autoAttaches = !!autoAttach;
-    if (!autoAttach) this.#attachFilters.delete(above);
+    above.setAutoAttach(params);
+    if (!autoAttach) this.attachFilters.delete(above);
     if (!starts) return;
     if (above.info.type === 'tab') return void this.attachTo(above, this.find(above.info.targetId).id);
-    this.#attachFilters.set(above, filter);
+    this.attachFilters.set(above, filter);
     for (const frame of this.shown.values()) this.#autoAttach(above, filter, frame);
+    this.workers.autoAttach(above, filter);
   }
 
   /**
@@ -222,6 +226,8 @@ export class Pages {
    */
   attachTo(parent, targetId) {
     if (targetId === BROWSER_INFO.targetId) return new Attachment(this.client, parent, BROWSER_INFO).announce();
+    const worker = this.workers.attachTo(parent, targetId);
+    if (worker) return worker;
     const frame = this.find(targetId);
     if (frame.id === targetId) return new FrameAttachment(this.client, parent, frame).announce();
     return new Attachment(this.client, parent, tabInfo(frame)).announce();

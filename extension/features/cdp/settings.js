@@ -119,7 +119,7 @@ export class Settings {
     if (method === 'Page.printToPDF' && result.stream) this.streams.add(result.stream);
     if (method === 'IO.close') this.streams.delete(params.handle);
     this.#overrides.delete(method);
-    const [resetMethod, reset] = (domainOf(method) !== 'Fetch' && resetOf(method)) || [];
+    const [resetMethod, reset] = resetOf(method) ?? [];
     if (resetMethod) this.#overrides.set(resetMethod, { method, params, reset });
     // Others may want these too, so they are never switched off.
     const staysOn = method === 'Log.enable' || (method === 'Page.setLifecycleEventsEnabled' && params.enabled);

@@ -20,6 +20,17 @@ export function targetInfo(targetId, type, url) {
 }
 
 /**
+ * CDP's target filter: the first entry that fits decides.
+ * @param {unknown} filter
+ * @param {string} type
+ */
+export function passes(filter, type) {
+  if (!Array.isArray(filter)) return type !== 'browser' && type !== 'tab';
+  const entry = filter.find((each) => !each?.type || each.type === type);
+  return !!entry && !entry.exclude;
+}
+
+/**
  * Clients count on a target having the id of its top frame.
  * @param {Frame} frame
  */
@@ -35,6 +46,11 @@ export function frameInfo(frame) {
  */
 export function tabInfo(mainFrame) {
   return targetInfo(`tab-${mainFrame.id}`, 'tab', mainFrame.url || 'about:blank');
+}
+
+/** @param {{targetId: string, type: string, url: string, parentFrameId?: string}} worker */
+export function workerInfo({ targetId, type, url, parentFrameId }) {
+  return { ...targetInfo(targetId, type, url), parentFrameId };
 }
 
 /** @param {Frame} frame */

@@ -117,7 +117,7 @@ const pageRules = {
 };
 
 /** @type {Rule} */
-export function checkBody({ call, tab, params }) {
+function checkBody({ call, tab, params }) {
   const { url, isHidden, wasTold } = knownRequest(tab, params.requestId) ?? {};
   if (!url || isHidden || !wasTold) throw new Failure('not_found', 'No resource with given identifier found');
   // A page can make the browser fetch another site with the user's cookies, though it cannot read the answer.
@@ -125,7 +125,7 @@ export function checkBody({ call, tab, params }) {
 }
 
 /** @type {Record<string, Rule>} */
-const networkRules = {
+export const networkRules = {
   'Audits.getEncodedResponse': checkBody,
   'Network.getRequestPostData': checkBody,
   'Network.getResponseBody': checkBody,

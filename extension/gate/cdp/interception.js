@@ -1,6 +1,6 @@
 // One client's Fetch domain on one target. It can answer only the requests that were handed to it.
 
-import { Failure, ignore } from '../../base/failure.js';
+import { asFailure, CdpFailure, Failure, ignore } from '../../base/failure.js';
 import { matchesWildcard } from '../../base/glob.js';
 import { intercept, PRIORITY } from '../../browser/interception.js';
 import { REDACTED, redactCredentials } from '../../policy/credentials.js';
@@ -13,7 +13,7 @@ import { answerPreflight, checkWithServer, isPreflight, SANDBOX } from './mocks.
 import { notApproved } from './scope.js';
 
 /** @import { Protocol } from 'devtools-protocol' */
-/** @import { Tab } from '../../browser/tab.js' */
+/** @import { Done, Tab } from '../../browser/tab.js' */
 /** @import { TabHandle } from '../handles.js' */
 /** @import { Command } from './scope.js' */
 
@@ -117,8 +117,34 @@ export class Interception {
     this.deliver = deliver;
   }
 
+  /**
+   * Carries out a command of the Fetch domain that has passed the gate.
+   * @param {Command} command
+   * @param {(done: Done) => void} send Sends it on to Chrome.
+   * @param {Done} done
+   */
+  run(command, send, done) {
+    const { method, params } = command;
+    if (method === 'Fetch.enable') {
+      return void this.#enable(params).then(
+        () => done(undefined, {}),
+        (error) => done(asFailure(error)),
+      );
+    }
+    if (method === 'Fetch.disable') this.disable();
+    const isPlain = method === 'Fetch.continueRequest' && !params.url && !params.method && !params.postData;
+    if (method === 'Fetch.disable' || (isPlain && this.#takeOver(params.requestId))) return done(undefined, {});
+    const answered = this.#admitAnswer(command);
+    send((failure, result) => {
+      if (!failure) answered();
+      // A client would wait for ever for a request whose answer the gate refused.
+      else if (method === 'Fetch.continueRequest' && !(failure instanceof CdpFailure)) this.fail(params.requestId);
+      done(failure, result);
+    });
+  }
+
   /** @param {{patterns?: unknown, handleAuthRequests?: boolean}} params */
-  enable({ patterns = [{}], handleAuthRequests }) {
+  #enable({ patterns = [{}], handleAuthRequests }) {
     const { tab } = this;
     const checked = checkPatterns(patterns);
     const ofPages = checked
@@ -184,7 +210,7 @@ export class Interception {
    * Takes a request that is to leave, where the gate has more to do for it than to continue it.
    * @param {string} requestId
    */
-  takeOver(requestId) {
+  #takeOver(requestId) {
     const paused = this.#paused.get(requestId);
     const isSentRound = !!paused && checkWithServer(this.tab, paused, this.sessionId);
     return isSentRound ? this.#paused.delete(requestId) : this.#leaveToGate(requestId);
@@ -223,7 +249,7 @@ export class Interception {
    * Checks a command about a paused request, and puts back into it what was redacted.
    * @param {Command} command
    */
-  admitAnswer({ method, params }) {
+  #admitAnswer({ method, params }) {
     const paused = this.#paused.get(params.requestId);
     if (!paused) throw new Failure('not_found', 'Invalid InterceptionId.');
     const { url, headers } = paused.request;
@@ -272,7 +298,7 @@ export class Interception {
 
   /** @param {string} requestId */
   #letGo(requestId) {
-    if (this.takeOver(requestId)) return;
+    if (this.#takeOver(requestId)) return;
     const { tab, sessionId } = this;
     const authChallengeResponse = /** @type {const} */ ({ response: 'CancelAuth' });
     const sent = this.#paused.get(requestId)?.authChallenge

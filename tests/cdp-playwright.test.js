@@ -159,6 +159,18 @@ test('a site that is not approved can be mocked, and nothing leaves or speaks fo
   assert.deepEqual(['/mocked-api', '/mocked-page', '/real-page'].flatMap(requestsTo), []);
 });
 
+test('a body that Chrome has not kept is fetched again', { timeout: 40_000 }, async (t) => {
+  const { page } = await connect(t);
+  const url = site.route('/next.js', (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/javascript', 'content-length': 4 }).end('next'),
+  );
+  const [response] = await Promise.all([
+    page.waitForResponse(url),
+    page.goto(site.page(`<link rel=prefetch href=${url}>`)),
+  ]);
+  assert.equal(await response.text(), 'next');
+});
+
 test('a result over 64 MiB fails only its own call', { timeout: 40_000 }, async (t) => {
   const { page } = await connect(t);
   await assert.rejects(page.evaluate('"x".repeat(65 << 20)'), /too_large/);
@@ -168,11 +180,12 @@ test('a result over 64 MiB fails only its own call', { timeout: 40_000 }, async 
 test('axe-core audits a page and its frames', { timeout: 40_000 }, async (t) => {
   const frame = site.page('<button></button>', { host: 'frame.localhost' });
   const { page } = await connect(t, `<title>Shop</title><img src=/none.png><iframe title=Pay src=${frame}></iframe>`);
-  // axe leaves out a frame that takes over a second to load its script, as on a busy machine.
-  const violations = await eventually(async () => {
-    const found = (await new AxeBuilder({ page }).withRules(['image-alt', 'button-name']).analyze()).violations;
-    return found.length > 1 && found;
-  });
+  // axe gives a frame one second by the clock to run its 1.5 MB of script, and then leaves it out without a word.
+  const realTimer = setTimeout;
+  t.mock.method(globalThis, 'setTimeout', (run, ms, ...values) =>
+    String(run).includes('Script Timeout') ? realTimer(run, 30_000).unref() : realTimer(run, ms, ...values),
+  );
+  const { violations } = await new AxeBuilder({ page }).withRules(['image-alt', 'button-name']).analyze();
   assert.deepEqual(violations.map(({ id, nodes }) => [id, nodes[0].target]).sort(), [
     ['button-name', ['iframe', 'button']],
     ['image-alt', ['img']],

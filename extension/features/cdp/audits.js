@@ -124,6 +124,8 @@ export class Audits {
       }
       case 'IO.read':
         return this.#streams.has(params.handle) && (() => this.#read(params.handle));
+      case 'IO.close':
+        return this.#streams.has(params.handle) && (() => void this.#streams.delete(params.handle));
     }
   }
 
@@ -202,14 +204,15 @@ export class Audits {
     const bytes = response.ok ? await response.arrayBuffer() : undefined;
     if (!bytes || bytes.byteLength > MAX_RESOURCE_BYTES) return { resource: { ...answer, success: false } };
     const stream = crypto.randomUUID();
-    if (this.#streams.set(stream, toBase64(bytes)).size > MAX_STREAMS) this.#read([...this.#streams.keys()][0]);
+    if (this.#streams.set(stream, toBase64(bytes)).size > MAX_STREAMS)
+      this.#streams.delete([...this.#streams.keys()][0]);
     return { resource: { ...answer, stream } };
   }
 
   /** @param {string} handle */
   #read(handle) {
     const data = this.#streams.get(handle);
-    this.#streams.delete(handle);
+    this.#streams.set(handle, '');
     return { data, base64Encoded: true, eof: true };
   }
 

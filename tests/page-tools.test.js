@@ -55,27 +55,31 @@ test("the user's level and grants apply to tools, to React and to replays", asyn
   assert.equal(site.requests.filter((request) => request.url === '/deleted').length, 1);
 });
 
-test("react shows the tree, and a component's current props and state", async (t) => {
-  const cli = await browser.open(t, await library(site, 'jobs-react'));
-  await cli.ok('fill', 'input', 'hunter2');
-  assert.match(
-    await cli.ok('react', 'tree'),
-    /^Shop <main#shop>\n Counter\d? key="Apples" <button>\n Counter\d? key="Pears" <button>\n SignIn <input>$/,
-  );
-  for (const count of [1, 2]) {
-    await cli.ok('click', 'text=Pears');
-    const { props, state, parents } = await cli.data('react', 'inspect', 'text=Pears');
-    assert.deepEqual([props, state, parents], [{ label: 'Pears' }, [count, ['start']], ['Shop']]);
-  }
-  assert.match(
-    await cli.ok('react', 'inspect', 'input'),
-    /props \{"accessToken":"•+"\}\nstate \{"user":"ada","typed":"•+"\}/,
-  );
-  assert.equal(await cli.ok('react', 'tree', 'input'), 'SignIn <input>');
-  await cli.ok('open', site.page('<p>plain'));
-  await cli.fails('not_found', 'react', 'tree');
-  await cli.fails('not_found', 'react', 'inspect', 'p');
-});
+for (const mode of ['development', 'production']) {
+  test(`react shows the tree, and a component's current props and state, in a ${mode} build`, async (t) => {
+    const cli = await browser.open(t, await library(site, 'jobs-react', mode));
+    const isDevelopment = `Object.entries(shop).some(([key, fiber]) => key.startsWith('__reactFiber') && '_debugOwner' in fiber)`;
+    assert.equal(await cli.eval(isDevelopment), mode === 'development');
+    await cli.ok('fill', 'input', 'hunter2');
+    assert.match(
+      await cli.ok('react', 'tree'),
+      /^Shop <main#shop>\n Counter\d? key="Apples" <button>\n Counter\d? key="Pears" <button>\n SignIn <input>\n Footer <footer>$/,
+    );
+    for (const count of [1, 2]) {
+      await cli.ok('click', 'text=Pears');
+      const { props, state, parents } = await cli.data('react', 'inspect', 'text=Pears');
+      assert.deepEqual([props, state, parents], [{ label: 'Pears' }, [count, ['start']], ['Shop']]);
+    }
+    assert.match(
+      await cli.ok('react', 'inspect', 'input'),
+      /props \{"accessToken":"•+"\}\nstate \{"user":"ada","typed":"•+"\}/,
+    );
+    assert.equal(await cli.ok('react', 'tree', 'input'), 'SignIn <input>');
+    await cli.ok('open', site.page('<p>plain'));
+    await cli.fails('not_found', 'react', 'tree');
+    await cli.fails('not_found', 'react', 'inspect', 'p');
+  });
+}
 
 test("agent-browser's flags work", async (t) => {
   site.route('/report', (_, response) =>

@@ -10,9 +10,10 @@ const root = fileURLToPath(new URL('../..', import.meta.url));
 const cache = join(root, 'target', 'fixtures');
 
 /** The `js` and `css` of `tests/fixtures/NAME.js`, which may hold JSX and import packages and their stylesheets. */
-export async function bundle(name) {
+export async function bundle(name, mode = 'production') {
   const entry = join(root, 'tests', 'fixtures', `${name}.js`);
   const hash = createHash('sha256')
+    .update(mode)
     .update(readFileSync(entry))
     .update(readFileSync(join(root, 'package-lock.json')));
   const file = join(cache, `${hash.digest('hex').slice(0, 16)}.json`);
@@ -25,7 +26,7 @@ export async function bundle(name) {
     minifyWhitespace: true,
     jsx: 'automatic',
     loader: { '.js': 'jsx', '.ttf': 'dataurl', '.woff2': 'dataurl', '.svg': 'dataurl' },
-    define: { 'process.env.NODE_ENV': '"production"' },
+    define: { 'process.env.NODE_ENV': JSON.stringify(mode) },
     logLevel: 'error',
   });
   const textOf = (ending) => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? '';
@@ -38,10 +39,10 @@ export async function bundle(name) {
 }
 
 /** Serves that bundle on `site`, and gives the HTML that loads it, as in `browser.open(t, await library(site, 'mui'))`. */
-export async function library(site, name) {
-  const { js, css } = await bundle(name);
+export async function library(site, name, mode = 'production') {
+  const { js, css } = await bundle(name, mode);
   const serve = (ending, type, body) =>
-    site.route(`/${name}.${ending}`, (_, response) =>
+    site.route(`/${name}.${mode}.${ending}`, (_, response) =>
       response.writeHead(200, { 'content-type': `${type}; charset=utf-8`, 'cache-control': 'max-age=600' }).end(body),
     );
   const [style, script] = [serve('css', 'text/css', css), serve('js', 'text/javascript', js)];

@@ -7,7 +7,7 @@
  */
 export function readFibers(element, { inspect, up, mask }) {
   const [MAX_COMPONENTS, MAX_DEPTH, MAX_ENTRIES, MAX_TEXT, MAX_VALUES] = [1000, 4, 30, 200, 500];
-  const [FUNCTION, CLASS, ROOT, HOST, FORWARD_REF, SUSPENSE, SIMPLE_MEMO] = [0, 1, 3, 5, 11, 13, 15];
+  const [FUNCTION, CLASS, ROOT, HOST, FORWARD_REF, SUSPENSE, MEMO, SIMPLE_MEMO] = [0, 1, 3, 5, 11, 13, 14, 15];
   /** @typedef {Record<string, any>} Fiber */
 
   /** @type {(node: object, start: RegExp) => Fiber | undefined} */
@@ -15,11 +15,12 @@ export function readFibers(element, { inspect, up, mask }) {
   const isComponent = (/** @type {Fiber} */ { tag }) =>
     [FUNCTION, CLASS, FORWARD_REF, SUSPENSE, SIMPLE_MEMO].includes(tag);
   /** @param {Fiber} fiber */
-  const nameOf = ({ tag, type, elementType }) =>
+  const nameOf = ({ tag, type, elementType, return: parent }) =>
     tag === SUSPENSE
       ? 'Suspense'
       : String(
-          elementType?.displayName ||
+          (parent?.tag === MEMO && parent.type.displayName) ||
+            elementType?.displayName ||
             type?.displayName ||
             type?.name ||
             type?.render?.displayName ||
@@ -97,10 +98,13 @@ export function readFibers(element, { inspect, up, mask }) {
     if (typeof value !== 'object' || value === null) return value ?? null;
     if (value instanceof Node) return `<${value.nodeName.toLowerCase()}>`;
     if (value.$$typeof && 'props' in value) return `<${typeof value.type === 'string' ? value.type : nameOf(value)} />`;
+    if (value.$$typeof && '_currentValue' in value) return `[context ${value.displayName ?? ''}]`.replace(' ]', ']');
     if (parents.includes(value) || parents.length >= MAX_DEPTH || ++values > MAX_VALUES) return '…';
     const inner = (/** @type {unknown} */ item) => plain(item, [...parents, value]);
     const isList = Array.isArray(value) || value instanceof Set;
-    const all = isList || value instanceof Map ? [...value] : Object.entries(value);
+    // Libraries pass on dozens of props that are unset, which would crowd out those that are not.
+    const all =
+      isList || value instanceof Map ? [...value] : Object.entries(value).filter(([, item]) => item !== undefined);
     const more = all.length > MAX_ENTRIES ? [`${all.length - MAX_ENTRIES} more`] : [];
     const kept = all.slice(0, MAX_ENTRIES);
     if (isList) return [...kept.map(inner), ...more.map((count) => `… ${count}`)];

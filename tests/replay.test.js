@@ -1,9 +1,11 @@
 // `steps` and `teach`, and the replay of their scripts.
 
 import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
+import { promisify } from 'node:util';
 import { sharedBrowser } from './support/browser.js';
 import { Controls } from './support/controls.js';
 import { eventually } from './support/eventually.js';
@@ -101,6 +103,22 @@ test('steps replays a form, whether a label or a ref named its field', async (t)
   await save(cli, 'form.js', '--arg', 'order=1042', '--arg', 'note=fragile');
   await cli.ok('run', 'form.js', '--arg', 'order=2077', '--arg', 'note=heavy');
   assert.equal(app.saved.at(-1), '/orders/2077 note=heavy&speed=Fast&gift=on');
+});
+
+test('a replay takes an address that the app spells its own way, and shows its steps on a terminal', async (t) => {
+  site.route('/wiki/', (_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end('Saved'));
+  const go = `location = '/wiki/' + field.value.toLowerCase().replace(' ', '_')`;
+  const cli = await browser.open(t, `<input id=field aria-label=Title><button onclick="${go}">Go</button>`);
+  await cli.ok('batch', '--bail', 'fill input whale', 'click button');
+  await save(cli, 'wiki.js', '--arg', 'title=whale');
+  const command = `${cli.program} run wiki.js --arg 'title=Red Fox'`;
+  const { stdout } = await promisify(execFile)('script', ['-qec', command, '/dev/null'], {
+    env: cli.env,
+    cwd: cli.cwd,
+  });
+  assert.match(stdout, /step 2 \(fill textbox "Title"\).*step 3 /s);
+  assert.equal(await cli.ok('get', 'url'), site.url('/wiki/red_fox'));
+  await cli.fails('value_mismatch', 'run', '-e', `await page.expectOutcome({ path: '/wiki/red', timeout: 0 })`);
 });
 
 test('steps names secrets, and follows groups, frames, dialogs and new tabs', async (t) => {

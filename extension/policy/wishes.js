@@ -76,6 +76,6 @@ export function spellWish(wish) {
     case 'pick':
       return 'point at an element';
     case 'teach':
-      return 'show the steps';
+      return wish.started ? 'show the steps and press Done' : 'press Start';
   }
 }

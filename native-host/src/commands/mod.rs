@@ -1,7 +1,7 @@
 //! Every command, in the groups that help and the reference show.
 
 mod act;
-mod debug;
+pub mod debug;
 mod devtools;
 mod gather;
 mod go;

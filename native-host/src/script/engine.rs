@@ -50,6 +50,7 @@ const DRIVER: &str = "__driver";
 
 pub enum Message {
     Print(String),
+    Progress(String),
     Ask(String, ReplyTo),
     Ended(Report),
 }
@@ -216,10 +217,13 @@ impl Host {
 fn host_object<'js>(ctx: &Ctx<'js>, host: &Rc<Host>, given: Given) -> rquickjs::Result<Object<'js>> {
     let object = Object::new(ctx.clone())?;
     let (printer, asker, waiter) = (Rc::clone(host), Rc::clone(host), Rc::clone(host));
+    let shower = Rc::clone(host);
+    let show_progress = move |text| shower.send(Message::Progress(text));
     let print = move |ctx: Ctx, text| printer.print(&ctx, text);
     let ask = move |ctx: Ctx, id, request| asker.ask(&ctx, request, ReplyTo(id, asker.reply_sender.clone()));
     let ask_and_wait = move |ctx: Ctx, request| waiter.ask_and_wait(&ctx, request);
     object.set("print", Function::new(ctx.clone(), print))?;
+    object.set("showProgress", Function::new(ctx.clone(), show_progress))?;
     object.set("ask", Function::new(ctx.clone(), ask))?;
     object.set("askAndWait", Function::new(ctx.clone(), ask_and_wait))?;
     object.set("commandNames", Function::new(ctx.clone(), catalog::names))?;

@@ -20,16 +20,20 @@ use engine::{Engine, Given, Message, ReplyTo, Report};
 pub use routes::{AnswerRequest, WatchRequests};
 
 use crate::command::{Effect, Output};
+use crate::commands::debug::report::Progress;
 use crate::context::Context;
 use crate::contract::op;
 use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::pipeline::{self, Outcome};
+use crate::text::one_line;
 use crate::{cli, nested, registry};
 
 /// How long past its limit the engine may take to say where the script was.
 const LAST_WORDS: Duration = Duration::from_secs(2);
 const MAX_NOTES: usize = 200;
+/// A line that wraps cannot be drawn over.
+const PROGRESS_CHARS: usize = 70;
 
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Finished {
@@ -103,6 +107,7 @@ pub async fn run(source: String, args: Value, cx: &Context) -> Result<Finished> 
     // The timeout is the whole script's; each command keeps its own default.
     let options = Options { timeout: None, json: true, ..cx.options.clone() };
     let mut finished = Finished::default();
+    let mut progress = Progress::default();
     let mut running = FuturesUnordered::new();
     let (mut notes, mut acts_that_may_have_landed) = (Vec::new(), 0_usize);
     let report = loop {
@@ -121,8 +126,12 @@ pub async fn run(source: String, args: Value, cx: &Context) -> Result<Finished> 
                 reply_to.send(&json!({ "data": output.data, "text": output.text, "error": output.failure }));
             }
             message = engine.next() => match message {
-                Message::Print(text) if cx.options.prints_text() => cli::print(&text),
+                Message::Print(text) if cx.options.prints_text() => {
+                    progress = Progress::default();
+                    cli::print(&text);
+                }
                 Message::Print(text) => finished.output += &text,
+                Message::Progress(text) => progress.show(format_args!("{:.PROGRESS_CHARS$}", one_line(&text))),
                 Message::Ask(request, reply_to) => {
                     let request = serde_json::from_str(&request);
                     let acts = matches!(&request, Ok(Request::Command { name, arguments })
@@ -139,7 +148,7 @@ pub async fn run(source: String, args: Value, cx: &Context) -> Result<Finished> 
             },
         }
     };
-    drop(running);
+    drop((running, progress));
     cx.add_notes(notes);
 
     let saved = match &report.state {

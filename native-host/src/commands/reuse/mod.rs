@@ -98,6 +98,10 @@ impl Command for Teach {
 
     async fn run(self, cx: &Context) -> Result<Script> {
         let recording = cx.call(&self).await?;
+        if recording.steps.is_empty() {
+            return Err(Error::new(Code::NotFound, "The user did nothing in the tab between Start and Done.")
+                .hint("Only the session's current tab is recorded."));
+        }
         script_of(recording, &Arguments::new(&[])?)
     }
 }

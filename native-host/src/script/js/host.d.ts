@@ -2,6 +2,8 @@
 
 declare const __host: {
   print(text: string): void;
+  /** On a terminal only. */
+  showProgress(text: string): void;
   /** The reply comes through the driver's `deliver`. */
   ask(id: number, request: string): void;
   askAndWait(request: string): string;

@@ -29,15 +29,23 @@ export const stepLabel = () => (current ? `${current.label}: ` : '');
 /** @param {number} number @param {string} description */
 export function step(number, description) {
   current = { label: `step ${number} (${description})`, since: Date.now() };
+  host.showProgress(current.label.toWellFormed());
 }
 
 /**
+ * Apps spell a value their own way in an address, as `Red_fox` or `red-fox`, so only letters and digits count.
  * @param {string} pattern In which `*` is one part of the path.
  * @param {string} address
  */
 function hasPath(pattern, address) {
   const partsOf = (/** @type {string} */ path) => path.replace(/\/$/, '').split('/');
-  const plain = (/** @type {string} */ part) => part.replace(/(%[\da-f]{2})+/gi, (code) => decoded(code));
+  /** @param {string} part */
+  const plain = (part) =>
+    part
+      .replace(/(%[\da-f]{2})+/gi, decoded)
+      .normalize('NFKD')
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]/gu, '');
   const [wanted, found] = [pattern, /** @type {Json} */ (URL.parse(address))?.pathname ?? ''].map(partsOf);
   return wanted.length === found.length && wanted.every((part, at) => part === '*' || plain(part) === plain(found[at]));
 }
@@ -83,7 +91,11 @@ const CHECKS = {
 /** @param {string} what */
 function diverged(what) {
   const hint = 'The page has diverged from the recording, and no later step ran. Take a snapshot.';
-  return new CommandError({ code: 'value_mismatch', message: `The outcome differs: ${what}.`, hint });
+  return new CommandError({
+    code: 'value_mismatch',
+    message: `The outcome differs: ${what.replaceAll('\n', '; ')}.`,
+    hint,
+  });
 }
 
 /**
@@ -98,7 +110,7 @@ export async function expectOutcome(page, outcome, told) {
     for (let amiss; ; await sleep(POLL_MS)) {
       amiss = await CHECKS[kind](page, value, told);
       if (!amiss) break;
-      if (performance.now() > deadline) throw diverged(amiss);
+      if (performance.now() > deadline) throw diverged(told ? `${amiss}. The step set off: ${told}` : amiss);
     }
   }
 }

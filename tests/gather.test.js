@@ -84,7 +84,9 @@ test('read gives the text of a PDF at an address or in the tab, and of a page wi
 
   const pdf = serve('/invoice.pdf', 'application/pdf', bytes);
   await cli.run('open', pdf);
+  assert.match((await cli.fails('unsupported', 'snapshot')).hint, /`read` gives its text/);
   assert.equal(await cli.ok('read', '--pages', '2'), '## Page 2 of 3\n\nSecond page');
+  assert.equal(await cli.ok('run', '-e', 'return tabwire.read({ pages: 2 })'), '## Page 2 of 3\n\nSecond page');
   assert.equal((await cli.data('read')).markdown, whole.markdown);
 
   // Many apps make the file in the page, and show it in a new tab.

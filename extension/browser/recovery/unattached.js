@@ -85,7 +85,7 @@ export function pdfFailure(tab) {
   return new Unattachable(
     'unsupported',
     `Tab ${tab.id} shows a PDF, which Chrome's viewer keeps from extensions.`,
-    LEAVE,
+    `\`read\` gives its text. ${LEAVE}`,
   );
 }
 

@@ -3,6 +3,7 @@
 pub use super::fetch::Get;
 use super::fetch::{FetchWish, FetchedPart, MAX_BUDGET};
 use super::pdf;
+pub use super::pdf::pages_given;
 use crate::command::Output;
 use crate::commands::debug::report::{Progress, size};
 use crate::context::Context;

@@ -22,6 +22,12 @@ pub struct Document {
     pub partial: Option<String>,
 }
 
+/// JSON may give a single page as a number.
+pub fn pages_given<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    let given: Option<serde_json::Value> = serde::Deserialize::deserialize(from)?;
+    Ok(given.map(|pages| pages.as_str().map_or_else(|| pages.to_string(), str::to_owned)))
+}
+
 /// Reads `3`, `2-5` and `4-`.
 pub fn page_range(text: &str) -> Result<RangeInclusive<usize>> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
@@ -83,15 +89,16 @@ pub async fn read(bytes: Vec<u8>, wanted: RangeInclusive<usize>) -> Result<Docum
             }
             Part::Page(number, page) => {
                 progress.show(format_args!("page {number} of {}", document.page_count));
-                let is_scan = page.text.is_empty() && page.has_pictures;
-                let body = match page.text.as_str() {
-                    _ if is_scan => "(no text: this page is a scan or a picture)".to_owned(),
-                    "" => "(no text)".to_owned(),
-                    // The file's own words must not pass for the heading of a page.
-                    text => format!("\n{text}").replace("\n#", "\n\\#").split_off(1),
+                // The file's own words must not pass for the heading of a page.
+                let text = format!("\n{}", page.text).replace("\n#", "\n\\#").split_off(1);
+                let body = match (text.is_empty(), page.is_picture) {
+                    (true, true) => "(no text: this page is a scan or a picture)".to_owned(),
+                    (true, false) => "(no text)".to_owned(),
+                    (false, true) => format!("{text}\n(no more text: the rest of this page is a scan or a picture)"),
+                    (false, false) => text,
                 };
                 document.markdown += &format!("## Page {number} of {}\n\n{body}\n\n", document.page_count);
-                lacking.extend((is_scan || page.unknown_glyphs > 0).then_some(number));
+                lacking.extend((page.is_picture || page.unknown_glyphs > 0).then_some(number));
             }
             Part::End => break,
         }
@@ -166,6 +173,30 @@ mod tests {
         assert!(scan.partial.unwrap().ends_with("on page 2"));
         assert!(read(file(&pages), 3..=3).await.is_err_and(|error| error.message.ends_with("its last is 2.")));
         assert!(["0", "3-2", "-", "a", "1,2"].iter().all(|range| page_range(range).is_err()));
+    }
+
+    #[tokio::test]
+    async fn a_stamped_scan_and_outlined_letters_say_so_but_a_logo_does_not() {
+        let image = |side: u32| format!("q {side} 0 0 {side} 0 0 cm BI /W 2 /H 2 /CS /G /BPC 8 ID xxxx EI Q\n");
+        let stamp = at(50, 20, "Scanned by an app");
+        assert!(
+            text(&(image(600) + &stamp))
+                .await
+                .ends_with("app\n(no more text: the rest of this page is a scan or a picture)")
+        );
+        assert_eq!(text(&(image(80) + &stamp)).await, "Scanned by an app");
+        assert!(text(&"50 700 m 52 710 54 710 55 700 c f\n".repeat(200)).await.contains("a scan or a picture"));
+        assert_eq!(text("0 0 600 800 re f").await, "(no text)");
+    }
+
+    #[tokio::test]
+    async fn a_form_shows_which_boxes_are_ticked() {
+        let widget = |y: u32, rest: &str| format!("<</Subtype/Widget/Rect[120 {y} 132 {}]{rest}>>", y + 12);
+        let widgets =
+            [widget(698, "/FT/Btn/AS/Yes"), widget(668, "/Parent<</FT/Btn>>/AS/Off"), widget(638, "/FT/Btn/Ff 65536")];
+        let plain = String::from_utf8(file(&[&(at(50, 700, "Paid") + &at(50, 670, "Late"))])).unwrap();
+        let form = plain.replace("/MediaBox", &format!("/Annots[{}]/MediaBox", widgets.concat()));
+        assert_eq!(read(form.into_bytes(), 1..=1).await.unwrap().markdown, "## Page 1 of 1\n\nPaid\t[x]\nLate\t[ ]");
     }
 
     #[tokio::test]

@@ -2,6 +2,7 @@
 
 use hayro_interpret::font::{Glyph, GlyphRun};
 use hayro_interpret::hayro_cmap::{BfString, WritingMode};
+use hayro_interpret::hayro_syntax::object::dict::keys;
 use hayro_interpret::hayro_syntax::object::{self, Dict};
 use hayro_interpret::hayro_syntax::page::Page;
 use hayro_interpret::kurbo::{BezPath, Point, Rect, Vec2};
@@ -19,10 +20,18 @@ const COLUMN_GAP: f64 = 1.0;
 /// A page is set in columns of prose if this many lines hold two pieces of this many bytes.
 const PROSE_LINES: usize = 8;
 const PROSE_BYTES: usize = 32;
+/// A scanner's stamp or a page number is shorter than this, and the text of a recognised scan is longer.
+const STAMP_CHARS: usize = 100;
+/// With this many strokes and no text, a page has its letters as outlines, or is a drawing.
+const DRAWING_STROKES: usize = 200;
+/// The flags of an annotation that does not show, and of a field that is a push button.
+const UNSHOWN: u32 = 1 << 1 | 1 << 5;
+const PUSH_BUTTON: u32 = 1 << 16;
 
 pub struct PageText {
     pub text: String,
-    pub has_pictures: bool,
+    /// Whether what the page shows is a picture, apart from any stamp.
+    pub is_picture: bool,
     /// Glyphs for which the file names no character.
     pub unknown_glyphs: usize,
 }
@@ -54,7 +63,9 @@ struct Collector {
     pieces: Vec<Piece>,
     /// For each open span of marked content, the text that stands for its glyphs, until that has been used.
     replacements: Vec<Option<String>>,
-    has_pictures: bool,
+    /// The area of its images.
+    pictured: f64,
+    strokes: usize,
     unknown_glyphs: usize,
 }
 
@@ -116,11 +127,14 @@ impl<'a> Device<'a> for Collector {
         self.replacements.pop();
     }
 
-    fn draw_image(&mut self, _: Image<'a, '_>, _: ImageDrawProps<'a>) {
-        self.has_pictures = true;
+    fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
+        self.pictured += props.transform.determinant().abs() * f64::from(image.width()) * f64::from(image.height());
     }
 
-    fn draw_path(&mut self, _: &BezPath, _: DrawProps<'a>, _: &DrawMode) {}
+    fn draw_path(&mut self, path: &BezPath, _: DrawProps<'a>, _: &DrawMode) {
+        self.strokes += path.elements().len();
+    }
+
     fn push_clip_path(&mut self, _: &ClipPath) {}
     fn pop_clip(&mut self) {}
     fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode, _: bool, _: bool) {}
@@ -134,9 +148,38 @@ pub fn text_of<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> PageText {
     let mut context = Context::new(transform, bounds, cache, page.xref(), InterpreterSettings::default());
     let mut collector = Collector { bounds: bounds.inflate(10.0, 10.0), ..Collector::default() };
     interpret_page(page, &mut context, &mut collector);
-    let Collector { mut pieces, has_pictures, unknown_glyphs, .. } = collector;
+    let Collector { mut pieces, pictured, strokes, unknown_glyphs, .. } = collector;
     pieces.retain(|piece| !piece.text.trim().is_empty());
-    PageText { text: lay_out(&pieces), has_pictures, unknown_glyphs }
+    for (area, is_ticked) in tick_boxes(page) {
+        let area = transform.transform_rect_bbox(area);
+        pieces.retain(|piece| !(area.contains(piece.start) && piece.text.chars().count() == 1));
+        let (start, end) = (Point::new(area.x0, area.y1 - area.height() / 4.0), Point::new(area.x1, area.y1));
+        let text = if is_ticked { "[x]" } else { "[ ]" }.to_owned();
+        pieces.push(Piece { text, start, end, em: Vec2::new(area.height().max(1.0), 0.0) });
+    }
+    let text = lay_out(&pieces);
+    let is_picture = match text.chars().count() {
+        0 => pictured > 0.0 || strokes >= DRAWING_STROKES,
+        count => count < STAMP_CHARS && pictured > bounds.area() / 2.0,
+    };
+    PageText { text, is_picture, unknown_glyphs }
+}
+
+/// A form's check boxes and radio buttons, whose marks are shapes or symbols that read as nothing.
+fn tick_boxes(page: &Page) -> Vec<(Rect, bool)> {
+    let Some(annotations) = page.raw().get::<object::Array>(keys::ANNOTS) else { return Vec::new() };
+    let tick_box = |widget: Dict| {
+        // One of a group of radio buttons has its kind from the group.
+        let field = widget.get::<Dict>(keys::PARENT).filter(|_| !widget.contains_key(keys::FT));
+        let field = field.as_ref().unwrap_or(&widget);
+        let is_box = &*field.get::<object::Name>(keys::FT)? == b"Btn"
+            && field.get::<u32>(keys::FF).unwrap_or(0) & PUSH_BUTTON == 0
+            && widget.get::<u32>(keys::F).unwrap_or(0) & UNSHOWN == 0;
+        let is_ticked = widget.get::<object::Name>(keys::AS).is_some_and(|state| &*state != b"Off");
+        let object::Rect { x0, y0, x1, y1 } = widget.get(keys::RECT)?;
+        is_box.then_some((Rect::new(x0, y0, x1, y1), is_ticked))
+    };
+    annotations.filter_iter::<Dict>().filter_map(tick_box).collect()
 }
 
 /// Statements and forms are drawn in any order, so they are read by position. Columns of prose would then interleave,

@@ -40,6 +40,7 @@ pub struct Read {
     outline: bool,
     /// Of a PDF, as in 2-5
     #[arg(long, value_name = "A-B")]
+    #[serde(default, deserialize_with = "address::pages_given")]
     pages: Option<String>,
     /// Also the text that no person can see
     #[arg(long)]

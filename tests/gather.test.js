@@ -5,6 +5,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
+import { gzipSync } from 'node:zlib';
 import { sharedBrowser } from './support/browser.js';
 import { Controls } from './support/controls.js';
 import { eventually } from './support/eventually.js';
@@ -100,6 +101,37 @@ test('read gives the text of a PDF at an address or in the tab, and of a page wi
   await eventually(
     async () =>
       (await cli.data('read', '--tab', (await cli.data('tab', 'list')).tabs[1].tabId)).markdown === whole.markdown,
+  );
+});
+
+test('read requests an address once, and never passes another answer off as the PDF in the tab', async (t) => {
+  const cli = await browser.open(t, '<h1>Paid</h1>', { headers: signedIn });
+  await cli.ok('pdf', 'receipt.pdf');
+  const bytes = readFileSync(join(browser.folder, 'receipt.pdf'));
+  const answers = [
+    [{ 'content-type': 'text/html' }, '<h1>Paid</h1>'],
+    [{ 'content-type': 'text/csv; charset=gbk' }, Buffer.concat([Buffer.from('Paid,'), Buffer.from('b7a2', 'hex')])],
+    [{ 'content-type': 'application/pdf', 'content-encoding': 'gzip' }, gzipSync(bytes)],
+    [{ 'content-type': 'application/pdf', 'content-disposition': 'attachment' }, bytes],
+  ];
+  for (const [index, [headers, body]] of answers.entries()) {
+    site.route(`/once-${index}`, (_, response) => response.writeHead(200, headers).end(body));
+    redirect(`/to-once-${index}`, `/once-${index}`);
+    assert.match(await cli.ok('--read-only', 'read', `/to-once-${index}`), index === 1 ? /^Paid,发$/ : /Paid/);
+    assert.equal(site.requests.filter(({ url }) => url.endsWith(`once-${index}`)).length, 2);
+  }
+  assert.match(await cli.ok('read', serve('/misnamed', 'text/html', bytes)), /^## Page 1 of 1/);
+  assert.match((await cli.fails('navigation_failed', 'read', '/gone')).error, /HTTP 404/);
+  await cli.fails('unsupported', 'read', serve('/logo', 'image/png', 'png'));
+  assert.equal((await cli.data('tab', 'list')).tabs.length, 1);
+
+  const other = await browser.open(t, '<form method=post action=/receipt><button>Show</button></form>');
+  serve('/receipt', 'application/pdf', bytes);
+  await other.run('click', 'button');
+  await eventually(async () => /answer to a form/.test((await other.run('read')).stderr));
+  assert.deepEqual(
+    site.requests.filter(({ url }) => url === '/receipt').map(({ method }) => method),
+    ['POST'],
   );
 });
 

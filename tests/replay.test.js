@@ -118,7 +118,7 @@ test('a replay takes an address that the app spells its own way, and shows its s
   });
   assert.match(stdout, /step 2 \(fill textbox "Title"\).*step 3 /s);
   assert.equal(await cli.ok('get', 'url'), site.url('/wiki/red_fox'));
-  await cli.fails('value_mismatch', 'run', '-e', `await page.expectOutcome({ path: '/wiki/red', timeout: 0 })`);
+  await cli.fails('value_mismatch', 'run', '-e', `await page.expectOutcome({ path: '/wiki/red', timeout: 1 })`);
 });
 
 test('steps names secrets, and follows groups, frames, dialogs and new tabs', async (t) => {

@@ -3,9 +3,11 @@
 import { Failure } from '../base/failure.js';
 import { clip } from '../base/text.js';
 import { isCredentialHeader } from '../policy/credentials.js';
+import { rawOf } from './handles.js';
 import { admitUrl } from './questions.js';
 
 /** @import { Call } from './calls.js' */
+/** @import { TabHandle } from './handles.js' */
 
 const MAX_REDIRECTS = 20;
 const ANSWER_MS = 30_000;
@@ -16,7 +18,24 @@ const ANSWER_MS = 30_000;
  */
 const hops = new Set();
 
-export function watchRedirects() {
+/**
+ * By tab, whether its last request for a page was a POST. The debugger is not there for every one.
+ * @type {Map<number, boolean>}
+ */
+const posts = new Map();
+
+/** @param {TabHandle} handle */
+export function answersForm(handle) {
+  const { chromeId, record } = rawOf(handle);
+  return posts.get(chromeId) ?? !!record.lastLoad?.isPost;
+}
+
+export function watchRequests() {
+  chrome.webRequest.onBeforeRequest.addListener(({ tabId, method }) => void posts.set(tabId, method === 'POST'), {
+    urls: ['http://*/*', 'https://*/*'],
+    types: ['main_frame'],
+  });
+  chrome.tabs.onRemoved.addListener((tabId) => void posts.delete(tabId));
   /** @type {chrome.webRequest.RequestFilter} */
   const outsideTabs = { urls: ['http://*/*', 'https://*/*'], tabId: -1, types: ['xmlhttprequest'] };
   chrome.webRequest.onBeforeRedirect.addListener(({ url, redirectUrl, initiator }) => {

@@ -28,7 +28,7 @@ export {
 } from './credentials.js';
 export { dialogFailure } from './dialogs.js';
 export { onScreened as onCdp } from './events.js';
-export { fetchAsUser } from './fetch.js';
+export { answersForm, fetchAsUser } from './fetch.js';
 export { accessChanged, isUrlOpen } from './grants.js';
 export { askForTab, handOff, inviteUser, showTeaching } from './handoff.js';
 export { needsDebugger } from './idle.js';

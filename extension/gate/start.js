@@ -8,7 +8,7 @@ import { callEnded } from './calls.js';
 import { followDialogs } from './dialogs.js';
 import { loadMarks } from './documents.js';
 import { screenEvents } from './events.js';
-import { watchRedirects } from './fetch.js';
+import { watchRequests } from './fetch.js';
 import { uncoverWhenDone } from './focus.js';
 import { accessChanged } from './grants.js';
 import { followHandoffs } from './handoff.js';
@@ -51,7 +51,7 @@ export function startGate() {
   holdLeaving();
   screenEvents();
   guardRequests();
-  watchRedirects();
+  watchRequests();
   stopResubmissions();
   passServiceWorkers(mayAnswerForm);
   keepShims();

@@ -63,7 +63,7 @@ export interface Ops {
   reactInspect: { params: { target: string; up?: number }; result: InspectedComponent; event: never };
   reactTree: { params: { target?: string }; result: ComponentTree; event: never };
   read: { params: { target?: string; outline?: boolean; pages?: string; unseen?: boolean }; result: Markdown; event: never };
-  readElsewhere: { params: { url: string; read: Read }; result: Markdown; event: never };
+  readElsewhere: { params: { url: string; read: Read; budget: number }; result: PageOrFile; event: FetchedPart };
   recordDiscard: { params: {}; result: void; event: never };
   recordStart: { params: { path: string }; result: void; event: never };
   recordStop: { params: {}; result: SavedRecording; event: FilmedFrame };
@@ -215,6 +215,7 @@ export type NamedElement = { ref: string; label: string };
 export type NewTab = Arrival;
 export type NextControl = { target?: string | null; lastingTarget: string; isMissing: boolean; address?: string | null };
 export type Origin = { origin: string; localStorage?: Array<Item> };
+export type PageOrFile = { page: Markdown } | { file: FetchedAnswer };
 export type PageTool = { name: string; description: string; inputSchema?: any; readOnly: boolean; frameId: string };
 export type PageTools = { tools: Array<PageTool> };
 export type Pattern = { text: string; exact: boolean; regex?: boolean };

@@ -117,7 +117,7 @@ export const ops = {
   pdf: { ...READS, ...BYTES, timeoutMs: 120_000, run: printPdf },
 
   fetch: { ...SESSION, ...BYTES, run: fetchAddress },
-  readElsewhere: { ...GOES, ...SESSION, run: readElsewhere },
+  readElsewhere: { ...GOES, ...SESSION, ...BYTES, run: readElsewhere },
   extract: { ...READS, run: extract },
   nextControl: { ...READS, run: nextControl },
   waitForDownload: { ...READS, shares: true, run: waitForDownload },

@@ -2,14 +2,25 @@
 
 import { fromBase64, toBase64 } from '../../base/base64.js';
 import { Failure, ignore } from '../../base/failure.js';
-import { admitUrl, attach, chosenTab, describeTab, fetchAsUser, pageModule, tabsOf } from '../../gate/index.js';
+import {
+  admitUrl,
+  answersForm,
+  attach,
+  chosenTab,
+  describeTab,
+  fetchAsUser,
+  pageModule,
+  tabsOf,
+} from '../../gate/index.js';
 import { admitAddress } from '../navigation/load.js';
 
 /** @import { Call, Frame, PageModule, Streaming } from '../../gate/index.js' */
 /** @import { Ops } from '../../generated/contract.js' */
 
+/** @typedef {Pick<Response, 'status' | 'statusText' | 'ok' | 'body'>} Answer */
+
 const TEXT_TYPES = /^text\/|[/+](json|xml|javascript|yaml|x-ndjson|x-www-form-urlencoded)$/;
-const PDF_MARK = '%PDF-';
+export const PDF_MARK = '%PDF-';
 /** A PDF's mark may follow this much junk. */
 const HEAD_BYTES = 1024;
 const PART_BYTES = 1 << 20;
@@ -30,7 +41,7 @@ class Body {
   #call;
   #reader;
 
-  /** @param {Streaming<'fetch'>} call @param {Response} response */
+  /** @param {Streaming<'fetch'>} call @param {Answer} response */
   constructor(call, response) {
     this.#call = call;
     this.#reader = response.body?.getReader();
@@ -99,29 +110,57 @@ async function blobAt(call, url) {
   return { response: new Response(fromBase64(base64), { statusText: 'OK' }), url, redirected: false, headers };
 }
 
+/** @param {Call} call */
+async function shownAddress(call) {
+  const tab = chosenTab(call);
+  const shown = await describeTab(tab);
+  // Of a page that is not approved, only the origin is known until the user says yes.
+  await admitUrl(call, shown.url);
+  return (shown.isOpen ? shown : await describeTab(tab)).url;
+}
+
+/**
+ * @param {Call} call
+ * @param {string} given An address, or a path on the tab's site.
+ */
+export async function admitGiven(call, given) {
+  return admitAddress(call, (given.startsWith('/') && URL.parse(given, await shownAddress(call))?.href) || given);
+}
+
 /**
  * @param {Call} call
  * @param {string | undefined} given Without it, the address that the tab shows.
  * @param {string | undefined} accept
  */
 async function answerFrom(call, given, accept) {
-  if (given && !given.startsWith('/')) return fetchAsUser(call, await admitAddress(call, given), accept);
-  const tab = chosenTab(call);
-  const shown = await describeTab(tab);
-  // Of a page that is not approved, only the origin is known until the user says yes.
-  await admitUrl(call, shown.url);
-  const { url } = shown.isOpen ? shown : await describeTab(tab);
-  if (!given && url.startsWith('blob:')) return blobAt(call, url);
-  return fetchAsUser(call, URL.parse(given ?? '', url)?.href ?? url, accept);
+  if (given) return fetchAsUser(call, await admitGiven(call, given), accept);
+  const url = await shownAddress(call);
+  if (url.startsWith('blob:')) return blobAt(call, url);
+  if (answersForm(chosenTab(call))) {
+    const hint = 'Go back and `download` the file.';
+    throw new Failure(
+      'unsupported',
+      'The tab shows the answer to a form, which its address would not give again.',
+      hint,
+    );
+  }
+  return fetchAsUser(call, url, accept);
 }
 
 /**
  * @param {Streaming<'fetch'>} call
  * @param {Ops['fetch']['params']} params
  */
-export async function fetchAddress(call, { url: given, accept, wish, budget }) {
-  const { response, url, redirected, headers } = await answerFrom(call, given, accept);
-  /** @type {string} */
+export async function fetchAddress(call, { url, accept, ...wanted }) {
+  return readAnswer(call, await answerFrom(call, url, accept), wanted);
+}
+
+/**
+ * @param {Streaming<'fetch'>} call
+ * @param {{response: Answer, url: string, redirected: boolean, headers: Record<string, string>}} answered
+ * @param {Pick<Ops['fetch']['params'], 'wish' | 'budget'>} wanted
+ */
+export async function readAnswer(call, { response, url, redirected, headers }, { wish, budget }) {
   const declared = headers['content-type'] ?? '';
   const body = new Body(call, response);
   const head = new TextDecoder('latin1').decode((await body.fill(HEAD_BYTES)).subarray(0, HEAD_BYTES));
@@ -132,7 +171,7 @@ export async function fetchAddress(call, { url: given, accept, wish, budget }) {
   const isText = TEXT_TYPES.test(contentType);
   const { status, statusText } = response;
   const answer = { url, status, statusText, redirected, contentType, headers };
-  const wantsText = wish === 'document' ? !contentType.includes('html') : wish === 'textOrBytes' || !response.ok;
+  const wantsText = wish !== 'bytes' || !response.ok;
   if (isText && wantsText) return { ...answer, ...(await body.text(budget, declared)), size: body.size };
   const wantsBytes = wish === 'document' ? contentType === 'application/pdf' : wish === 'bytes' || head !== '';
   if (response.ok && wantsBytes) {

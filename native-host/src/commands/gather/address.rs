@@ -1,29 +1,17 @@
 //! `read` for what is not the tab's own page: an address, or a PDF.
 
-pub use super::fetch::Get;
-use super::fetch::{FetchWish, FetchedPart, MAX_BUDGET};
-use super::pdf;
+use std::ops::RangeInclusive;
+
+pub use super::fetch::{FetchWish, FetchedAnswer, FetchedPart, Get, MAX_BUDGET};
 pub use super::pdf::pages_given;
+use super::pdf::{self, Document};
 use crate::command::Output;
 use crate::commands::debug::report::{Progress, size};
-use crate::context::Context;
 use crate::error::{Code, Error, Result};
 use crate::files::decode_base64;
 use crate::text::one_line;
 
 const MAX_PDF_BYTES: usize = 200 << 20;
-
-pub enum Content {
-    Text {
-        markdown: String,
-        page_count: Option<usize>,
-        partial: Option<String>,
-    },
-    /// Only a tab can tell what it says.
-    WebPage {
-        url: String,
-    },
-}
 
 /// `a.pdf` is CSS as well, so an address needs a scheme, a port or a path.
 pub fn is_address(word: &str) -> bool {
@@ -36,39 +24,45 @@ pub fn is_address(word: &str) -> bool {
     is_path || is_host && (has_scheme || port.map_or(path.is_some(), |port| port.parse::<u16>().is_ok()))
 }
 
-/// Without an address, the one that the tab shows.
-pub async fn content(cx: &Context, url: Option<String>, pages: Option<&str>) -> Result<Content> {
-    let range = pages.map(pdf::page_range).transpose()?;
-    let (mut bytes, mut progress) = (Vec::new(), Progress::default());
-    let take = |part| {
+/// Collects what an op sends of a file, and reads it.
+pub struct File {
+    pages: Option<RangeInclusive<usize>>,
+    bytes: Vec<u8>,
+    progress: Progress,
+}
+
+impl File {
+    pub fn new(pages: Option<&str>) -> Result<Self> {
+        Ok(Self { pages: pages.map(pdf::page_range).transpose()?, bytes: Vec::new(), progress: Progress::default() })
+    }
+
+    pub fn take(&mut self, part: FetchedPart) -> Result<()> {
         if let FetchedPart::Data(data) = part {
-            bytes.extend(decode_base64(&data)?);
-            progress.show(format_args!("received {}", size(bytes.len() as f64)));
+            self.bytes.extend(decode_base64(&data)?);
+            self.progress.show(format_args!("received {}", size(self.bytes.len() as f64)));
         }
-        if bytes.len() > MAX_PDF_BYTES {
-            return Err(Error::new(
-                Code::TooLarge,
-                format!("The PDF is over the limit of {} MiB.", MAX_PDF_BYTES >> 20),
-            ));
+        if self.bytes.len() > MAX_PDF_BYTES {
+            let message = format!("The PDF is over the limit of {} MiB.", MAX_PDF_BYTES >> 20);
+            return Err(Error::new(Code::TooLarge, message));
         }
         Ok(())
-    };
-    let answer = cx.stream(&Get { url, accept: None, wish: FetchWish::Document, budget: MAX_BUDGET }, take).await?;
-    drop(progress);
-    if let Some(failure) = answer.failure() {
-        return Err(failure);
     }
-    let kind = one_line(&answer.content_type);
-    if !bytes.is_empty() {
-        let pdf::Document { markdown, page_count, partial } = pdf::read(bytes, range.unwrap_or(1..=usize::MAX)).await?;
-        return Ok(Content::Text { markdown, page_count: Some(page_count), partial });
-    }
-    match answer.text {
-        _ if range.is_some() => Err(Error::usage(format!("--pages is for a PDF, and {} gives {kind}.", answer.url))),
-        Some(markdown) => Ok(Content::Text { markdown, page_count: None, partial: answer.partial }),
-        None if kind.contains("html") => Ok(Content::WebPage { url: answer.url }),
-        None => Err(Error::new(Code::Unsupported, format!("{} gives {kind}, which has no text to read.", answer.url))
-            .hint("Save it with `fetch URL -o FILE`.")),
+
+    pub async fn read(self, answer: FetchedAnswer) -> Result<Document> {
+        drop(self.progress);
+        if let Some(failure) = answer.failure() {
+            return Err(failure);
+        }
+        if !self.bytes.is_empty() {
+            return pdf::read(self.bytes, self.pages.unwrap_or(1..=usize::MAX)).await;
+        }
+        let (url, kind) = (answer.url, one_line(&answer.content_type));
+        match answer.text {
+            _ if self.pages.is_some() => Err(Error::usage(format!("--pages is for a PDF, and {url} gives {kind}."))),
+            Some(markdown) => Ok(Document { markdown, page_count: 0, partial: answer.partial }),
+            None => Err(Error::new(Code::Unsupported, format!("{url} gives {kind}, which has no text to read."))
+                .hint("Save it with `fetch URL -o FILE`.")),
+        }
     }
 }
 

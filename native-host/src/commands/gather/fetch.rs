@@ -66,7 +66,7 @@ pub enum FetchWish {
     /// Text in the result, and anything else as events.
     TextOrBytes,
     Bytes,
-    /// A PDF as events, plain text in the result, and no body of anything else.
+    /// A PDF as events, text in the result, and no body of anything else.
     Document,
 }
 

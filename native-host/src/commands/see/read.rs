@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::command::{Command, Effect, Output, Spec};
-use crate::commands::gather::address::{self, Content, Get};
+use crate::commands::gather::address::{self, FetchWish, FetchedAnswer, FetchedPart, File, Get, MAX_BUDGET};
 use crate::context::Context;
 use crate::contract::{Declaration, Op, op};
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -49,7 +49,16 @@ pub struct Read {
 }
 
 op!(Read = "read", Read -> Markdown);
-op!(struct ReadElsewhere { url: String, read: Read } = "readElsewhere", Navigate -> Markdown);
+op! {
+    struct ReadElsewhere { url: String, read: Read, budget: u32 } = "readElsewhere", Navigate -> PageOrFile, emits FetchedPart
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+enum PageOrFile {
+    Page(Markdown),
+    File(FetchedAnswer),
+}
 
 impl Command for Read {
     const SPEC: Spec = Spec::new("read", Effect::Reads);
@@ -58,23 +67,35 @@ impl Command for Read {
 
     async fn run(mut self, cx: &Context) -> Result<Markdown> {
         let url = self.target.take_if(|target| address::is_address(target));
-        let mut refusal = None;
-        if url.is_none() && self.pages.is_none() {
-            match cx.call(&self).await {
+        let mut file = File::new(self.pages.as_deref())?;
+        let is_for_pdf = self.pages.is_some();
+        let answer = if let Some(url) = url {
+            let op = ReadElsewhere { url, read: self, budget: MAX_BUDGET };
+            match cx.stream(&op, |part| file.take(part)).await? {
+                PageOrFile::File(answer) => answer,
+                PageOrFile::Page(_) if is_for_pdf => {
+                    return Err(Error::usage("--pages is for a PDF, not for a web page."));
+                }
+                PageOrFile::Page(page) => return Ok(page),
+            }
+        } else {
+            let shown = if is_for_pdf { None } else { Some(cx.call(&self).await) };
+            let refusal = match shown {
                 // Chrome's viewer keeps a PDF from extensions, so the file is fetched.
-                Err(error) if error.code == Code::Unsupported => refusal = Some(error),
-                other => return other,
+                Some(Err(error)) if error.code == Code::Unsupported => Some(error),
+                Some(other) => return other,
+                None => None,
+            };
+            let op = Get { url: None, accept: None, wish: FetchWish::Document, budget: MAX_BUDGET };
+            let answer = cx.stream(&op, |part| file.take(part)).await?;
+            if let Some(refusal) = refusal.filter(|_| answer.content_type != "application/pdf") {
+                return Err(refusal.hint("Its address no longer gives that file. Go back and `download` it."));
             }
-        }
-        match (address::content(cx, url, self.pages.as_deref()).await?, refusal) {
-            (Content::Text { markdown, page_count, partial }, _) => {
-                cx.add_notes(partial.iter().map(|partial| format!("partial: {partial}")));
-                Ok(Markdown { markdown, page_count, partial })
-            }
-            (Content::WebPage { .. }, Some(refusal)) => {
-                Err(refusal.hint("Its address now gives a page instead. Go back, and `download` the file."))
-            }
-            (Content::WebPage { url }, None) => cx.call(&ReadElsewhere { url, read: self }).await,
-        }
+            answer
+        };
+        let document = file.read(answer).await?;
+        cx.add_notes(document.partial.iter().map(|partial| format!("partial: {partial}")));
+        let page_count = Some(document.page_count).filter(|count| *count > 0);
+        Ok(Markdown { markdown: document.markdown, page_count, partial: document.partial })
     }
 }

@@ -166,6 +166,23 @@ test("the objection of another site's frame is the agent's to answer, and Chrome
   assert.equal(await browser.user.inWorker('switches'), 0);
 });
 
+test('a click finds its button in a rotated or mirrored frame', async (t) => {
+  const buttons = ['One', 'Two', 'Three'].map(
+    (name) => `<button onclick="top.postMessage('${name}', '*')">${name}</button>`,
+  );
+  const turns = ['transform: rotate(15deg)', 'rotate: 90deg; scale: 0.8', 'transform: scaleX(-1)'];
+  const frames = turns.map((turn, at) => {
+    const url = site.page(buttons.join(''), { host: at ? 'localhost' : 'frame.localhost' });
+    return `<div style="display: inline-block; margin: 90px 20px; ${turn}"><iframe src="${url}"></iframe></div>`;
+  });
+  const cli = await browser.open(
+    t,
+    `${frames.join('')}<script>var heard = []; onmessage = ({ data }) => heard.push(data)</script>`,
+  );
+  for (const at of turns.keys()) await cli.ok('click', `text=Two >> nth=${at}`);
+  await eventually(async () => String(await cli.eval('heard')) === 'Two,Two,Two');
+});
+
 test('an empty script, batch or expression is an error', async () => {
   writeFileSync(join(browser.folder, 'empty.js'), '\n');
   for (const command of [

@@ -85,7 +85,8 @@ export async function placeAt(tab, point) {
   while (holder.holdsFrame) {
     const child = await childIn(frame, holder.hit, 'That point');
     const place = await pageGeometry(frame).placeOfChildFrame(holder.hit);
-    if (place) local = { x: (local.x - place.x) / place.scaleX, y: (local.y - place.y) / place.scaleY };
+    const { x, y } = new DOMMatrix(place?.matrix).inverse().transformPoint(local);
+    local = { x, y };
     /** @type {typeof outermost | null} */
     const inner = place && (await pageHit(child).holderOf(local));
     // The point is on the frame's border.

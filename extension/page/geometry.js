@@ -1,6 +1,7 @@
 // Where things are, in this frame's viewport.
 
 import { elementById } from './elements.js';
+import { lineage } from './hit-test.js';
 
 /** @param {number} id */
 export function boxOf(id) {
@@ -9,7 +10,25 @@ export function boxOf(id) {
 }
 
 /**
- * Where the viewport of the frame in element `id` starts, and how it is scaled.
+ * How the element's own transforms and its ancestors' turn, skew and scale it.
+ * @param {Element} element
+ */
+function turnOf(element) {
+  const matrix = new DOMMatrix();
+  for (const each of lineage(element)) {
+    const { rotate, scale, transform, zoom } = getComputedStyle(each);
+    const [across = 1, down = across] = scale === 'none' ? [] : scale.split(' ').map(Number);
+    const angle = Number(/^(\S+)deg$/.exec(rotate)?.[1] ?? 0);
+    matrix.preMultiplySelf(
+      new DOMMatrix().rotate(angle).scale(across, down).scale(Number(zoom)).multiply(new DOMMatrix(transform)),
+    );
+  }
+  return matrix;
+}
+
+/**
+ * Where the viewport of the frame in element `id` starts, and how it is scaled. `matrix` takes its points to this
+ * frame's, and holds for a rotated frame too.
  * @param {number} id
  */
 export function placeOfChildFrame(id) {
@@ -22,12 +41,18 @@ export function placeOfChildFrame(id) {
     !laidOut || Math.abs(shown - laidOut) < 1 ? 1 : shown / laidOut;
   const scaleX = scaleOf(rect.width, owner.offsetWidth);
   const scaleY = scaleOf(rect.height, owner.offsetHeight);
-  return {
-    x: rect.x + (owner.clientLeft + Number.parseFloat(style.paddingLeft)) * scaleX,
-    y: rect.y + (owner.clientTop + Number.parseFloat(style.paddingTop)) * scaleY,
-    scaleX,
-    scaleY,
-  };
+  const left = owner.clientLeft + Number.parseFloat(style.paddingLeft);
+  const top = owner.clientTop + Number.parseFloat(style.paddingTop);
+  const [x, y] = [rect.x + left * scaleX, rect.y + top * scaleY];
+  const { a, b, c, d } = turnOf(owner);
+  if (b === 0 && c === 0 && a > 0 && d > 0) return { x, y, scaleX, scaleY, matrix: [scaleX, 0, 0, scaleY, x, y] };
+  // However a box is turned, its middle stays in the middle of its bounds.
+  const middle = [rect.x + rect.width / 2, rect.y + rect.height / 2];
+  const { e, f } = new DOMMatrix([a, b, c, d, ...middle]).translate(
+    left - owner.offsetWidth / 2,
+    top - owner.offsetHeight / 2,
+  );
+  return { x, y, scaleX, scaleY, matrix: [a, b, c, d, e, f] };
 }
 
 /** @param {number} id */

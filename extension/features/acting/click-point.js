@@ -37,7 +37,8 @@ async function measure(found, needs) {
     const owner = await ownerOf(frame);
     const place = await pageGeometry(frame.parent).placeOfChildFrame(owner);
     if (!place) return { problem: 'gone' };
-    point = { x: place.x + point.x * place.scaleX, y: place.y + point.y * place.scaleY };
+    const { x, y } = new DOMMatrix(place.matrix).transformPoint(point);
+    point = { x, y };
     const obstacle = await pageHit(frame.parent).obstacleOverFrame(owner, point);
     if (obstacle && !(needs.throughCovers && obstacle.problem === 'covered')) return obstacle;
   }

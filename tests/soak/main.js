@@ -70,6 +70,7 @@ async function run({ cli, since }, ...args) {
   slowestMs = Math.max(slowestMs, performance.now() - started);
   running -= 1;
   counts.commands += 1;
+  if (counts.commands % 500 === 0) console.log(`${counts.commands} commands in ${Math.round(process.uptime())} s`);
   const mayBeFault = counts.commands < commands * (SHARE_WITH_FAULTS + 0.1);
   const hasEnded = since !== endings || since % 2 === 1;
   if ((mayBeFault && FAULT_CODES.has(reply.code)) || (hasEnded && ENDING_CODES.has(reply.code)))

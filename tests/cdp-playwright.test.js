@@ -159,6 +159,57 @@ test('a site that is not approved can be mocked, and nothing leaves or speaks fo
   assert.deepEqual(['/mocked-api', '/mocked-page', '/real-page'].flatMap(requestsTo), []);
 });
 
+test("a popup's first request and its early dialog reach the client, however it was opened", {
+  timeout: 60_000,
+}, async (t) => {
+  const url = site.url('/popup', 'popup.localhost');
+  const ways = {
+    link: `<a href=${url} target=_blank>`,
+    form: `<form method=post action=${url} target=_blank><button>`,
+    script: `<button onclick="window.open('${url}')">`,
+    noopener: `<button onclick="window.open('${url}', '', 'noopener')">`,
+    noreferrer: `<button onclick="window.open('${url}', '', 'noreferrer')">`,
+  };
+  const { context, page } = await connect(t);
+  await context.addInitScript('window.prepared = true');
+  const requests = [];
+  await context.route(url, (route) => {
+    requests.push(route.request());
+    return route.fulfill({
+      contentType: 'text/html',
+      body: '<script>document.title = confirm("Early?") && prepared</script>',
+    });
+  });
+  const dialogs = [];
+  context.on('dialog', (dialog) => {
+    dialogs.push(dialog);
+    return dialog.accept();
+  });
+  for (const [way, html] of Object.entries(ways)) {
+    await page.setContent(`${html}Open`);
+    const [popup] = await Promise.all([page.waitForEvent('popup'), page.click('text=Open')]);
+    await popup.waitForLoadState();
+    const request = requests.pop();
+    assert.deepEqual(
+      [
+        popup.url(),
+        await popup.title(),
+        await popup.evaluate('!!opener'),
+        request.method(),
+        'referer' in request.headers(),
+      ],
+      [url, 'true', way === 'script', way === 'form' ? 'POST' : 'GET', way !== 'noreferrer'],
+      way,
+    );
+    await popup.close();
+  }
+  assert.deepEqual(requestsTo('/popup'), []);
+
+  const [blank] = await Promise.all([page.waitForEvent('popup'), page.evaluate('window.open().alert("Now")')]);
+  assert.equal((await eventually(() => dialogs.find((dialog) => dialog.message() === 'Now'))).page(), blank);
+  assert.equal(await page.evaluate('window.open().confirm("At once?")'), true);
+});
+
 test('a body that Chrome has not kept is fetched again', { timeout: 40_000 }, async (t) => {
   const { page } = await connect(t);
   const url = site.route('/next.js', (_, response) =>

@@ -67,9 +67,10 @@ export function whenLoaded({ chromeId }, goal = '') {
  * @param {number} chromeId
  * @param {string} goal
  * @param {number} since
+ * @param {Promise<boolean>} [held] Whether its opener keeps it blank for now.
  * @returns {Promise<Tab | undefined>} Nothing where the session has no room, and the popup was closed.
  */
-export async function adoptPopup(opener, chromeId, goal, since) {
+export async function adoptPopup(opener, chromeId, goal, since, held) {
   const { session } = opener;
   const isIntruder = (/** @type {number} */ each) => arriving.has(each);
   const [opened, { windowId: openersWindow }, windowId] = await Promise.all([
@@ -89,11 +90,15 @@ export async function adoptPopup(opener, chromeId, goal, since) {
     await putBehind(await chrome.tabs.get(chromeId), since, isIntruder);
     if (state === 'minimized') await chrome.windows.update(windowId, { state });
   }
-  // To attach while a popup moves from its opener's process to its own can crash the opener.
-  // Its status is no guide: it reads "complete" until the navigation has begun.
-  const arrival = tabWhen(chromeId, ({ url = '' }) => !isBlank(url), isBlank(goal) ? BLANK_WAIT_MS : ARRIVAL_WAIT_MS);
-  postponeAttaching(chromeId, arrival);
+  const isHeld = await held;
+  if (!isHeld) {
+    // To attach while a popup moves from its opener's process to its own can crash the opener.
+    // Its status is no guide: it reads "complete" until the navigation has begun.
+    const arrival = tabWhen(chromeId, ({ url = '' }) => !isBlank(url), isBlank(goal) ? BLANK_WAIT_MS : ARRIVAL_WAIT_MS);
+    postponeAttaching(chromeId, arrival);
+  }
   const { tab } = adoptTab(session, chromeId, { current: false });
+  if (isHeld) tab.heldFor = isBlank(goal) ? '' : goal;
   popupJoined.emit(opener, tab);
   // The gate holds its navigations, and its dialogs can be answered, only once the debugger is there.
   attach(tab).catch(ignore);

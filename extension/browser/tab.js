@@ -80,6 +80,11 @@ export class Tab {
   isOnDetour = false;
   /** An address of ours that a network rule redirects. */
   detourUrl = '';
+  /**
+   * Set while it is a popup that stays blank for CDP clients: where it is to go then, or '' for nowhere.
+   * @type {string | undefined}
+   */
+  heldFor;
   navigationsAsked = 0;
   mainFrameId = '';
   /** @type {Promise<unknown>} */

@@ -91,6 +91,16 @@ export class TabHandle {
     return !!this.#tab.record.unpainted;
   }
 
+  /** Whether it is a popup that waits for CDP clients to set it up. */
+  get isHeld() {
+    return this.#tab.heldFor !== undefined;
+  }
+
+  /** Whether it is such a popup, and blank only until then. */
+  get awaitsFirstPage() {
+    return !!this.#tab.heldFor;
+  }
+
   get mainFrameId() {
     return this.#tab.mainFrameId;
   }

@@ -38,6 +38,7 @@ export { launchedProfile } from './launched.js';
 export { askPageToLeave } from './leaving.js';
 export { giveTab } from './loose-tabs.js';
 export { expectPopups, guardHeaders } from './network-rules.js';
+export { popupHeld } from './new-windows.js';
 export { nodeOfId, ownerOf } from './nodes.js';
 export { callInPage, pageModule } from './page-module.js';
 export { picturing, secretElements, takePicture } from './pictures.js';

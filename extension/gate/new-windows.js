@@ -1,5 +1,6 @@
 // Opens a window that `page/shim-windows.js` holds back, in the way that disturbs the user least.
 
+import { Emitter } from '../base/emitter.js';
 import { ignore } from '../base/failure.js';
 import { sleep } from '../base/sleep.js';
 import { ownedTab } from '../browser/ownership.js';
@@ -12,11 +13,37 @@ import { callShim, shimReported } from './shims.js';
 
 /** @import { Context, Tab } from '../browser/tab.js' */
 /** @import { Report } from '../page/shim-kit.js' */
+/** @import { TabHandle } from './handles.js' */
 
 /** To Chrome this is Enter with Control, or Command, which opens a window as a background tab. No page has a use for it. */
 const BACKGROUND_KEY = /** @type {const} */ ({ type: 'keyUp', key: 'F24', windowsVirtualKeyCode: 13, modifiers: 6 });
 const ARRIVAL_WAIT_MS = 1000;
 const ARRIVAL_POLL_MS = 10;
+const SET_UP_MS = 5000;
+
+/**
+ * A popup of a tab that CDP clients have. It makes its first request only after the listeners' promises.
+ * @type {Emitter<[TabHandle]>}
+ */
+export const popupHeld = new Emitter();
+
+/**
+ * @param {Tab} tab
+ * @param {Context} context
+ */
+async function hold(tab, context) {
+  if (handleOf(tab).cdpClients === 0) return false;
+  const answer = await Promise.race([callShim(tab, context, 'holdWindow').catch(ignore), sleep(ARRIVAL_WAIT_MS)]);
+  return answer?.result.value === true;
+}
+
+/** @param {Tab} popup */
+async function letClientsSetUp(popup) {
+  // The round trip comes after all that they have sent.
+  const setUp = Promise.allSettled(popupHeld.emit(handleOf(popup))).then(() => popup.send('Page.getFrameTree'));
+  await Promise.race([setUp.catch(ignore), sleep(SET_UP_MS)]);
+  popup.heldFor = undefined;
+}
 
 /**
  * @param {Tab} tab
@@ -49,10 +76,13 @@ async function open(tab, { hearsKeys }, context, isAwaited) {
 export function openWindowsBehind() {
   shimReported.on(async (tab, report, context) => {
     if (report.kind !== 'window') return;
-    const { isAwaited, placed, giveUp } = awaitPopup(tab, String(report.text));
+    const held = hold(tab, context);
+    const { isAwaited, placed, giveUp } = awaitPopup(tab, String(report.text), held);
+    await held;
     await Promise.race([open(tab, report, context, isAwaited).catch(ignore), sleep(2 * ARRIVAL_WAIT_MS)]);
     giveUp();
-    await placed;
+    const popup = await placed;
+    if (popup?.heldFor !== undefined) await letClientsSetUp(popup);
     callShim(tab, context, 'releaseWindow').catch(ignore);
   });
 }

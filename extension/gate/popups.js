@@ -29,7 +29,7 @@ export const openerUrls = new WeakMap();
 
 /** @typedef {Promise<PageEvent | undefined>} News */
 
-/** @type {WeakMap<Tab, {goal: string, told: (event: News, adopted?: Promise<unknown>) => void}>} */
+/** @type {WeakMap<Tab, {goal: string, held?: Promise<boolean>, told: (event: News, adopted?: Promise<Tab | undefined>) => void}>} */
 const expected = new WeakMap();
 /**
  * Popups that have had no page yet, each with its opener.
@@ -46,18 +46,20 @@ export const popupLoadEnded = new Emitter();
  * The tab is about to open a popup, of which the running action's account is to tell.
  * @param {Tab} tab
  * @param {string} goal Where it is going, should it open blank.
+ * @param {Promise<boolean>} [held] Whether it stays blank until it is released.
  */
-export function awaitPopup(tab, goal) {
+export function awaitPopup(tab, goal, held) {
   /** @type {PromiseWithResolvers<PageEvent | undefined>} */
   const news = Promise.withResolvers();
+  /** @type {PromiseWithResolvers<Tab | undefined>} */
   const placing = Promise.withResolvers();
-  /** @type {(event?: News, adopted?: Promise<unknown>) => void} */
+  /** @type {(event?: News, adopted?: Promise<Tab | undefined>) => void} */
   const told = (event, adopted) => {
     news.resolve(event);
-    placing.resolve(adopted?.catch(ignore));
+    placing.resolve(adopted?.catch(() => undefined));
   };
   expected.get(tab)?.told(Promise.resolve(undefined));
-  expected.set(tab, { goal, told });
+  expected.set(tab, { goal, held, told });
   tell(tab, news.promise);
   const isAwaited = () => expected.get(tab)?.told === told;
   /** `placed` settles once it is among the session's tabs, behind the user's. */
@@ -115,13 +117,13 @@ export function adoptPopups() {
     await restored;
     const opener = ownedTab(sourceTabId) ?? arriving.get(sourceTabId);
     if (!opener || ownedTab(tabId) || isPaused(opener.session)) return countAsUsers(tabId);
-    const { goal, told = (/** @type {News} */ event) => tell(opener, event) } = expected.get(opener) ?? {};
+    const { goal, held, told = (/** @type {News} */ event) => tell(opener, event) } = expected.get(opener) ?? {};
     expected.delete(opener);
     const url = (isBlank(first) && goal) || first;
     uncommitted.set(tabId, opener);
     arriving.set(tabId, opener);
     updateRules();
-    const adopted = adoptPopup(opener, tabId, url, timeStamp);
+    const adopted = adoptPopup(opener, tabId, url, timeStamp, held);
     adopted.then((tab) => tab && openerUrls.set(tab, opener.mainFrame?.url ?? ''), ignore);
     adoptions.set(
       tabId,

@@ -64,6 +64,7 @@ export function standIn(openNow) {
       // Chrome would bring the window to the front.
       if (key === 'focus' && isOn()) return () => {};
       if (key === 'location' && !isReleased) return place;
+      if (key === 'alert' && !popup) return (text = '') => void order(() => popup.alert?.(text));
       return !popup && (key in meanwhile || key === 'then') ? meanwhile[key] : read(opened(), key);
     },
     set(_, key, value) {

@@ -13,13 +13,14 @@ import { standIn } from './shim-stand-in.js';
  */
 
 const WORKER_WAIT_MS = 2000;
+const HOLD_MS = 10_000;
 const KEY_EVENTS = ['keydown', 'keypress', 'keyup', 'beforeinput'];
 /** tabwire has put the user's tab back by then. */
 const SHIELD_MS = 500;
 
 const { open: nativeOpen, setTimeout: wait, clearTimeout: stopWaiting } = window;
 
-/** @type {{name: string, open?: (way: Way) => void, steps: (() => void)[], timer: number} | undefined} */
+/** @type {{name: string, open?: (way: Way, isHeld?: boolean) => void, isHeld?: boolean, steps: (() => void)[], timer: number} | undefined} */
 let waiting;
 /** @type {Map<string, Window>} */
 const named = new Map();
@@ -40,8 +41,20 @@ export function openWindow(way = 'apart') {
   const open = waiting?.open;
   if (!waiting || !open) return;
   waiting.open = undefined;
-  replay(() => open(way));
-  if (way === 'asked') releaseWindow();
+  const { isHeld } = waiting;
+  replay(() => open(way, isHeld));
+  if (way === 'asked' && !isHeld) releaseWindow();
+}
+
+/**
+ * Keeps the window blank until `releaseWindow`, whichever way it opens, so that a CDP client can set it up first.
+ * @returns {boolean} False where it is on its way already.
+ */
+export function holdWindow() {
+  if (!waiting) return false;
+  stopWaiting(waiting.timer);
+  Object.assign(waiting, { isHeld: true, timer: wait(releaseWindow, HOLD_MS) });
+  return true;
 }
 
 /** Lets the window go where it was sent. */
@@ -56,7 +69,7 @@ export function releaseWindow() {
 /**
  * @param {string} name
  * @param {string} goal
- * @param {(way: Way) => void} open
+ * @param {(way: Way, isHeld?: boolean) => void} open
  * @param {(() => void)[]} steps
  */
 function postpone(name, goal, open, steps) {
@@ -112,6 +125,12 @@ function shield(popup) {
     return popup;
   }
   replace(popup, 'print', () => report({ kind: 'print' }));
+  // Nobody can answer a dialog that opened before the debugger came, so until then the opener asks.
+  for (const name of ['alert', 'confirm', 'prompt']) {
+    replace(popup, name, (real, _, ...values) =>
+      Symbol.for('tabwire') in popup ? real() : Reflect.get(window, name)(...values),
+    );
+  }
   const signal = AbortSignal.timeout(SHIELD_MS);
   /** @param {Event} event */
   const swallow = (event) => {
@@ -125,6 +144,23 @@ function shield(popup) {
   // Writing into the window drops its listeners.
   queueMicrotask(listen);
   return popup;
+}
+
+/**
+ * Opens a blank window that is to have no opener. Chrome would give no hold on one that has none from the start.
+ * @param {string} url
+ * @param {string} name
+ * @param {string} features
+ * @returns {() => void} Sends it on its way.
+ */
+function openDetached(url, name, features) {
+  const popup = shield(nativeOpen.call(window, '', name, features.replace(/\bno(opener|referrer)\b[^,]*/gi, '')));
+  if (popup) popup.opener = null;
+  return () => {
+    if (!popup || !url) return;
+    if (!/\bnoreferrer\b/i.test(features)) return popup.location.replace(url);
+    Object.assign(popup.document.createElement('a'), { href: url, rel: 'noreferrer' }).click();
+  };
 }
 
 /**
@@ -144,10 +180,11 @@ function open(real, address = '', target = '', features = '') {
   if (url === undefined || !opensWindow(name)) return shield(real());
   const isDetached = /\bno(opener|referrer)\b(?!\s*=\s*(0|no|false))/i.test(String(features));
   const { face, arrive, release, isBlocked } = standIn(openWindow);
-  /** @param {Way} way */
-  const openReal = (way) => {
-    const startsBlank = way === 'apart' && !isDetached;
+  /** @type {(way: Way, isHeld?: boolean) => void} */
+  const openReal = (way, isHeld) => {
     const wishes = way === 'apart' ? `${features},popup=1` : String(features);
+    if (isHeld && isDetached) return void waiting?.steps.push(openDetached(url, name, wishes));
+    const startsBlank = isHeld || (way === 'apart' && !isDetached);
     arrive(shield(nativeOpen.call(window, startsBlank ? '' : url, name, wishes)), startsBlank ? url : '');
   };
   postpone(name, url, openReal, [release]);
@@ -186,7 +223,10 @@ function takes(target, rel, goal, copy) {
   postpone(
     target,
     goal,
-    (way) => (popup = way === 'apart' ? shield(nativeOpen.call(window, '', name, 'popup=1')) : null),
+    (way, isHeld) => {
+      if (way === 'apart' || isHeld)
+        popup = shield(nativeOpen.call(window, '', name, way === 'apart' ? 'popup=1' : ''));
+    },
     [send],
   );
   return true;
@@ -242,8 +282,6 @@ function afterListeners(root, type, take, options) {
 export function shimWindows() {
   replace(window, 'open', (real, _, ...values) => open(real, ...values.map((each) => each ?? undefined)));
   replace(HTMLFormElement.prototype, 'submit', (real, form) => void (takesForm(form) || real()));
-  afterListeners(document, 'submit', (event) => event.isTrusted && takesForm(event.target, event.submitter));
-  afterListeners(document, 'click', takesLink);
   replace(HTMLElement.prototype, 'click', (real, element) => {
     if (element instanceof HTMLAnchorElement && !element.isConnected)
       afterListeners(element, 'click', takesLink, { once: true });
@@ -255,7 +293,23 @@ export function shimWindows() {
     event.stopImmediatePropagation();
     openWindow('asked');
   };
-  addEventListener('keyup', onKey, true);
+  let listening = new AbortController();
+  const listen = () => {
+    listening.abort();
+    listening = new AbortController();
+    const { signal } = listening;
+    afterListeners(document, 'submit', (event) => event.isTrusted && takesForm(event.target, event.submitter), {
+      signal,
+    });
+    afterListeners(document, 'click', takesLink, { signal });
+    addEventListener('keyup', onKey, true);
+  };
+  listen();
+  // `document.open` drops every listener, but no observer.
+  new MutationObserver((changes) => changes.some(({ removedNodes }) => removedNodes.length) && listen()).observe(
+    document,
+    { childList: true },
+  );
   // After any of these the worker may not get through, or the gesture has lapsed.
   window.navigation?.addEventListener('navigate', ({ destination }) => destination.sameDocument || releaseWindow());
   for (const name of ['alert', 'confirm', 'prompt', 'close'])

@@ -5,7 +5,7 @@ import { isOn, renew as renewLease, report } from './shim-kit.js';
 import { awaitAnswer, consent, noteTouchedFrame, objects, proceed, resume, shimLeaving } from './shim-leaving.js';
 import { shimPrompts } from './shim-prompts.js';
 import { shimStyles } from './shim-styles.js';
-import { openWindow, releaseWindow, shimWindows } from './shim-windows.js';
+import { holdWindow, openWindow, releaseWindow, shimWindows } from './shim-windows.js';
 
 /** @param {Parameters<typeof renewLease>[0]} lease */
 function renew(lease) {
@@ -27,6 +27,7 @@ const controls = {
   awaitAnswer,
   proceed,
   openWindow,
+  holdWindow,
   releaseWindow,
 };
 

@@ -66,7 +66,7 @@ export const browserMethods = {
   'Browser.getWindowBounds': reads(() => ({ bounds: WINDOW.bounds })),
   'Browser.setWindowBounds': withoutEffect,
   'Browser.setDownloadBehavior': withoutEffect,
-  'Runtime.runIfWaitingForDebugger': withoutEffect,
+  'Runtime.runIfWaitingForDebugger': reads((from) => from.setUp.resolve()),
   'Target.activateTarget': withoutEffect,
   'Target.getBrowserContexts': reads(() => ({ browserContextIds: [], defaultBrowserContextId: CONTEXT_ID })),
   'Target.createBrowserContext': reads(() => {

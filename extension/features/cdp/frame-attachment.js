@@ -263,6 +263,8 @@ export class FrameAttachment extends Attachment {
     if (this.audits.run(call, method, params, done)) return;
     this.channel.run(call, method, params, (failure, result) => {
       if (result?.frameTree) this.#knowFrames(result.frameTree);
+      // Chrome's address for a frame that has had no page yet.
+      if (result?.frameTree && this.tab.awaitsFirstPage) result.frameTree.frame.url = ':';
       if (!failure) this.#follow(method, params);
       done(failure, result);
       if (method === 'Page.enable') this.#withdrawn.endOldest();

@@ -4,6 +4,7 @@ import { Failure, ignore } from '../../base/failure.js';
 import {
   accessChanged,
   attach,
+  popupHeld,
   tabDetached,
   tabJoined,
   tabLeaving,
@@ -37,6 +38,8 @@ export class Pages {
   #followed = new Map();
   /** @type {WeakSet<Tab>} */
   #attached = new WeakSet();
+  /** @type {WeakMap<Tab, Promise<void>[]>} The popups that were announced as waiting for the client. */
+  #waiting = new WeakMap();
   /** @type {WeakMap<Tab, unknown>} */
   #lastLoss = new WeakMap();
   /** @type {Map<Attachment, unknown>} */
@@ -54,6 +57,7 @@ export class Pages {
     call.defer(
       targetAttached.on((tab, child) => void (!child && this.#followed.has(tab) && this.follow(tab).catch(ignore))),
     );
+    call.defer(popupHeld.on((tab) => tab.session === call.session && this.#untilSetUp(tab)));
     call.defer(accessChanged.on(() => this.#refreshAll()));
     call.defer(tabLeaving.on((tab) => this.#forget(tab)));
     call.defer(tabDetached.on((tab, reason) => this.#followed.has(tab) && this.#lose(tab, reason)));
@@ -84,6 +88,12 @@ export class Pages {
     await attach(tab);
     this.#attached.add(tab);
     this.#refreshTab(tab);
+  }
+
+  /** @param {Tab} popup */
+  async #untilSetUp(popup) {
+    await this.follow(popup);
+    await Promise.all(this.#waiting.get(popup) ?? []);
   }
 
   /**
@@ -176,8 +186,13 @@ export class Pages {
    */
   #autoAttach(browser, filter, frame) {
     if (browser.hasEnded) return;
-    if (passes(filter, 'tab')) new Attachment(this.client, browser, tabInfo(frame)).announce();
-    else if (passes(filter, 'page')) new FrameAttachment(this.client, browser, frame).announce();
+    const { tab } = frame;
+    const waits = tab.isHeld && browser.waitsForDebugger;
+    let attachment;
+    if (passes(filter, 'tab')) attachment = new Attachment(this.client, browser, tabInfo(frame));
+    else if (passes(filter, 'page')) attachment = new FrameAttachment(this.client, browser, frame);
+    attachment?.announce(waits);
+    if (attachment && waits) this.#waiting.set(tab, [...(this.#waiting.get(tab) ?? []), attachment.untilSetUp()]);
   }
 
   /**

@@ -31,13 +31,21 @@ export function passes(filter, type) {
 }
 
 /**
+ * Clients wait for a popup's first page while it has no address.
+ * @param {Frame} mainFrame
+ */
+function pageUrl({ tab, url }) {
+  return tab.awaitsFirstPage ? '' : url || 'about:blank';
+}
+
+/**
  * Clients count on a target having the id of its top frame.
  * @param {Frame} frame
  */
 export function frameInfo(frame) {
   if (frame.parent) return { ...targetInfo(frame.id, 'iframe', frame.url), parentFrameId: frame.parent.id };
   const openerId = openers.get(frame.tab)?.mainFrameId;
-  return { ...targetInfo(frame.id, 'page', frame.url || 'about:blank'), openerId };
+  return { ...targetInfo(frame.id, 'page', pageUrl(frame)), openerId };
 }
 
 /**
@@ -45,7 +53,7 @@ export function frameInfo(frame) {
  * @param {Frame} mainFrame
  */
 export function tabInfo(mainFrame) {
-  return targetInfo(`tab-${mainFrame.id}`, 'tab', mainFrame.url || 'about:blank');
+  return targetInfo(`tab-${mainFrame.id}`, 'tab', pageUrl(mainFrame));
 }
 
 /** @param {{targetId: string, type: string, url: string, parentFrameId?: string}} worker */

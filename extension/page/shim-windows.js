@@ -157,7 +157,7 @@ function openDetached(url, name, features) {
   const popup = shield(nativeOpen.call(window, '', name, features.replace(/\bno(opener|referrer)\b[^,]*/gi, '')));
   if (popup) popup.opener = null;
   return () => {
-    if (!popup || !url) return;
+    if (!popup || !url || url === 'about:blank') return;
     if (!/\bnoreferrer\b/i.test(features)) return popup.location.replace(url);
     Object.assign(popup.document.createElement('a'), { href: url, rel: 'noreferrer' }).click();
   };
@@ -185,7 +185,10 @@ function open(real, address = '', target = '', features = '') {
     const wishes = way === 'apart' ? `${features},popup=1` : String(features);
     if (isHeld && isDetached) return void waiting?.steps.push(openDetached(url, name, wishes));
     const startsBlank = isHeld || (way === 'apart' && !isDetached);
-    arrive(shield(nativeOpen.call(window, startsBlank ? '' : url, name, wishes)), startsBlank ? url : '');
+    arrive(
+      shield(nativeOpen.call(window, startsBlank ? '' : url, name, wishes)),
+      startsBlank && url !== 'about:blank' ? url : '',
+    );
   };
   postpone(name, url, openReal, [release]);
   if (isSandboxed()) openWindow();

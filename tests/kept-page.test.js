@@ -79,6 +79,8 @@ for (let seed = FIRST; seed <= LAST; seed++) {
         `step ${step}, after ${done.slice(-2).join('; ')}:\n${around(kept)}\nis not\n${around(fresh)}`,
       );
     }
+    // The first gives the folds their refs, whose length counts against the budget.
+    await cli.ok('snapshot', '--budget', 2000);
     const onScreen = await cli.ok('snapshot', '--budget', 2000);
     await inOurWorld(url, () => globalThis.tabwire.collector.forget());
     assert.equal(onScreen, await cli.ok('snapshot', '--budget', 2000));

@@ -6,6 +6,7 @@ import { Walk } from './collector-walk.js';
 import { animationsIn, elementStates } from './element-states.js';
 import { doc, elementById, knownId, lastId } from './elements.js';
 import { watch } from './fingerprint.js';
+import { matchesIn } from './flat-tree.js';
 import { takeRestated } from './internals.js';
 import { KeptPage } from './kept-page.js';
 import { KeptTree } from './kept-tree.js';
@@ -94,7 +95,7 @@ function keptRecord({ root }) {
  */
 function unrenderedRecords(wanted, tree, included) {
   const walk = new Walk(wanted, { isBrief: true });
-  const labels = tree.hasFields ? document.querySelectorAll('label[for]') : [];
+  const labels = tree.hasFields ? matchesIn(document, 'label[for]') : [];
   walk.addUnrendered([...included, ...labels, ...tree.references.flatMap(({ value }) => value)], tree);
   if (kept?.tree === tree) kept.takeIn(walk);
   return String(walk.records);

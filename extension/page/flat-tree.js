@@ -59,23 +59,32 @@ export function flatParent(element) {
   return [...slots].find((slot) => slot.assignedNodes().includes(element)) ?? parent;
 }
 
-/** @type {(() => ParentNode[] | undefined) | undefined} */
-let knownRoots;
+/** @type {import('./kept-observer.js').Observer | undefined} */
+let observer;
 
 /**
- * A kept page knows the document's roots without asking each element.
- * @param {typeof knownRoots} list
+ * A kept page's observer spares searches of the whole document.
+ * @param {typeof observer} kept
  */
-export function setKnownRoots(list) {
-  knownRoots = list;
+export function searchWith(kept) {
+  observer = kept;
+}
+
+/**
+ * @param {Document | ShadowRoot} root
+ * @param {string} selector It must go only by an element's own tag and attributes.
+ */
+export function matchesIn(root, selector) {
+  return (root === document && observer?.matching(selector)) || [...root.querySelectorAll(selector)];
 }
 
 /**
  * `root` and every shadow root within it.
  * @param {Document | Element} root
+ * @returns {ParentNode[]}
  */
 export function rootsWithin(root) {
-  const known = root === document && knownRoots?.();
+  const known = root === document && observer?.allRoots();
   if (known) return known;
   /** @type {ParentNode[]} */
   const roots = [unshadowed(root)];

@@ -1,6 +1,7 @@
 // Notes what changes in a document and its shadow roots between two readings. It looks at nothing until it is asked.
 
-import { rootsWithin, unshadowed } from './flat-tree.js';
+import { unshadowed } from './flat-tree.js';
+import { Search } from './kept-search.js';
 
 /** With more changes than this, a whole walk costs no more than following them. */
 const CHANGE_LIMIT = 20_000;
@@ -42,21 +43,29 @@ export class Changes {
       for (const node of nodes.keys()) if (!unshadowed(node).isConnected) nodes.delete(/** @type {Element} */ (node));
   }
 
-  /** @param {MutationRecord} record */
-  take(record) {
+  /**
+   * @param {MutationRecord} record
+   * @param {Search} search
+   */
+  take(record, search) {
     const { type, target } = record;
     if (type === 'attributes') {
       const element = /** @type {Element} */ (target);
       const [values, name] = [this.attributes.get(element) ?? new Map(), record.attributeName];
       this.attributes.set(element, values);
+      search.note(element);
       if (!values.has(name)) values.set(name, record.oldValue);
       return;
     }
     this.contents.add(target);
     if (type === 'characterData') return;
     const added = [...record.addedNodes].filter((node) => node instanceof Element);
-    for (const element of added) this.renewed.add(element);
+    for (const element of added) {
+      this.renewed.add(element);
+      search.note(element);
+    }
     if (added.length === 0 && ![...record.removedNodes].some((node) => node instanceof Element)) return;
+    search.noteMoves();
     // The document stands in for a missing neighbour, so that the seam still counts.
     for (const node of [record.previousSibling, record.nextSibling]) this.seams.add(node ?? document);
   }
@@ -68,11 +77,7 @@ export class Observer {
   #stop = new AbortController();
   /** @type {Set<Root>} */
   roots = new Set();
-  /**
-   * Once all roots are known, hidden ones too: the elements that have come since, and the roots in order.
-   * @type {{unsearched: Set<Element>, ordered?: Root[]} | undefined}
-   */
-  #search;
+  #search = new Search();
 
   /** Whether it has stopped, and so may have missed anything. */
   get isLost() {
@@ -94,19 +99,13 @@ export class Observer {
     if (!(target instanceof Element)) return;
     if (type === 'load') this.#changes.contents.add(target);
     else this.#changes.renewed.add(target);
-    if (type === 'tabwire-shadow') this.#search?.unsearched.add(target);
+    if (type === 'tabwire-shadow') this.#search.note(target);
   }
 
   /** @param {MutationRecord[]} records */
   #take(records) {
     if (records.length > CHANGE_LIMIT * 5) return this.stop();
-    for (const record of records) {
-      this.#changes.take(record);
-      if (!this.#search || record.type !== 'childList') continue;
-      this.#search.ordered = undefined;
-      for (const node of record.addedNodes) if (node instanceof Element) this.#search.unsearched.add(node);
-    }
-    if ((this.#search?.unsearched.size ?? 0) > CHANGE_LIMIT) this.#search = undefined;
+    for (const record of records) this.#changes.take(record, this.#search);
     if (this.#changes.size < CHANGE_LIMIT * 2) return;
     this.#changes.dropGone();
     if (this.#changes.size > CHANGE_LIMIT) this.stop();
@@ -121,40 +120,24 @@ export class Observer {
     return changes;
   }
 
-  /** What `rootsWithin(document)` finds, with a search of only what is new. */
+  /** @param {string} selector */
+  matching(selector) {
+    this.#take(this.#observer.takeRecords());
+    return this.isLost ? undefined : this.#search.matching(selector);
+  }
+
   allRoots() {
     this.#take(this.#observer.takeRecords());
-    if (this.isLost) return undefined;
-    const unsearched = this.#search?.unsearched ?? [document.documentElement];
-    const search = { unsearched: new Set(), ordered: [...unsearched].length > 0 ? undefined : this.#search?.ordered };
-    this.#search = search;
-    for (const element of unsearched) {
-      const roots = element && unshadowed(element).isConnected ? rootsWithin(element) : [];
-      for (const root of roots) if (root instanceof ShadowRoot) this.observe(root);
-    }
-    search.ordered ??= inOrder(this.roots);
-    return search.ordered;
+    const roots = this.isLost ? undefined : this.#search.roots();
+    // A hidden root may get roots of its own.
+    for (const root of roots ?? []) this.observe(root);
+    return roots;
   }
 
   stop() {
     this.#stop.abort();
     this.#observer.disconnect();
     this.#changes = new Changes();
-    this.#search = undefined;
+    this.#search = new Search();
   }
-}
-
-/**
- * Level by level, and within a root as their hosts stand.
- * @param {Set<Root>} roots
- */
-function inOrder(roots) {
-  const shadows = [...roots].filter((root) => root instanceof ShadowRoot);
-  const byOuter = Map.groupBy(shadows, ({ host }) => host.getRootNode());
-  /** @type {Root[]} */
-  const ordered = [document];
-  /** @type {(a: ShadowRoot, b: ShadowRoot) => number} */
-  const byHost = (a, b) => (a.host.compareDocumentPosition(b.host) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1);
-  for (const outer of ordered) for (const root of byOuter.get(outer)?.sort(byHost) ?? []) ordered.push(root);
-  return ordered;
 }

@@ -4,7 +4,7 @@ import { Flag } from './collector-flags.js';
 import { blockFlags, State } from './collector-tags.js';
 import { Walk } from './collector-walk.js';
 import { heldElement, knownId } from './elements.js';
-import { flatParent, setKnownRoots } from './flat-tree.js';
+import { flatParent, searchWith } from './flat-tree.js';
 import { Observer } from './kept-observer.js';
 import { Staleness } from './kept-staleness.js';
 
@@ -37,7 +37,7 @@ export class KeptPage {
     this.#lengthLeft = Math.max(length, LEAST_ALLOWANCE);
     this.#staleness = new Staleness(now.states, now.round);
     this.takeIn(walk);
-    setKnownRoots(() => this.#observer.allRoots());
+    searchWith(this.#observer);
   }
 
   /** @param {Walk} walk */
@@ -47,7 +47,7 @@ export class KeptPage {
   }
 
   forget() {
-    setKnownRoots(undefined);
+    searchWith(undefined);
     this.#observer.stop();
   }
 

@@ -1,7 +1,7 @@
 // Tells which fields hold a password, a card number or a one-time code. Their values never leave the page.
 
 import { idOf } from './elements.js';
-import { rootsWithin, unshadowed } from './flat-tree.js';
+import { matchesIn, rootsWithin, unshadowed } from './flat-tree.js';
 import { namesSecretField } from './secret-words.js';
 
 export const MASK = '••••••••';
@@ -112,7 +112,7 @@ function labelsOf(field) {
   if (!labelsByRoot.has(root)) {
     labelsByRoot.set(
       root,
-      Map.groupBy(root.querySelectorAll('label'), (label) => label.htmlFor),
+      Map.groupBy(/** @type {HTMLLabelElement[]} */ (matchesIn(root, 'label')), (label) => label.htmlFor),
     );
     queueMicrotask(() => labelsByRoot.clear());
   }

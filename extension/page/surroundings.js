@@ -1,7 +1,7 @@
 // What a recorded step needs to find its element again, and what the page showed for the step.
 
 import { elementById, idOf } from './elements.js';
-import { unshadowed } from './flat-tree.js';
+import { matchesIn, unshadowed } from './flat-tree.js';
 import { fieldLeft } from './focus.js';
 import { besideAny, isDrawn, nearest, outwards, partsOf, plainWords } from './row-text.js';
 import { isSecret } from './secret-fields.js';
@@ -55,7 +55,7 @@ function twinsOf(element) {
 /** @param {Element} element @param {string} selector */
 function matchesNear(element, selector) {
   const root = /** @type {Document | ShadowRoot} */ (unshadowed(element).getRootNode());
-  return [...root.querySelectorAll(selector)];
+  return matchesIn(root, selector);
 }
 
 /** @param {Element} element @param {Element} [row] */
@@ -136,7 +136,7 @@ export function surroundings(id) {
 }
 
 /** @param {string} selector */
-const drawn = (selector) => [...document.querySelectorAll(selector)].filter(isDrawn);
+const drawn = (selector) => matchesIn(document, selector).filter(isDrawn);
 const noticeTexts = () => drawn(NOTICES).flatMap((notice) => textsOf(notice).slice(0, 1));
 
 /** @type {{dialogs: Element[], notices: string[], row?: Element, rowTexts: string[], added: Node[]} | undefined} */

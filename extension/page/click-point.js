@@ -2,7 +2,7 @@
 
 import { elementById, idOf } from './elements.js';
 import { boxesOf, faceOf } from './faces.js';
-import { unshadowed } from './flat-tree.js';
+import { matchesIn, unshadowed } from './flat-tree.js';
 import { CONTROL, closest, coverOf, elementAt, holdsFrame, innerControlAt, lineage, reaches } from './hit-test.js';
 import { pointsIn } from './shapes.js';
 
@@ -98,6 +98,8 @@ export function measure(id, { mustBeEnabled, throughCovers, at }) {
 
 /** @param {{x: number, y: number}} point */
 export function isOnCanvas({ x, y }) {
+  // To find all that lies at a point costs a large page dearly.
+  if (matchesIn(document, 'canvas').length === 0) return false;
   return document.elementsFromPoint(x, y).some((each) => each instanceof HTMLCanvasElement);
 }
 

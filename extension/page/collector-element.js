@@ -3,6 +3,7 @@
 import { mayScroll, RARE_ATTRIBUTES, readRareAttribute, readRareTag, scrolls, urlOf } from './collector-facts.js';
 import { iconClues, readField } from './collector-fields.js';
 import { Flag } from './collector-flags.js';
+import { onlyListens } from './collector-listeners.js';
 import { attributeRecord } from './collector-records.js';
 import {
   ATTRIBUTES,
@@ -88,6 +89,7 @@ export class ElementReader {
     if (!isPlain && !(flags & UNRENDERED)) this.#readPaint(open);
     if (look.isFixed && flags & BLOCK && !open.unseen) this.#tree?.note(this.#tree.fixed, open.id, element);
     if (look.isContainer) this.#probe('layoutProbes', open, () => `${own.clientWidth} ${own.clientHeight}`);
+    if (onlyListens(element)) open.flags |= LISTENS;
     if (!open.role && tag.includes('-')) this.#readCustom(own, open);
     if (traits & RARE) this.#readRelation(open, (draft, referenced) => readRareTag(element, tag, draft, referenced));
     if (traits & FIELD) {

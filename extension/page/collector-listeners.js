@@ -1,60 +1,54 @@
-// The elements that listen for clicks, which only the debugger can see and so has to point out.
+// The elements that listen for clicks. `shim-listeners.js` points them out, and the debugger those that it missed.
 
-import { iconClues } from './collector-fields.js';
-import { clean, Records } from './collector-records.js';
-import { heldElement, idOf } from './elements.js';
 import { unshadowed } from './flat-tree.js';
+import { askShim } from './unobserved.js';
 
 /** These have refs whether they listen or not. */
 const NATIVE_CONTROL = ':is(a[href], button, summary, input, select, textarea):not([role])';
 
-/** @type {Set<number>} */
-const listening = new Set();
-let lastRecords = '';
-let lastLook = { elements: -1, time: 0 };
+/** @type {WeakSet<Element>} */
+const listening = new WeakSet();
+/** @type {Element[]} */
+const news = [];
+/** The shim's count of what it missed: as it last said, and as the debugger's last look found it. */
+let [missed, lookedAt] = ['0', '0'];
 
-/** A look costs a third of a walk, so a large page gets one only if it has scripts and may have changed. */
+/** @param {unknown} element */
+function mark(element) {
+  if (!(element instanceof Element) || listening.has(element)) return;
+  listening.add(element);
+  if (!unshadowed(element).matches(NATIVE_CONTROL)) news.push(element);
+}
+
+// The shim of another frame may tell of an element that has moved here.
+addEventListener('tabwire-listens', (event) => mark(event.composedPath()[0]), { capture: true });
+
+/** Takes what the shim has noted, and tells whether that leaves something for the debugger to find. */
 export function listenersNeedALook() {
-  const elements = document.getElementsByTagName('*').length;
-  const unchanged = elements === lastLook.elements && performance.now() - lastLook.time < 10_000;
-  if (elements > 300 && (document.scripts.length === 0 || (elements > 3000 && unchanged))) return false;
-  lastLook = { elements, time: performance.now() };
-  return true;
+  missed = askShim('listeners');
+  return missed !== lookedAt;
+}
+
+/** @param {...object} elements What the debugger's look found. */
+export function markListening(...elements) {
+  elements.forEach(mark);
+  lookedAt = missed;
 }
 
 /** @param {Element} element */
 export function listens(element) {
-  return listening.has(idOf(element));
+  return listening.has(element);
 }
 
 /**
- * Returns the new `listenerRecords`.
- * @param {...object} elements
+ * Whether it listens, and would have no ref but for that.
+ * @param {Element} element
  */
-export function markListening(...elements) {
-  for (const element of elements) if (element instanceof Element) listening.add(idOf(element));
-  return listenerRecords(false);
+export function onlyListens(element) {
+  return listening.has(element) && !unshadowed(element).matches(NATIVE_CONTROL);
 }
 
-/** @param {Element} element */
-function hasText(element) {
-  const own = unshadowed(element);
-  return own.childElementCount > 8 || /\S/.test(own.textContent);
-}
-
-/**
- * They are made apart from the walk's records, so that a look and a walk can overlap.
- * @param {boolean} isPageUnchanged
- */
-export function listenerRecords(isPageUnchanged) {
-  if (isPageUnchanged) return lastRecords;
-  const records = new Records();
-  for (const id of listening) {
-    const element = heldElement(id);
-    if (!element) listening.delete(id);
-    else if (element.isConnected && !unshadowed(element).matches(NATIVE_CONTROL))
-      records.add(`\x7fL${id}=${hasText(element) ? '' : clean(iconClues(element))}`);
-  }
-  lastRecords = String(records);
-  return lastRecords;
+/** The elements that have been found to listen since the last call. */
+export function takeNewListeners() {
+  return news.splice(0);
 }

@@ -26,11 +26,12 @@ function* childrenOf(parent) {
 /**
  * @param {Element} element
  * @param {DOMRect} box
+ * @param {{width: number, height: number}} screen
  */
-function isOnScreen(element, { top, bottom, left, right, height }) {
+function isOnScreen(element, { top, bottom, left, right, height }, screen) {
   // An empty wrapper says nothing of where its positioned content is.
   if (height === 0) return true;
-  if (top >= innerHeight || left >= innerWidth || right <= 0) return false;
+  if (top >= screen.height || left >= screen.width || right <= 0) return false;
   // Content may overflow a box that has itself scrolled out of sight.
   return bottom > 0 || top + unshadowed(element).scrollHeight > 0;
 }
@@ -40,10 +41,10 @@ function isOnScreen(element, { top, bottom, left, right, height }) {
  * @param {KeptTree} tree
  */
 export function blocksOnScreen(tree) {
+  const screen = { width: innerWidth, height: innerHeight };
   const floating = tree.fixed
     .map(({ value }) => value)
-    .filter((each) => isOnScreen(each, unshadowed(each).getBoundingClientRect()));
-  const height = innerHeight;
+    .filter((each) => isOnScreen(each, unshadowed(each).getBoundingClientRect(), screen));
   const shown = new Set([document.documentElement, ...floating]);
   for (const parent of shown) {
     const parentId = idOf(parent);
@@ -52,8 +53,8 @@ export function blocksOnScreen(tree) {
       const id = knownId(child);
       if (!tree.wasIn(id, parentId, tree.openedIn(parentId))) continue;
       const box = tree.stateOf(id) & State.BLOCK ? unshadowed(child).getBoundingClientRect() : undefined;
-      if (!box || isOnScreen(child, box)) shown.add(child);
-      else if (box.top >= height && ++below === BELOW_LIMIT) {
+      if (!box || isOnScreen(child, box, screen)) shown.add(child);
+      else if (box.top >= screen.height && ++below === BELOW_LIMIT) {
         const last = unshadowed(child).parentElement?.lastElementChild?.getBoundingClientRect?.();
         // Otherwise they may go on in another column.
         if (last && last.top >= box.top && Math.abs(last.left - box.left) < 1) break;

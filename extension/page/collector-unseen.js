@@ -95,14 +95,18 @@ export function verdictProbe(seen, isBox) {
   const { element, style, parent } = seen;
   const inWindow = parent?.look.isWindow && parent;
   if (parent?.unseen || element === document.body || element === document.documentElement) return undefined;
-  const mayMove = isBox && (style.position !== 'static' || style.overflow !== 'visible' || style.transform !== 'none');
+  const cutsOff = isBox && style.overflow !== 'visible';
+  const mayMove = cutsOff || (isBox && (style.position !== 'static' || style.transform !== 'none'));
   if (seen.look.isPlain && !mayMove) return undefined;
   const own = unshadowed(element);
+  // A kept page does not outlast a change to these.
+  const [screenWidth, screenHeight] = [innerWidth, innerHeight];
   const placeNow = () => {
     const { left, top, right, bottom, width, height } = own.getBoundingClientRect();
-    const sides = [right > 0, bottom > 0, left > FAR, left < innerWidth, top < innerHeight, top < innerHeight * 0.8];
-    const size = height > WINDOW_HEIGHT ? '' : `${height} ${own.scrollHeight}`;
-    return `${sides} ${width > 1} ${size} ${inWindow && top - unshadowed(inWindow.element).getBoundingClientRect().bottom}`;
+    const sides = [right > 0, bottom > 0, left > FAR, left < screenWidth, top < screenHeight, top < screenHeight * 0.8];
+    const place = [...sides, width > 1, height > 1].reduce((bits, bit) => bits * 2 + Number(bit), 0);
+    if (inWindow) return `${place} ${top >= unshadowed(inWindow.element).getBoundingClientRect().bottom}`;
+    return cutsOff && height <= WINDOW_HEIGHT ? `${place} ${own.scrollHeight > height * 1.5}` : place;
   };
   let [place, verdict] = [placeNow(), `${seen.unseen} ${seen.look.isWindow}`];
   const read = () => {

@@ -24,7 +24,7 @@ const TEXT_LIMIT = 16_000_000;
 const PLAIN_SPAN_LIMIT = 200;
 /** A control with more text than this will not lose it all to a change somewhere within. */
 const WHOLE_TEXT_LIMIT = 2000;
-const LARGE_ELEMENTS = 100;
+export const LARGE_ELEMENTS = 100;
 
 const NOT_BLANK = /\S/;
 const NO_LOOK = new Look();

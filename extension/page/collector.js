@@ -1,10 +1,10 @@
 // Gathers a document's facts for wasm-core. It decides nothing about what they mean.
 
-import { listenerRecords, listenersNeedALook } from './collector-listeners.js';
+import { listenersNeedALook, takeNewListeners } from './collector-listeners.js';
 import { blocksOnScreen } from './collector-screen.js';
 import { Walk } from './collector-walk.js';
 import { animationsIn, elementStates } from './element-states.js';
-import { doc, elementById, knownId, lastId } from './elements.js';
+import { doc, elementById, knownId } from './elements.js';
 import { watch } from './fingerprint.js';
 import { matchesIn } from './flat-tree.js';
 import { takeRestated } from './internals.js';
@@ -24,7 +24,6 @@ import { unobservedChanges } from './unobserved.js';
  * @property {boolean} [boxes] Where each element is.
  * @property {boolean} [shows] The reply shows the page, and so the messages that are in it.
  * @property {import('./select.js').MarkupStep[]} [select] Matched at the same instant, and included.
- * @property {boolean} [listeners] Return at once if the listeners need a look first.
  * @property {{doc: number, id: number}[]} [include] Elements to collect even if they are not rendered.
  * @property {import('./fingerprint.js').Watch & {doc: number}} [watch] Fingerprinted at the same instant.
  */
@@ -39,7 +38,7 @@ let attachmentCheck;
 /** @type {KeptPage | undefined} */
 let kept;
 /** Of the last reading that the kept page served. */
-let last = { version: 0, missing: '', unrendered: '', listeners: '' };
+let last = { version: 0, missing: '', unrendered: '' };
 
 /** Pays a world's fixed costs, compiling and setting up the DOM's interfaces, on a few elements. Nothing is kept. */
 export function prepare() {
@@ -105,16 +104,17 @@ function unrenderedRecords(wanted, tree, included) {
  * Where it gives `needs`, it has read nothing, and waits for the worker to look up what only the debugger can.
  * @param {Wanted} wanted
  * @param {Record<number, number>} held The version of each document that the worker holds.
+ * @param {boolean} hasLooked Whether the worker has just looked for listeners, or tried to.
  */
-export function collect(wanted, held) {
+export function collect(wanted, held, hasLooked) {
   const now = { ...askAboutSheets(), states: elementStates() };
   const mayKeep = !wanted.urls && !wanted.boxes;
   sheetsOf(document);
   const sheets = kept || isLarge() ? takeUnreadable() : [];
-  if (sheets.length > 0) return { needs: { sheets } };
-  if (wanted.listeners && listenersNeedALook()) return { needs: { listeners: true } };
+  const listeners = listenersNeedALook() && !hasLooked;
+  if (sheets.length > 0 || listeners) return { needs: { sheets, listeners } };
 
-  const restated = mayKeep ? takeRestated() : [];
+  const restated = mayKeep ? [...takeRestated(), ...takeNewListeners()] : [];
   const update = mayKeep && held[doc] === last.version ? kept?.update(now, restated) : undefined;
   const { tree, records, partial } =
     update && kept
@@ -131,7 +131,6 @@ export function collect(wanted, held) {
     missing: missing.map(knownId).join(),
     unrendered:
       isSame && missing.length === 0 && !last.missing ? last.unrendered : unrenderedRecords(wanted, tree, missing),
-    listeners: listenerRecords(!!isSame),
   };
   if (mayKeep) last = reading;
   /** @type {Record<string, number[]>} */
@@ -141,7 +140,6 @@ export function collect(wanted, held) {
     doc,
     version: kept?.tree === tree ? reading.version : undefined,
     isWhole: !update,
-    listeners: reading.listeners,
     records,
     keptRecord: keptRecord(tree),
     unrendered: reading.unrendered,
@@ -151,7 +149,6 @@ export function collect(wanted, held) {
     partial,
     custom,
     selected,
-    lastId: lastId(),
     messages: takeMessages(!!wanted.shows),
     isPdf: document.contentType === 'application/pdf',
     fingerprint: wanted.watch?.doc === doc ? watch(wanted.watch) : '',

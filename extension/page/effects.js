@@ -1,7 +1,7 @@
 // Follows what an action sets off in this document, and heads off what would disturb the user.
 
 import { doc, elementById, idOf } from './elements.js';
-import { unshadowed } from './flat-tree.js';
+import { shadowRootOf, unshadowed } from './flat-tree.js';
 import { closest, elementAt, focusedElement, lineage } from './hit-test.js';
 import { nextFrame } from './paint.js';
 import { Traces } from './traces.js';
@@ -76,7 +76,9 @@ class Watch {
    */
   divertLink(event) {
     const [seen] = event.composedPath();
-    const hit = event.detail > 0 ? elementAt(event.clientX, event.clientY) : focusedElement();
+    // Only a closed root hides the link from the event, and a hit test lays the whole page out.
+    const isHost = seen instanceof Element && shadowRootOf(seen, unshadowed(seen).localName);
+    const hit = isHost && (event.detail > 0 ? elementAt(event.clientX, event.clientY) : focusedElement());
     const link = closest(
       hit && lineage(hit).includes(/** @type {Element} */ (seen)) ? hit : /** @type {Element} */ (seen),
       'a[href], area[href]',

@@ -37,11 +37,6 @@ export function knownId(element) {
   return ids.get(element) ?? 0;
 }
 
-/** It grows when an element is met for the first time. */
-export function lastId() {
-  return elements.length - 1;
-}
-
 /**
  * The element, in the document or not, until it is collected as garbage.
  * @param {number} id

@@ -2,9 +2,9 @@
 
 import { Flag } from './collector-flags.js';
 import { blockFlags, State } from './collector-tags.js';
-import { Walk } from './collector-walk.js';
+import { LARGE_ELEMENTS, Walk } from './collector-walk.js';
 import { heldElement, knownId } from './elements.js';
-import { flatParent, searchWith } from './flat-tree.js';
+import { flatParent, searchWith, unshadowed } from './flat-tree.js';
 import { Observer } from './kept-observer.js';
 import { Staleness } from './kept-staleness.js';
 
@@ -54,16 +54,21 @@ export class KeptPage {
   /**
    * The records that replace the blocks which have changed. Nothing where the whole page must be walked.
    * @param {Now} now
-   * @param {Element[]} others Elements that are known to have changed.
+   * @param {Element[]} restated Elements of which the shims or the debugger have told something new.
    * @returns {{records: string, hasChanged: boolean} | undefined}
    */
-  update(now, others) {
+  update(now, restated) {
     const { tree } = this;
     const changes = this.#observer.takeChanges();
     if (this.#observer.isLost || now.elements !== this.#elements) return undefined;
     const stale = this.#staleness.find(changes, this.#observer.roots, tree, now);
     if (!stale) return undefined;
-    for (const element of others) stale.subtrees.add(element);
+    for (const element of restated) {
+      const own = unshadowed(element);
+      // An app's root may listen for all that is in it, and is no different for that.
+      const isLarge = !own.localName.includes('-') && own.getElementsByTagName('*').length > LARGE_ELEMENTS;
+      (isLarge ? stale.contents : stale.subtrees).add(element);
+    }
     const blocks = this.#blocksOf(stale);
     if (blocks?.length === 0) return { records: '', hasChanged: stale.hasChanged };
     if (!blocks || this.#readingsLeft-- <= 0 || this.#lengthLeft < 0) return undefined;

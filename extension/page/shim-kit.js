@@ -75,3 +75,24 @@ export function prototypeOf(name) {
 export function refusal(name = 'NotAllowedError') {
   return Promise.reject(new DOMException('The user did not allow it.', name));
 }
+
+/**
+ * Runs `note` before each use of a method or accessor. It changes nothing, so it need not go idle with the other shims.
+ * @param {string} type
+ * @param {string} names
+ * @param {(self: any, ...values: any[]) => void} note
+ */
+export function beforeUse(type, names, note, parts = ['value', 'get', 'set']) {
+  const owner = prototypeOf(type) ?? {};
+  /** @type {ProxyHandler<any>['apply']} */
+  const apply = (real, self, values) => {
+    note(self, ...values);
+    return Reflect.apply(real, self, values);
+  };
+  for (const name of names.split(' ')) {
+    /** @type {Record<string, any>} */
+    const described = Object.getOwnPropertyDescriptor(owner, name) ?? {};
+    for (const part of parts.filter((each) => described[each]))
+      Object.defineProperty(owner, name, { [part]: new Proxy(described[part], { apply }) });
+  }
+}

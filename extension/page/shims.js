@@ -3,6 +3,7 @@
 import { shimClipboard } from './shim-clipboard.js';
 import { isOn, renew as renewLease, report } from './shim-kit.js';
 import { awaitAnswer, consent, noteTouchedFrame, objects, proceed, resume, shimLeaving } from './shim-leaving.js';
+import { shimListeners } from './shim-listeners.js';
 import { shimPrompts } from './shim-prompts.js';
 import { shimStyles } from './shim-styles.js';
 import { holdWindow, openWindow, releaseWindow, shimWindows } from './shim-windows.js';
@@ -43,6 +44,7 @@ export function install(leaseMs) {
     shimWindows();
     shimLeaving();
     shimStyles();
+    shimListeners();
   }
   const from = Date.now();
   /** @type {Controls} */ (Reflect.get(window, key)).renew({ from, until: from + leaseMs });

@@ -1,4 +1,4 @@
-// What `shim-styles.js` has counted in the page's own world.
+// What the shims have counted in the page's own world.
 
 /**
  * @typedef {object} Counts
@@ -8,13 +8,22 @@
  * @property {boolean} isAttached Whether the debugger is still there.
  */
 
-/** @returns {Counts | undefined} Nothing where the shims do not run. */
-export function unobservedChanges() {
+/**
+ * Empty where the shims do not run.
+ * @param {'styles' | 'listeners'} shim
+ */
+export function askShim(shim) {
   let answer = '';
   const take = (/** @type {Event} */ event) => (answer = String(/** @type {CustomEvent} */ (event).detail));
   addEventListener('tabwire-answer', take);
-  dispatchEvent(new Event('tabwire-ask'));
+  dispatchEvent(new Event(`tabwire-${shim}`));
   removeEventListener('tabwire-answer', take);
+  return answer;
+}
+
+/** @returns {Counts | undefined} */
+export function unobservedChanges() {
+  const answer = askShim('styles');
   const [sheets, elements, holdsRules, isAttached] = answer.split(' ').map(Number);
   return answer ? { sheets, elements, holdsRules: !!holdsRules, isAttached: !!isAttached } : undefined;
 }

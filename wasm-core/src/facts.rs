@@ -6,7 +6,6 @@
 //! |---|---|
 //! | `E5div` | opens an element: flags in decimal, then the tag |
 //! | `I42` | the next element's number, when it does not follow on from the last |
-//! | `L42=clues` | element 42 listens for clicks |
 //! | `Aname=value` | an attribute of the open element; a later one replaces it |
 //! | `T…`, `P…`, `G…`, `U…` | plain, preformatted, generated and unseen text |
 //! | `C` | closes the element |
@@ -28,7 +27,6 @@ use crate::page::{Key, Node, Page, flag};
 use keep::Earlier;
 
 const SEPARATOR: u8 = 0x7f;
-const CLUES: &str = ".clues";
 static PAGES: AtomicU32 = AtomicU32::new(1);
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -62,7 +60,7 @@ impl Page {
 
     /// The bare tree, which answers no request but serves as an earlier reading.
     pub(crate) fn read(earlier: Option<&Page>, frames: Vec<FrameInfo>, records: &str) -> Option<Page> {
-        let before = earlier.map_or(CLUES, |earlier| &earlier.source);
+        let before = earlier.map_or("", |earlier| &earlier.source);
         let mut source = String::with_capacity(before.len() + records.len());
         source.push_str(before);
         push_unescaped(&mut source, records);
@@ -73,27 +71,13 @@ impl Page {
             earlier: earlier.map(|earlier| Earlier::new(earlier, &frames)),
             pending: Vec::new(),
             tasks: Vec::new(),
-            listening: Vec::new(),
             nodes: Vec::with_capacity(earlier.map_or(0, |earlier| earlier.nodes.len()) + records.len() / 12),
             attributes: earlier.map(|earlier| earlier.attributes.clone()).unwrap_or_default(),
         };
         parser.split_frames(before.len());
         parser.run()?;
-        let Parser { nodes, attributes, serial, listening, .. } = parser;
-        let mut page = Page { source, frames, nodes, attributes, serial, ..Page::default() };
-        for (key, clues) in listening {
-            page.note_listener(key, clues);
-        }
-        Some(page)
-    }
-
-    fn note_listener(&mut self, key: Key, clues: Range<usize>) {
-        let Some(node) = self.find(key) else { return };
-        if !self.has(node, flag::LISTENS) || self.attribute(node, CLUES) != Some(&self.source[clues.clone()]) {
-            self.nodes[node].flags |= flag::LISTENS;
-            self.nodes[node].born = self.serial;
-            add_attribute(&mut self.attributes, &mut self.nodes[node], 0..CLUES.len(), clues);
-        }
+        let Parser { nodes, attributes, serial, .. } = parser;
+        Some(Page { source, frames, nodes, attributes, serial, ..Page::default() })
     }
 }
 
@@ -164,7 +148,6 @@ struct Parser<'a> {
     /// Each frame's records, until they are read.
     pending: Vec<Option<Range<usize>>>,
     tasks: Vec<Task>,
-    listening: Vec<(Key, Range<usize>)>,
     nodes: Vec<Node>,
     attributes: Vec<Attribute>,
 }
@@ -227,12 +210,10 @@ impl Parser<'_> {
                     key.id = record[1..].parse().unwrap_or(0);
                     continue;
                 }
-                letter @ (b'A' | b'L') => {
+                b'A' => {
                     let Some((name, _)) = record[1..].split_once('=') else { continue };
                     let value = payload.start + name.len() + 1..payload.end;
-                    if letter == b'L' {
-                        self.listening.extend(name.parse().map(|id| (Key { id, ..key }, value)));
-                    } else if open != root {
+                    if open != root {
                         self.nodes[open].flags |= flag::of_attribute(name);
                         add_attribute(
                             &mut self.attributes,

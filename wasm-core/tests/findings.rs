@@ -5,5 +5,5 @@ mod pages;
 
 #[test]
 fn an_option_may_be_labelled_by_its_own_list() {
-    pages::check("E2select;E2049option;A.labelledby=1;Ta;C;C");
+    pages::check("E2select;E1025option;A.labelledby=1;Ta;C;C");
 }

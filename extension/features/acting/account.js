@@ -127,7 +127,7 @@ export async function accountOf(action, outcome, unsettled) {
     });
   const isCompared = !!before && !outcome.omitsChanges && !isUnderWay && tab.mainFrame.isOpen && !tab.mainFrame.failed;
   // The reading tells of the messages that came and went.
-  const compared = isCompared && Promise.all([readAfter(call, before), tracesOf(action)]);
+  const compared = isCompared && Promise.all([readAfter(call), tracesOf(action)]);
   const [reading, traces] = (compared && (await within(call, action.spare(READ_WAIT_MS), compared))) || [];
   const told = action.events.list.splice(0).map(async (each) => {
     const late =

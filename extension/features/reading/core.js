@@ -21,7 +21,6 @@ export { coreReady } from '../../base/core-ready.js';
  * @property {string} frames
  * @property {string} records
  * @property {Facts} [base] The reading whose elements the records keep.
- * @property {({doc: number, listeners: string, lastId: number} | undefined)[]} [parts] What else is known of each frame.
  */
 
 /** @type {Map<Session, Reader>} */

@@ -11,7 +11,7 @@ import { readPage } from './read.js';
  * @param {{wholePage?: boolean}} [options]
  */
 export async function visibleRefs(call, { wholePage = false } = {}) {
-  const reading = await readPage(call, { listeners: true });
+  const reading = await readPage(call);
   const keys = await selectKeys(call, [{ engine: 'on-screen', wholePage }], reading.ask({ controls: {} }));
   return describeKeys(call, keys, reading);
 }

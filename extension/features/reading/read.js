@@ -6,7 +6,7 @@ import { quote } from '../../base/text.js';
 import { ownerOf, pageModule, pdfFailure, tabEntered, tell } from '../../gate/index.js';
 import { ask, canParse, coreReady } from './core.js';
 import { refreshInternals } from './internals.js';
-import { lookAndWalk } from './listeners.js';
+import { lookForListeners } from './listeners.js';
 import { giveSheets } from './sheets.js';
 import { noteVisit } from './visits.js';
 
@@ -28,7 +28,6 @@ const collector = pageModule('collector');
 /** A script's next command has come by then, and must not wait for a reading that it may not need. */
 const READ_AHEAD_MS = 100;
 const FRAME_LIMIT = 100;
-const SMALL_FACTS = 10_000;
 /** How much longer than the main frame another may take, so that a stuck advert stalls nothing. */
 const FRAME_GRACE_MS = 3000;
 
@@ -42,8 +41,6 @@ const latest = new WeakMap();
  * @type {WeakMap<Tab, Promise<unknown>>}
  */
 const turns = new WeakMap();
-/** @type {WeakMap<Frame, string | undefined>} */
-const smallDocuments = new WeakMap();
 /** @type {WeakMap<Reader, Reading>} */
 const latestReading = new WeakMap();
 
@@ -114,7 +111,7 @@ export async function prepareToRead(tab) {
     remainingMs: Number.POSITIVE_INFINITY,
   };
   // This works out the names, and gives out no ref.
-  await readPage(ahead, { listeners: true })
+  await readPage(ahead)
     .then((reading) => reading.ask({ controls: {} }))
     .catch(ignore);
 }
@@ -158,15 +155,14 @@ export async function inFrames(call, [main, ...others], work) {
 /**
  * @param {Reader} call
  * @param {Wanted} [wanted]
- * @param {Facts} [earlier] The listeners are looked for only in frames that have new elements since then.
  * @returns {Promise<Reading>}
  */
-export async function readPage(call, wanted = {}, earlier = undefined) {
+export async function readPage(call, wanted = {}) {
   const { tab } = call;
   const reading = call.race(turns.get(tab) ?? Promise.resolve()).then(async () => {
     for (let triesLeft = 3; ; triesLeft--) {
       try {
-        const { reading, isOutdated } = await readOnce(call, wanted, earlier);
+        const { reading, isOutdated } = await readOnce(call, wanted);
         if (reading && (!isOutdated || triesLeft < 3)) return reading;
         if (triesLeft === 0) throw new DocumentGone();
       } catch (error) {
@@ -182,34 +178,20 @@ export async function readPage(call, wanted = {}, earlier = undefined) {
  * @param {Frame} frame
  * @param {Wanted} wanted
  * @param {Record<number, number>} held
- * @param {Facts} [earlier]
  */
-async function collectFrame(frame, wanted, held, earlier) {
-  /** @param {boolean} listeners */
-  const collect = async (listeners) => {
-    for (;;) {
-      const collected = await collector(frame).collect({ ...wanted, listeners }, held);
-      if (!collected.needs) return collected;
-      if (!collected.needs.sheets) return undefined;
-      await giveSheets(frame, collected.needs.sheets);
-    }
-  };
-  // Asking first whether the listeners need a look costs a small page more than the look.
-  const isSmall = smallDocuments.get(frame) === frame.documentId;
-  let collected = wanted.listeners && isSmall ? undefined : await collect(!!wanted.listeners);
-  while (!collected) {
-    const [walked, listeners] = await lookAndWalk(frame, Boolean(wanted.screen), () => collect(false));
-    collected = walked && { ...walked, listeners: listeners ?? walked.listeners };
+async function collectFrame(frame, wanted, held) {
+  let collected = await collector(frame).collect(wanted, held, false);
+  for (let hasLooked = false; collected.needs; collected = await collector(frame).collect(wanted, held, hasLooked)) {
+    const { sheets, listeners } = collected.needs;
+    await Promise.all([
+      sheets.length > 0 && giveSheets(frame, sheets),
+      listeners && lookForListeners(frame).catch(ignore),
+    ]);
+    hasLooked ||= listeners;
   }
-  const { doc, lastId, custom, messages, isWhole, records } = collected;
-  for (const { kind, text } of messages)
+  for (const { kind, text } of collected.messages)
     tell(frame.tab, { kind: 'message', text: `${kind}, now gone: ${quote(text, 200)}` });
-  if (earlier && lastId > (earlier.parts?.find((part) => part?.doc === doc)?.lastId ?? 0)) {
-    const [, listeners] = await lookAndWalk(frame, true, async () => {});
-    collected.listeners = listeners ?? collected.listeners;
-  }
-  smallDocuments.set(frame, isWhole && records.length < SMALL_FACTS ? frame.documentId : undefined);
-  return { ...collected, isOutdated: !!(await refreshInternals(frame, custom).catch(ignore)) };
+  return { ...collected, isOutdated: !!(await refreshInternals(frame, collected.custom).catch(ignore)) };
 }
 
 /** @typedef {Awaited<ReturnType<typeof collectFrame>> | undefined} Collected */
@@ -224,14 +206,13 @@ async function collectFrame(frame, wanted, held, earlier) {
 function factsOf(tab, frames, results, mayKeep) {
   const last = latest.get(tab);
   /** @param {(each: NonNullable<Collected>) => string} body */
-  const join = (body) => results.map((each) => (each?.records ? each.listeners + body(each) : 'C')).join('\x7fF\x7f');
+  const join = (body) => results.map((each) => (each?.records ? body(each) : 'C')).join('\x7fF\x7f');
   const records = join((each) => each.records + each.unrendered + each.replacements);
   // What the frames would give for no change. The same object tells a diff at a glance that there is none.
   const again = join((each) => (each.version ? each.keptRecord : each.records) + each.unrendered);
-  const parts = results.map((each) => each && { doc: each.doc, listeners: each.listeners, lastId: each.lastId });
   const base = results.some((each) => each && !each.isWhole) ? last?.facts : undefined;
   const isSame = last?.facts.frames === frames && (records === last.again || (!base && records === last.facts.records));
-  const facts = isSame ? last.facts : { frames, records, parts, base };
+  const facts = isSame ? last.facts : { frames, records, base };
   if (!canParse(facts)) return void latest.delete(tab);
   const held = Object.fromEntries(results.flatMap((each) => (each?.version ? [[each.doc, each.version]] : [])));
   if (mayKeep) latest.set(tab, { facts, held, again });
@@ -241,9 +222,8 @@ function factsOf(tab, frames, results, mayKeep) {
 /**
  * @param {Reader} call
  * @param {Wanted} wanted
- * @param {Facts} [earlier]
  */
-async function readOnce(call, wanted, earlier) {
+async function readOnce(call, wanted) {
   const { tab } = call;
   const open = openFrames(tab);
   const unread = open.flatMap((frame) => [
@@ -258,7 +238,7 @@ async function readOnce(call, wanted, earlier) {
   const results = await inFrames(call, all, async (frame) => {
     const index = all.indexOf(frame);
     ownerIds[index] = await owners[index];
-    return open[index] && collectFrame(open[index], wanted, held, earlier);
+    return open[index] && collectFrame(open[index], wanted, held);
   });
   if (results[0]?.isPdf) throw pdfFailure(tab);
   await coreReady;

@@ -14,7 +14,7 @@ const WAIT_MS = 1000;
 
 /**
  * The requests for each tab's latest sheets, by address.
- * @type {WeakMap<Tab, Map<string, string>>}
+ * @type {WeakMap<Tab, Map<string, {requestId: string, hasFailed?: boolean}>>}
  */
 const requests = new WeakMap();
 
@@ -24,8 +24,12 @@ export function noteSheetRequests() {
     const known = requests.get(tab) ?? new Map();
     requests.set(tab, known);
     known.delete(request.url);
-    known.set(request.url, requestId);
+    known.set(request.url, { requestId });
     if (known.size > SHEET_LIMIT) known.delete(known.keys().next().value);
+  });
+  onCdp('Network.loadingFailed', (tab, { type, requestId }) => {
+    for (const each of (type === 'Stylesheet' && requests.get(tab)?.values()) || [])
+      each.hasFailed ||= each.requestId === requestId;
   });
 }
 
@@ -39,8 +43,9 @@ export async function giveSheets(frame, addresses) {
   /** @type {[string, string][]} */
   const texts = [];
   const reads = addresses.map(async (url) => {
-    const requestId = requests.get(frame.tab)?.get(url);
-    if (!requestId) return;
+    const { requestId, hasFailed } = requests.get(frame.tab)?.get(url) ?? {};
+    if (hasFailed) texts.push([url, '']);
+    if (hasFailed || !requestId) return;
     const { body, base64Encoded } = await frame.send('Network.getResponseBody', { requestId });
     if (!base64Encoded) texts.push([url, body]);
   });

@@ -44,7 +44,6 @@ export async function snapshot(call, { target, interactive, urls, compact, boxes
   const wanted = {
     screen,
     ...facts,
-    listeners: true,
     shows: !scope && !fold && !interactive,
     include: scope && [scope],
   };
@@ -74,7 +73,7 @@ export async function diffSnapshot(call, { saved, selector, budget }) {
   }
   const style = last?.style ?? {};
   const scope = (await scopeOf(call, selector)) ?? (hasSaved ? undefined : last?.scope);
-  const page = await readPage(call, { urls: style.urls, boxes: style.boxes, listeners: true, shows: !scope });
+  const page = await readPage(call, { urls: style.urls, boxes: style.boxes, shows: !scope });
   const changes = page.ask({ diff: { saved, style, scope, limit: budget } }, last?.page.facts);
   // What did not fit, or lies outside the selector, is still news next time.
   if (!hasSaved && changes.more === 0 && (!selector || last?.scope))
@@ -87,7 +86,7 @@ export async function diffSnapshot(call, { saved, selector, budget }) {
  * @param {Ops['search']['params']} params
  */
 export async function search(call, params) {
-  return (await readPage(call, { listeners: true })).ask({ search: params });
+  return (await readPage(call)).ask({ search: params });
 }
 
 /**

@@ -6,6 +6,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { runInNewContext } from 'node:vm';
 import { sharedBrowser } from './support/browser.js';
+import { Controls } from './support/controls.js';
 import { eventually } from './support/eventually.js';
 
 const browser = sharedBrowser();
@@ -107,6 +108,19 @@ test('a command reads only what has changed, and its account tells of a change f
   const count = await styled();
   assert.ok(count > 0 && count < 500, `${count} styles were read on a page of 4,500 elements`);
   assert.equal(site.requests.filter((request) => request.url === '/orders.css').length, 1);
+});
+
+test('a lent page, which no shim saw load, shows its listeners and what it does with a rule that it holds', async (t) => {
+  const url =
+    site.page(`<style>#secret { color: black }</style><p id=secret>Here</p><div id=card>Card</div><ul>${ROWS}</ul>
+    <script>window.held = document.styleSheets[0].cssRules[0].style; card.addEventListener('click', () => {})</script>`);
+  const id = await browser.user.openTab(url);
+  t.after(() => browser.user.inWorker(`chrome.tabs.remove(${id}).catch(() => {})`));
+  const cli = browser.sessionFor(t);
+  await Promise.all([cli.ok('tab', 'request', 'Yours'), new Controls(browser).answer(cli, 'Lend')]);
+  assert.match(await cli.ok('snapshot'), /- Here\n- clickable "Card"/);
+  await cli.eval('held.display = "none"');
+  assert.equal(await cli.ok('diff', 'snapshot'), '- Here');
 });
 
 test('the observer leaves with the debugger', async (t) => {

@@ -124,12 +124,15 @@ test('listeners are found among many, and on a page that has no script left', as
     for (const each of document.querySelectorAll('a, b')) each.addEventListener('click', () => 2);
     document.currentScript.remove()</script>`,
   );
-  assert.match(await cli.ok('snapshot'), /clickable "Card"/);
-  await eventually(async () => (await cli.ok('snapshot')).includes('clickable "Odd one"'), 'the last listener');
+  assert.match(await cli.ok('snapshot'), /clickable "Card".*clickable "Odd one"/s);
   await cli.eval('document.body.innerHTML = "<div id=late>Late</div>"');
+  await cli.eval('late.onclick = alert; late.onclick = null');
   assert.doesNotMatch(await cli.ok('snapshot'), /clickable/);
   await cli.eval('late.addEventListener("pointerdown", () => 3)');
   assert.match(await cli.ok('snapshot'), /clickable "Late"/);
+  await cli.eval(`document.body.appendChild(document.createElement('div')).attachShadow({ mode: 'closed' })
+    .append(Object.assign(document.createElement('p'), { textContent: 'Closed', onclick() {} }))`);
+  assert.match(await cli.ok('snapshot'), /clickable "Closed"/);
 });
 
 test('an open modal comes first, and what it blocks is marked', async (t) => {

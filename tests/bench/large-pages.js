@@ -1,7 +1,7 @@
 // What a page's size costs the commands that are about a small part of it.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { header, median, ms, row, times } from './figures.js';
+import { header, median, ms, percent, row, times } from './figures.js';
 import { madePage, realPages, SETTLE_MS } from './pages.js';
 
 /** The same controls go at the top of every page, so that only the rest differs. */
@@ -92,4 +92,45 @@ export function arrival(bench) {
       return total;
     }),
   );
+}
+
+/** Each 20 ms it replaces, relabels or restyles 20 nodes. */
+const CHURN = `{
+  const items = document.getElementsByTagName('li');
+  let count = 0;
+  setInterval(() => {
+    for (const end = count + 20; count < end; count++) {
+      const item = items[(count * 37) % 200];
+      if (count % 3 === 0) item.lastChild.replaceWith(item.lastChild.cloneNode(true));
+      else if (count % 3 === 1) item.firstChild.firstChild.data = 'Item ' + count;
+      else item.classList.toggle('odd');
+    }
+  }, 20);
+}`;
+const WATCH_MS = 3000;
+
+/** The share of its main thread that a changing page uses, before it has been read and while it is kept. */
+export async function observer({ browser, ours, samples }) {
+  const busy = (url) =>
+    browser.user.attachedTo(url, async (send) => {
+      const read = async () => Object.fromEntries((await send('Performance.getMetrics')).metrics.map(Object.values));
+      await send('Performance.enable');
+      const before = await read();
+      await sleep(WATCH_MS);
+      const after = await read();
+      return (after.TaskDuration - before.TaskDuration) / (after.Timestamp - before.Timestamp);
+    });
+  const shares = [[], []];
+  for (let sample = 0; sample < samples; sample++) {
+    const url = madePage(browser.site, 2000);
+    await ours.run('open', url);
+    await ours.run('eval', CHURN);
+    shares[0].push(await busy(url));
+    await ours.run('snapshot');
+    shares[1].push(await busy(url));
+  }
+  await ours.run('open', 'about:blank');
+  const [unread, kept] = shares.map(median);
+  header('1,000 changes a second', 'Not read', 'Kept', 'The observer');
+  row("The main thread's busy share", ...[unread, kept, kept - unread].map(percent));
 }

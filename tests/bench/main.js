@@ -4,13 +4,13 @@
 import { parseArgs } from 'node:util';
 import { Browser } from '../support/browser.js';
 import { floods } from './floods.js';
-import { arrival, changes, large } from './large-pages.js';
+import { arrival, changes, large, observer } from './large-pages.js';
 import { latency } from './latency.js';
 import { growth, snapshots } from './snapshots.js';
 import { script, tasks } from './tasks.js';
 import { startPeer, wrap } from './tools.js';
 
-const sections = { latency, snapshots, large, changes, arrival, growth, tasks, script, floods };
+const sections = { latency, snapshots, large, changes, arrival, observer, growth, tasks, script, floods };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { only: { type: 'string' }, samples: { type: 'string', default: '5' }, page: { type: 'string' } },

@@ -13,33 +13,51 @@ async function onFreshPage(tool, url, ...command) {
   return tool.run(...command);
 }
 
+/** A command that comes at once calls off the reading that would follow `open`. */
+async function onUnreadPage(tool, url, ...command) {
+  await tool.run('open', 'about:blank');
+  await tool.run('open', url);
+  await tool.run('get', 'title');
+  await sleep(SETTLE_MS);
+  return tool.run(...command);
+}
+
 export async function snapshots(bench) {
   const { browser, ours, peer, samples } = bench;
   const pages = realPages(bench);
-  header('Page', 'agent-browser', '`--full`', 'Default', 'Its bytes', '`--full` bytes', 'Words kept', 'Controls kept');
-  const ratios = { full: [], budget: [], bytes: [] };
+  const measures = ['agent-browser', '`--full`', 'Default', '`--full`, not read ahead'];
+  header('Page', ...measures, 'Its bytes', '`--full` bytes', 'Words kept', 'Controls kept');
+  const ratios = { full: [], budget: [], unread: [], bytes: [] };
   for (const [name, url] of pages) {
-    const runs = { theirs: [], budget: [], full: [] };
+    const runs = { theirs: [], budget: [], unread: [], full: [] };
     for (let sample = 0; sample < samples; sample++) {
       runs.theirs.push(await onFreshPage(peer, url, 'snapshot'));
       await peer.run('open', 'about:blank');
       runs.budget.push(await onFreshPage(ours, url, 'snapshot'));
+      runs.unread.push(await onUnreadPage(ours, url, 'snapshot', '--full'));
       runs.full.push(await onFreshPage(ours, url, 'snapshot', '--full'));
     }
-    const [theirs, budget, full] = Object.values(runs).map((each) => ({
+    const [theirs, budget, unread, full] = Object.values(runs).map((each) => ({
       ms: median(each.map((run) => run.ms)),
       bytes: each[0].bytes,
     }));
     const kept = await coverage(browser, ours.cli, url);
     ratios.full.push(theirs.ms / full.ms);
     ratios.budget.push(theirs.ms / budget.ms);
+    ratios.unread.push(theirs.ms / unread.ms);
     ratios.bytes.push(full.bytes / theirs.bytes);
     const sizes = [theirs.bytes, full.bytes].map(kilobytes);
-    row(name, ms(theirs.ms), ms(full.ms), ms(budget.ms), ...sizes, percent(kept.words), percent(kept.controls));
+    row(
+      name,
+      ...[theirs, full, budget, unread].map((each) => ms(each.ms)),
+      ...sizes,
+      percent(kept.words),
+      percent(kept.controls),
+    );
   }
-  const [full, budget, bytes] = Object.values(ratios).map(geometricMean);
+  const [full, budget, unread, bytes] = Object.values(ratios).map(geometricMean);
   console.log(`\nGeometric means: --full is ${times(full)} as fast, with ${bytes.toFixed(2)} of the bytes;`);
-  console.log(`the default snapshot is ${times(budget)} as fast.`);
+  console.log(`the default snapshot is ${times(budget)} as fast, and --full with no reading ahead ${times(unread)}.`);
 }
 
 /** Sizes go from small to large in a fresh worker, so that no page's memory counts for a smaller one. */
@@ -54,7 +72,7 @@ export async function growth({ browser, ours, samples }) {
   for (const elements of [10_000, 100_000]) {
     const url = madePage(browser.site, elements);
     const runs = [];
-    for (let sample = 0; sample < samples; sample++) runs.push(await onFreshPage(ours, url, 'snapshot', '--full'));
+    for (let sample = 0; sample < samples; sample++) runs.push(await onUnreadPage(ours, url, 'snapshot', '--full'));
     const memory = await workerMegabytes(browser);
     row(elements, ms(median(runs.map((run) => run.ms))), kilobytes(runs[0].bytes), `${memory.toFixed(1)} MB`);
   }

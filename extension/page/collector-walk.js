@@ -22,8 +22,6 @@ const ELEMENT_LIMIT = 250_000;
 const DEPTH_LIMIT = 2000;
 const TEXT_LIMIT = 16_000_000;
 const PLAIN_SPAN_LIMIT = 200;
-/** A control with more text than this will not lose it all to a change somewhere within. */
-const WHOLE_TEXT_LIMIT = 2000;
 export const LARGE_ELEMENTS = 100;
 
 const NOT_BLANK = /\S/;
@@ -376,13 +374,15 @@ export class Walk {
   #close(open) {
     const { element, id, flags } = open;
     if (open.generates) this.#generated(element, '::after');
-    const text = this.#kept > open.keptBefore ? WHOLE_TEXT_LIMIT : this.#textLength - open.textBefore;
+    const isTextless = this.#kept === open.keptBefore && this.#textLength === open.textBefore;
+    const isLarge = this.#kept > open.keptBefore || this.elements - open.elementsBefore > LARGE_ELEMENTS;
     const isTold = open.isLink || open.isControl || open.hasTitle || (flags & (POINTER | LISTENS)) !== 0;
-    if (isTold) this.records.add(this.#reader.closingRecords(open, text === 0));
+    if (isTold) this.records.add(this.#reader.closingRecords(open, isTextless));
     this.records.add('\x7fC');
     if (flags & (BLOCK | INLINE_BOX)) this.#atBreak = (flags & BLOCK) !== 0;
-    if (open.isWhole || (isTold && text < WHOLE_TEXT_LIMIT)) this.#tree?.setState(id, this.#tree.stateOf(id) | WHOLE);
-    if (this.elements - open.elementsBefore > LARGE_ELEMENTS) this.large.push(element);
+    // A large one, such as an app's root that listens for all, will not lose its last word.
+    if (open.isWhole || (isTold && (isTextless || !isLarge))) this.#tree?.setState(id, this.#tree.stateOf(id) | WHOLE);
+    if (isLarge) this.large.push(element);
   }
 
   /**

@@ -4,19 +4,33 @@ import { beforeUse, isOn } from './shim-kit.js';
 
 const { CustomEvent, dispatchEvent } = window;
 
+const HELD_LIMIT = 5000;
+
+/** @param {any} owner A rule or a sheet. */
+function textOf(owner) {
+  return owner?.media?.mediaText ?? owner?.cssText;
+}
+
 export function shimStyles() {
   // A page that was here before the shims may hold any rule already.
-  const counts = { sheets: 0, elements: 0, holdsRules: !!document.documentElement };
+  const counts = { sheets: 0, elements: 0, holdsAnyRule: !!document.documentElement };
+  /** Those whose declarations or media the page has taken hold of, and so may edit with no call that shows. */
+  const held = new Map();
   const sheets = () => counts.sheets++;
   const elements = () => counts.elements++;
-  const holds = () => (counts.holdsRules = true);
+  /** @param {unknown} owner */
+  const hold = (owner) => {
+    if (held.size === 0 && !counts.holdsAnyRule) sheets();
+    counts.holdsAnyRule ||= held.size >= HELD_LIMIT;
+    if (!counts.holdsAnyRule && !held.has(owner)) held.set(owner, '').set(owner, textOf(owner));
+  };
   beforeUse('CSSStyleSheet', 'insertRule deleteRule addRule removeRule replace replaceSync', sheets);
   for (const type of ['CSSGroupingRule', 'CSSStyleRule']) beforeUse(type, 'insertRule deleteRule', sheets);
   for (const type of ['StyleSheet', 'HTMLStyleElement']) beforeUse(type, 'disabled', sheets, ['set']);
-  beforeUse('CSSStyleRule', 'selectorText', holds, ['set']);
+  beforeUse('CSSStyleRule', 'selectorText', sheets, ['set']);
   beforeUse('ShadowRoot', 'adoptedStyleSheets', sheets);
   for (const type of ['CSSStyleRule', 'CSSNestedDeclarations', 'CSSMediaRule', 'CSSImportRule', 'StyleSheet'])
-    beforeUse(type, 'style styleMap media', holds);
+    beforeUse(type, 'style styleMap media', hold);
   beforeUse('CustomElementRegistry', 'define upgrade', elements);
   beforeUse('HTMLSlotElement', 'assign', elements);
   beforeUse('CustomStateSet', 'add', (states, name) => states?.has?.(name) || elements());
@@ -31,7 +45,12 @@ export function shimStyles() {
     else elements();
   });
   addEventListener('tabwire-styles', () => {
-    const detail = `${counts.sheets} ${counts.elements} ${+counts.holdsRules} ${+isOn()}`;
+    for (const [owner, text] of held) {
+      if (textOf(owner) === text) continue;
+      sheets();
+      held.set(owner, textOf(owner));
+    }
+    const detail = [counts.sheets, counts.elements, held.size, +counts.holdsAnyRule, +isOn()].join(' ');
     dispatchEvent.call(window, new CustomEvent('tabwire-answer', { detail }));
   });
 }

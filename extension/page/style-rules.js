@@ -40,7 +40,7 @@ let counts;
 export function askAboutSheets() {
   const before = counts;
   counts = unobservedChanges();
-  if (!counts || counts.holdsRules || counts.sheets !== before?.sheets) round++;
+  if (!counts || counts.isUncounted || counts.sheets !== before?.sheets) round++;
   return { round, elements: counts?.elements };
 }
 
@@ -168,7 +168,7 @@ class SheetReader {
    * @param {string} conditions
    */
   #addRule(source, selector, conditions) {
-    const context = counts?.holdsRules ? conditions + source.style.cssText : conditions;
+    const context = counts?.editsRules === false ? conditions : conditions + source.style.cssText;
     const known = this.#rulesBefore.get(source);
     this.#sheet.rules.push(
       known?.selector === selector && known.context === context ? known : { source, selector, context },

@@ -4,7 +4,8 @@
  * @typedef {object} Counts
  * @property {number} sheets Edits of style sheets.
  * @property {number} elements Changes to custom elements and slots.
- * @property {boolean} holdsRules Whether the page can edit a rule with no count.
+ * @property {boolean} editsRules Whether the page may edit a rule in place.
+ * @property {boolean} isUncounted Whether it may do so with no count.
  * @property {boolean} isAttached Whether the debugger is still there.
  */
 
@@ -24,6 +25,7 @@ export function askShim(shim) {
 /** @returns {Counts | undefined} */
 export function unobservedChanges() {
   const answer = askShim('styles');
-  const [sheets, elements, holdsRules, isAttached] = answer.split(' ').map(Number);
-  return answer ? { sheets, elements, holdsRules: !!holdsRules, isAttached: !!isAttached } : undefined;
+  const [sheets, elements, held, isUncounted, isAttached] = answer.split(' ').map(Number);
+  if (!answer) return undefined;
+  return { sheets, elements, editsRules: held + isUncounted > 0, isUncounted: !!isUncounted, isAttached: !!isAttached };
 }

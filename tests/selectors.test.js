@@ -28,7 +28,14 @@ for (const [selector, ...expected] of [
 }
 
 test('a subject matches whatever its state and place', () => {
-  assert.deepEqual(subjectsOf('.a:hover + .b:nth-child(2n + 1)::before, :root:has(x) i'), ['.b', ':root i']);
+  const subjects = subjectsOf('.a:hover + .b:nth-child(2n + 1)::before, :root:has(x) i');
+  assert.deepEqual(
+    subjects.map(({ key, loose, exact }) => [key, loose, exact.replace(/ +/g, ' ')]),
+    [
+      ['.b', '.b', '.a:hover + .b:nth-child(2n + 1)::before'],
+      ['i', ':root i', ':root:has(x) i'],
+    ],
+  );
 });
 
 test('what cannot be followed says so', () => {

@@ -81,8 +81,9 @@ export class ElementReader {
     const { element, tag, parent, style, flags } = open;
     const within = parent?.within ?? open.within & IN_HIDDEN;
     const signature = this.#readAttributes(own, open);
-    const isPeculiar = this.peculiar.has(element) || this.#sheets?.hiding.has(element);
-    const look = isPeculiar ? new Look() : (parent?.look ?? this.#rootLook).child(tag, signature);
+    let look = (parent?.look ?? this.#rootLook).child(tag, signature);
+    look.hiding ??= this.#sheets?.hiding.concerning(element) ?? '';
+    if (this.peculiar.has(element) || (look.hiding && own.matches(look.hiding))) look = new Look();
     open.look = look;
     open.isFirstOfLook = !look.isPlain;
     const isPlain = look.isPlain && !parent?.unseen && !(within & IN_DRAWING) && tag !== 'svg' && !this.#wanted.boxes;
@@ -125,6 +126,16 @@ export class ElementReader {
     if (isTextless && (isLink || isControl || flags & (POINTER | LISTENS)))
       records += attributeRecord('.clues', iconClues(element));
     return records;
+  }
+
+  /**
+   * Whether a style may give it text before or after its content.
+   * @param {Open} open
+   */
+  generates({ element, look, within }) {
+    if (within & IN_SHADOW || !this.#sheets) return true;
+    look.generating ??= this.#sheets.generating.concerning(element);
+    return look.generating !== '' && unshadowed(element).matches(look.generating);
   }
 
   /** @param {Open} open Whose own text is meant. */

@@ -1,6 +1,7 @@
 // What the style sheets tell in advance, which spares the walk from asking each element.
 
 import { unshadowed } from './flat-tree.js';
+import { BeyondReading, keysOf, subjectsOf } from './selectors.js';
 import { sheetsOf } from './style-rules.js';
 
 /** @import { Sheet } from './style-rules.js' */
@@ -10,46 +11,96 @@ const BY_PLACE = /:(nth|first|last|only)-|:has|:checked|:empty|[+~]/;
 const TELLS_APART =
   /cursor|opacity|font-size: 0[;\sp]|clip|position: fixed|-\d{4}px|(^|\s)color: (transparent|white|rgb\(255, 255, 255)/;
 const ID_OR_ATTRIBUTE = /(?<=[#[])[\w-]+/g;
+/** The root of an `@scope`, which is not there to match. */
+const SCOPE = /:scope|(?<!\\)&|^(?=[>+~] )/g;
+
+/** @typedef {{key: string, loose: string, exact: string}} Subject */
 
 /**
  * @typedef {object} Scan
- * @property {string[]} generating Selectors of elements that get text.
- * @property {string[]} hiding Selectors that may hide an element, or give it a pointer, for its place among its siblings.
+ * @property {Subject[]} generating Elements that get text.
+ * @property {Subject[]} hiding Elements that may be hidden, or get a pointer, for their place among their siblings.
  * @property {Set<string>} tested The ids and the names of attributes that selectors test.
  */
-
-/** @typedef {{has: (element: Element) => boolean}} Matched */
 
 /** @type {WeakMap<Sheet, Scan>} */
 const scans = new WeakMap();
 
-/**
- * Null where the sheets cannot be known, so that any element may be any of these.
- * @param {Document | ShadowRoot} root
- * @param {boolean} isForAll Whether all of the root is walked, which pays for a search of it.
- * @returns {{generating: Matched, hiding: Matched, tested: {has: (name: string) => boolean}, hasContainers: boolean} | null}
- */
-export function readSheets(root, isForAll) {
-  const sheets = sheetsOf(root);
+/** Selectors, of which an element is tested only against those that can concern its like. */
+class Selectors {
+  /** @type {Map<string, {loose: string, exact: string}>} */
+  #byKey = new Map();
+
+  /** @param {Subject[]} subjects */
+  constructor(subjects) {
+    for (const [key, own] of Map.groupBy(subjects, ({ key }) => key)) {
+      const [loose, exact] = [own.map((each) => each.loose), own.map((each) => each.exact)].map(
+        (all) => `:is(${[...new Set(all)]})`,
+      );
+      this.#byKey.set(key, { loose, exact });
+    }
+  }
+
+  /**
+   * A selector to test it and its like against, or nothing.
+   * @param {Element} element
+   */
+  concerning(element) {
+    if (this.#byKey.size === 0) return '';
+    const own = unshadowed(element);
+    const groups = keysOf(own).flatMap((key) => this.#byKey.get(key) ?? []);
+    return groups.flatMap(({ loose, exact }) => (own.matches(loose) ? exact : [])).join();
+  }
+}
+
+/** @typedef {{generating: Selectors, hiding: Selectors, tested: Set<string>, hasContainers: boolean}} Styles */
+
+/** @type {{sheets: Sheet[], styles: Styles} | undefined} */
+let last;
+
+/** The document's. Null where its sheets cannot be known, so that any element may be any of these. */
+export function readSheets() {
+  const sheets = sheetsOf(document);
   if (!sheets.every(({ isKnown }) => isKnown)) return null;
+  if (last?.sheets.length === sheets.length && last.sheets.every((sheet, at) => sheet === sheets[at]))
+    return last.styles;
   const all = sheets.map(scanOf);
-  /** @param {string[]} selectors */
-  const matched = (selectors) => {
-    // In `@scope`, which is not there to match.
-    const selector = `:is(${selectors})`.replace(/:scope|(?<!\\)&|(?<=[(,])(?=[>+~] )/g, ':is(*)');
-    if (selectors.length === 0) return new Set();
-    return isForAll
-      ? new Set(root.querySelectorAll(selector))
-      : { has: (/** @type {Element} */ element) => unshadowed(element).matches(selector) };
-  };
-  const tested =
-    all.length > 3 && isForAll ? [new Set(all.flatMap((scan) => [...scan.tested]))] : all.map((scan) => scan.tested);
-  return {
-    generating: matched(root === document ? all.flatMap(({ generating }) => generating) : []),
-    hiding: matched(all.flatMap(({ hiding }) => hiding)),
+  const styles = {
+    generating: new Selectors(all.flatMap(({ generating }) => generating)),
+    hiding: new Selectors(all.flatMap(({ hiding }) => hiding)),
+    tested: new Set(all.flatMap(({ tested }) => [...tested])),
     hasContainers: sheets.some((sheet) => sheet.hasContainers),
-    tested: { has: (name) => tested.some((names) => names.has(name)) },
   };
+  last = { sheets, styles };
+  return styles;
+}
+
+/**
+ * Those that the root's own sheets may hide for their place.
+ * @param {ShadowRoot} root
+ */
+export function hiddenByPlace(root) {
+  const selectors = sheetsOf(root).flatMap((sheet) => scanOf(sheet).hiding.map(({ exact }) => exact));
+  return selectors.length > 0 ? root.querySelectorAll(`:is(${selectors})`) : [];
+}
+
+/**
+ * @param {string} selector
+ * @returns {Subject[]}
+ */
+function subjectsIn(selector) {
+  const spelled = (/** @type {string} */ text) => text.replace(PSEUDO, ':is(*)').replace(SCOPE, ':is(*)');
+  try {
+    // Elements that are alike may still differ in an attribute such as `href`.
+    return subjectsOf(selector).map(({ key, loose, exact }) => ({
+      key,
+      loose: loose.includes('[') ? '*' : loose,
+      exact: spelled(exact),
+    }));
+  } catch (error) {
+    if (!(error instanceof BeyondReading)) throw error;
+    return [{ key: '*', loose: '*', exact: spelled(selector) }];
+  }
 }
 
 /** @param {Sheet} sheet */
@@ -61,8 +112,9 @@ export function scanOf(sheet) {
     for (const name of selector.match(ID_OR_ATTRIBUTE) ?? []) scan.tested.add(name);
     if (selector.includes(':before') || selector.includes(':after')) {
       if (/"[^"]|attr\(|var\(/.test(source.style.content.replace(/url\(.*\)/, '')))
-        scan.generating.push(selector.replace(PSEUDO, ':is(*)'));
-    } else if (BY_PLACE.test(selector) && TELLS_APART.test(source.style.cssText)) scan.hiding.push(selector);
+        scan.generating.push(...subjectsIn(selector));
+    } else if (BY_PLACE.test(selector) && TELLS_APART.test(source.style.cssText))
+      scan.hiding.push(...subjectsIn(selector));
   }
   scans.set(sheet, scan);
   return scan;

@@ -44,6 +44,13 @@ export class Look {
 
   hasNoPointer = false;
   isFixed = false;
+  /**
+   * Selectors for those of its elements that may be hidden for their place, and for those that get text.
+   * @type {string | undefined}
+   */
+  hiding;
+  /** @type {string | undefined} */
+  generating;
   /** Whether container queries go by its size. */
   isContainer = false;
 

@@ -4,7 +4,7 @@ import { ElementReader } from './collector-element.js';
 import { Flag } from './collector-flags.js';
 import { generatedText } from './collector-generated.js';
 import { clean, Records } from './collector-records.js';
-import { readSheets } from './collector-sheets.js';
+import { hiddenByPlace, readSheets } from './collector-sheets.js';
 import { blockFlags, NAMED_BY_CONTENT, NEVER_SHOWN, REPLACED, State, TRAITS } from './collector-tags.js';
 import { Look } from './collector-unseen.js';
 import { heldElement, idOf, knownId } from './elements.js';
@@ -78,7 +78,6 @@ export class Walk {
    */
   large = [];
   #reader;
-  #sheets;
   #tree;
   #stale;
   #elementLimit;
@@ -102,8 +101,7 @@ export class Walk {
     this.#tree = tree;
     this.#stale = stale;
     this.#elementLimit = elementLimit;
-    this.#sheets = isBrief ? null : readSheets(document, !stale);
-    this.#reader = new ElementReader(wanted, this.#sheets, tree);
+    this.#reader = new ElementReader(wanted, isBrief ? null : readSheets(), tree);
     for (const elements of peculiar) for (const element of elements) this.#reader.peculiar.add(element);
   }
 
@@ -334,7 +332,7 @@ export class Walk {
       this.roots.push(shadow);
       this.#noteShadowStyles(shadow);
     }
-    if (open.within & IN_NAME && (open.within & IN_SHADOW || (this.#sheets?.generating.has(element) ?? true))) {
+    if (open.within & IN_NAME && this.#reader.generates(open)) {
       open.generates = true;
       this.#generated(element, '::before');
     }
@@ -352,8 +350,7 @@ export class Walk {
 
   /** @param {ShadowRoot | null} shadow */
   #noteShadowStyles(shadow) {
-    const hiding = shadow && this.#tree && readSheets(shadow, true)?.hiding;
-    if (hiding instanceof Set) for (const element of hiding) this.#reader.peculiar.add(element);
+    for (const element of shadow && this.#tree ? hiddenByPlace(shadow) : []) this.#reader.peculiar.add(element);
   }
 
   /**

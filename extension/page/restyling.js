@@ -2,7 +2,7 @@
 
 import { scanOf } from './collector-sheets.js';
 import { shadowRootOf, unshadowed } from './flat-tree.js';
-import { BeyondReading, dependenciesOf, subjectsOf } from './selectors.js';
+import { BeyondReading, dependenciesOf, keysOf, subjectsOf } from './selectors.js';
 
 /** @import { Dependency } from './selectors.js' */
 /** @import { Rule, Sheet } from './style-rules.js' */
@@ -11,6 +11,9 @@ import { BeyondReading, dependenciesOf, subjectsOf } from './selectors.js';
 const HARMLESS =
   /(^|; )((padding|border|outline|text-decoration|text-underline|text-align|text-transform|transition|list-style|box-shadow|font-weight|font-style|line-height|letter-spacing|vertical-align|z-index|gap|user-select|pointer-events|background-position)[\w-]*: [^;]*|margin[\w-]*: [^;-]*)(?=;)/g;
 const IS_DYNAMIC = /[+~]|(?<![:\\]):(?!:|root\b)/;
+
+/** @type {WeakMap<Rule, Dependency[]>} */
+const known = new WeakMap();
 
 /** @param {string} declarations */
 export function isHarmless(declarations) {
@@ -69,9 +72,12 @@ export class Restyling {
 
   /** @param {Rule} rule */
   #index(rule) {
-    if (!IS_DYNAMIC.test(rule.selector) || this.#rules.has(rule) || isHarmless(rule.source.style.cssText)) return;
+    if (!IS_DYNAMIC.test(rule.selector) || this.#rules.has(rule)) return;
     this.#rules.add(rule);
-    for (const dependency of this.#reading(dependenciesOf, rule)) {
+    const dependencies =
+      known.get(rule) ?? (isHarmless(rule.source.style.cssText) ? [] : this.#reading(dependenciesOf, rule));
+    if (this.#isKnown) known.set(rule, dependencies);
+    for (const dependency of dependencies) {
       const byKey = this.#dependencies.get(dependency.trigger) ?? new Map();
       this.#dependencies.set(dependency.trigger, byKey);
       if (!byKey.get(dependency.key)?.push(dependency)) byKey.set(dependency.key, [dependency]);
@@ -99,7 +105,7 @@ export class Restyling {
    */
   styledBy(rules) {
     const bearing = [...rules].filter(({ source, context }) => context || !isHarmless(source.style.cssText));
-    const subjects = new Set(bearing.flatMap((rule) => this.#reading(subjectsOf, rule)));
+    const subjects = new Set(bearing.flatMap((rule) => this.#reading(subjectsOf, rule)).map(({ loose }) => loose));
     return subjects.size > 0 ? document.querySelectorAll(`:is(${[...subjects]})`) : [];
   }
 
@@ -116,10 +122,9 @@ export class Restyling {
     const byKey = this.#dependencies.get(trigger);
     if (!byKey) return [];
     const own = unshadowed(element);
-    const keys = ['*', own.localName, `#${own.id}`, ...[...own.classList].map((name) => `.${name}`)];
     const isAtEdge = () =>
       isHost(element) || own.hasAttribute('part') || (own.parentElement && isHost(own.parentElement));
-    const candidates = keys.flatMap((key) => byKey.get(key.toLowerCase()) ?? []);
+    const candidates = keysOf(own).flatMap((key) => byKey.get(key) ?? []);
     return candidates.filter(({ holder }) => (holder ? own.matches(`:is(${holder})`) : isAtEdge()));
   }
 

@@ -77,6 +77,7 @@ function parse(text, cursor = { at: 0 }) {
 
 /** @param {string} name */
 function unescaped(name) {
+  if (!name.includes('\\')) return name;
   return name.replace(
     /\\(?:([\da-f]{1,6}) ?|(.))/gi,
     (_, hex, same) => same ?? String.fromCodePoint(parseInt(hex, 16)),
@@ -124,9 +125,8 @@ function loosened(compounds) {
 /** @param {Compound} compound */
 function keyOf(compound) {
   const simples = ownSimples(compound);
-  const [named] = ['.', '#', ''].flatMap((wanted) =>
-    simples.filter(({ mark, name }) => mark === wanted && name !== '&'),
-  );
+  const first = (/** @type {string} */ wanted) => simples.find(({ mark, name }) => mark === wanted && name !== '&');
+  const named = first('.') ?? first('#') ?? first('');
   return named ? (named.mark + named.name).toLowerCase() : '*';
 }
 
@@ -194,11 +194,26 @@ function ofElements(selector) {
 }
 
 /**
- * Selectors for all that this one may match, whatever their places and states.
+ * Each selector of the list: as it is, and `loose`, for all that it may match whatever their places and states.
  * @param {string} selector
  */
 export function subjectsOf(selector) {
-  return ofElements(selector).map(loosened);
+  const spelled = (/** @type {Compound} */ { combinator, simples }) =>
+    `${combinator} ${simples.map(({ text }) => text).join('')}`;
+  return ofElements(selector).map((compounds) => ({
+    key: keyOf(compounds[compounds.length - 1]),
+    loose: loosened(compounds),
+    exact: compounds.map(spelled).join(' ').trim(),
+  }));
+}
+
+/**
+ * The keys of the selectors that may match it.
+ * @param {Element} element
+ */
+export function keysOf(element) {
+  const classes = element.getAttribute('class')?.toLowerCase().split(/\s+/) ?? [];
+  return ['*', element.localName.toLowerCase(), `#${element.id.toLowerCase()}`, ...classes.map((name) => `.${name}`)];
 }
 
 /** @param {string} selector */

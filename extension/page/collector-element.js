@@ -30,9 +30,8 @@ import { idOf } from './elements.js';
 import { unshadowed } from './flat-tree.js';
 import { internalsOf } from './internals.js';
 
-/** @import { Wanted } from './collector.js' */
 /** @import { Draft } from './collector-records.js' */
-/** @import { Open } from './collector-walk.js' */
+/** @import { Open, Wanted } from './collector-types.js' */
 /** @import { KeptTree } from './kept-tree.js' */
 
 const { BLOCK, INLINE_BOX, UNRENDERED, POINTER, LISTENS, SCROLLS } = Flag;

@@ -20,13 +20,17 @@ function mark(element) {
   if (!unshadowed(element).matches(NATIVE_CONTROL)) news.push(element);
 }
 
-// The shim of another frame may tell of an element that has moved here.
-addEventListener('tabwire-listens', (event) => mark(event.composedPath()[0]), { capture: true });
+/** @param {Event} event */
+function take(event) {
+  mark(event.composedPath()[0]);
+}
 
 /** Takes what the shim has noted, and tells whether that leaves something for the debugger to find. */
 export function listenersNeedALook() {
+  // It stays, since the shim of another frame may tell of an element that has moved here.
+  addEventListener('tabwire-listens', take, { capture: true });
   missed = askShim('listeners');
-  return missed !== lookedAt;
+  return missed === '' || missed !== lookedAt;
 }
 
 /** @param {...object} elements What the debugger's look found. */

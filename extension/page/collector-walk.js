@@ -10,7 +10,7 @@ import { Look } from './collector-unseen.js';
 import { heldElement, idOf, knownId } from './elements.js';
 import { flatParent, shadowRootOf, unshadowed } from './flat-tree.js';
 
-/** @import { Wanted } from './collector.js' */
+/** @import { Open, Wanted } from './collector-types.js' */
 /** @import { Stale } from './kept-staleness.js' */
 /** @import { KeptTree } from './kept-tree.js' */
 
@@ -26,35 +26,6 @@ export const LARGE_ELEMENTS = 100;
 
 const NOT_BLANK = /\S/;
 const NO_LOOK = new Look();
-
-/**
- * An element whose content is being walked.
- * @typedef {object} Open
- * @property {Element} element
- * @property {number} id
- * @property {CSSStyleDeclaration} style
- * @property {Open | undefined} parent
- * @property {Look} look
- * @property {boolean} isFirstOfLook
- * @property {import('./collector-unseen.js').Unseen} unseen
- * @property {string} role
- * @property {number} flags
- * @property {string} attributes
- * @property {string} tag
- * @property {number} within Bits of `State` that hold for its content.
- * @property {Node | null | undefined} next
- * @property {Node[] | undefined} chosen Where its content is not its children: the rest of it, last first.
- * @property {number} wasOpened The walk whose blocks in it may be kept, or 0.
- * @property {number} textBefore
- * @property {number} elementsBefore
- * @property {number} keptBefore
- * @property {boolean} isLink
- * @property {boolean} isControl
- * @property {boolean} isWhole Its own facts rest on its content.
- * @property {boolean} hasTitle
- * @property {boolean} generates
- * @property {boolean | undefined} keepsBreaks
- */
 
 /**
  * @typedef {object} Manner

@@ -15,18 +15,8 @@ import { select } from './select.js';
 import { askAboutSheets, sheetsOf, takeUnreadable } from './style-rules.js';
 import { unobservedChanges } from './unobserved.js';
 
+/** @import { Wanted } from './collector-types.js' */
 /** @import { Now } from './kept-page.js' */
-
-/**
- * @typedef {object} Wanted
- * @property {boolean} [screen] Which blocks are on the screen.
- * @property {boolean} [urls] Where links and images point.
- * @property {boolean} [boxes] Where each element is.
- * @property {boolean} [shows] The reply shows the page, and so the messages that are in it.
- * @property {import('./select.js').MarkupStep[]} [select] Matched at the same instant, and included.
- * @property {{doc: number, id: number}[]} [include] Elements to collect even if they are not rendered.
- * @property {import('./fingerprint.js').Watch & {doc: number}} [watch] Fingerprinted at the same instant.
- */
 
 /** To walk a page with fewer elements costs no more than to ask what has changed. */
 const KEPT_FROM = 400;

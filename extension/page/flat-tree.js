@@ -59,7 +59,7 @@ export function flatParent(element) {
   return [...slots].find((slot) => slot.assignedNodes().includes(element)) ?? parent;
 }
 
-/** @type {import('./kept-observer.js').Observer | undefined} */
+/** @type {{matching(selector: string): Element[] | undefined, allRoots(): ParentNode[] | undefined} | undefined} */
 let observer;
 
 /**

@@ -96,3 +96,6 @@ export function beforeUse(type, names, note, parts = ['value', 'get', 'set']) {
       Object.defineProperty(owner, name, { [part]: new Proxy(described[part], { apply }) });
   }
 }
+
+/** As it was before the shims, so that a listener of ours does not count as the page's. */
+export const listenUnnoted = EventTarget.prototype.addEventListener;

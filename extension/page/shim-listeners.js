@@ -15,10 +15,18 @@ function isInClosedRoot(element) {
   return root instanceof ShadowRoot && (root.mode === 'closed' || isInClosedRoot(root.host));
 }
 
+/**
+ * Without running a getter, which pages use to find out what the browser reads.
+ * @param {unknown} options
+ */
+function signalOf(options) {
+  return Object.getOwnPropertyDescriptor(options ?? false, 'signal')?.value;
+}
+
 export function shimListeners() {
   /**
    * Each element's listeners until it has been told of, and then none.
-   * @type {WeakMap<Element, [type: string, listener: unknown][] | null>}
+   * @type {WeakMap<Element, [type: string, listener: unknown, signal?: AbortSignal][] | null>}
    */
   const listeners = new WeakMap();
   /** @type {WeakRef<Element>[]} */
@@ -26,12 +34,12 @@ export function shimListeners() {
   /** It grows whenever there may be listeners that only the debugger can point out. */
   let missed = document.documentElement ? 1 : 0;
 
-  /** @type {(target: unknown, type: string, listener: unknown) => void} */
-  const add = (target, type, listener) => {
+  /** @type {(target: unknown, type: string, listener: unknown, options?: any) => void} */
+  const add = (target, type, listener, options) => {
     if (!CLICKS.includes(type) || !(target instanceof Element) || !listener || listeners.get(target) === null) return;
     if (!isOn() || waiting.length >= WAITING_LIMIT) return void missed++;
     if (!listeners.has(target)) waiting.push(new WeakRef(target));
-    listeners.set(target, [...(listeners.get(target) ?? []).slice(-20), [type, listener]]);
+    listeners.set(target, [...(listeners.get(target) ?? []).slice(-20), [type, listener, signalOf(options)]]);
   };
   /** @type {(target: any, type: string, listener?: unknown) => void} */
   const remove = (target, type, listener) => {
@@ -52,7 +60,7 @@ export function shimListeners() {
     for (const reference of all) {
       const element = reference.deref();
       if (!element) continue;
-      if (!listeners.get(element)?.length) listeners.delete(element);
+      if (!listeners.get(element)?.some(([, , signal]) => !signal?.aborted)) listeners.delete(element);
       else if (!element.isConnected) waiting.push(reference);
       else {
         listeners.set(element, null);

@@ -2,7 +2,7 @@
 // while a key with Control is being handled. So the opening waits a moment for the worker, which can send such a key.
 
 import { copyOfForm, copyOfLink } from './shim-copies.js';
-import { isOn, replace, report } from './shim-kit.js';
+import { isOn, listenUnnoted, replace, report } from './shim-kit.js';
 import { takesAppLink } from './shim-prompts.js';
 import { standIn } from './shim-stand-in.js';
 
@@ -276,7 +276,7 @@ function afterListeners(root, type, take, options) {
         const isLast = bubbled === event && (stage === path.at(-1) || event.cancelBubble);
         if (isLast && !event.defaultPrevented && take(event)) event.preventDefault();
       };
-      stage.addEventListener(type, whenLast, { once: true });
+      listenUnnoted.call(stage, type, whenLast, { once: true });
     }
   };
   root.addEventListener(type, join, { capture: true, ...options });

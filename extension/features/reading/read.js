@@ -12,7 +12,7 @@ import { noteVisit } from './visits.js';
 
 /** @import { Call, ClosedFrame, Frame, PageModule, Tab } from '../../gate/index.js' */
 /** @import { CoreRequests, FrameInfo } from '../../generated/contract.js' */
-/** @import { Wanted } from '../../page/collector.js' */
+/** @import { Wanted } from '../../page/collector-types.js' */
 /** @import { Facts } from './core.js' */
 
 /**

@@ -20,7 +20,7 @@ import { unobservedChanges } from './unobserved.js';
  * @property {boolean} isKnown False where some of it cannot be read, or is beyond this simple reading.
  */
 
-/** @type {WeakMap<CSSStyleSheet, {sheet: Sheet, round: number, media: string}>} */
+/** @type {WeakMap<CSSStyleSheet, {sheet: Sheet, round: number, outside: string}>} */
 const read = new WeakMap();
 /**
  * Copies of other origins' sheets, by address. Undefined until one is asked for, and null where none came.
@@ -72,11 +72,13 @@ export function sheetsOf(root) {
 function sheetOf(source) {
   const known = read.get(source);
   const media = source.media.mediaText;
-  if (known?.round === round && known.media === media) return known.sheet;
+  // Another extension's edits pass no shim.
+  const outside = `${media} ${source.href ?? source.cssRules.length}`;
+  if (known?.round === round && known.outside === outside) return known.sheet;
   const reader = new SheetReader(known?.sheet);
   reader.addSheet(source, media);
   const sheet = reader.finish();
-  read.set(source, { sheet, media, round: reader.isLoading ? 0 : round });
+  read.set(source, { sheet, outside, round: reader.isLoading ? 0 : round });
   return sheet;
 }
 

@@ -50,8 +50,8 @@ export async function fillField(action, found, { id, hint, boxes }, given, mustC
   const fits = (/** @type {{text: string}} */ content) => compare(text, content.text, template) !== 'different';
 
   await replaceText(action, field, text);
-  const atOnce = await read();
-  if (!(await rest(action))) return { done: filled(found, text, atOnce) };
+  const [atOnce, isThere] = await Promise.all([read(), rest(action)]);
+  if (!isThere) return { done: filled(found, text, atOnce) };
   const inserted = await read();
   let typed = inserted;
   if (typed && !fits(typed) && boxes.length > 0 && text.startsWith(typed.text))
@@ -91,9 +91,10 @@ export async function fillField(action, found, { id, hint, boxes }, given, mustC
   if (mustCommit || !mustStay) await action.unlessLeaving(pageFocus(frame).leave(id));
   const verify = async () => {
     // A calendar may come into sight only now.
-    const isPicker = hasCalendar || !!(await action.unlessLeaving(page.afterTyping(id)))?.hasCalendar;
+    const [beside, left] = await Promise.all([action.unlessLeaving(page.afterTyping(id)), read()]);
+    const isPicker = hasCalendar || !!beside?.hasCalendar;
     if (isPicker) await closeCalendar(action, field);
-    let now = (await read()) ?? typed;
+    let now = (isPicker ? await read() : left) ?? typed;
     if (!fits(now) && isPicker && text) {
       // A picker may take a date only with Enter.
       await replaceText(action, await takeFocus(action, { ...found, fingerprint: '' }, id, 'keep'), text);

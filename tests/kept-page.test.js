@@ -93,8 +93,9 @@ const ROWS = Array.from({ length: 1500 }, (_, n) => `<li><b>Order ${n}</b> <butt
 test('a command reads only what has changed, and its account tells of a change far off the screen', async (t) => {
   const css = 'body:has(#far.done) #note, #go:hover + #hint { display: block } #note, #hint { display: none }';
   const url = site.page(`<!doctype html><link rel=stylesheet href="${foreignSheet('orders', css)}">
-    <button id=go onclick="far.className = 'done'; far.firstChild.data = 'Sent'; document.body.append(new Image())">Go</button>
-    <p id=hint>Sends it</p><input aria-label=Note><ul>${ROWS}</ul><p id=far>Draft</p><p id=note>All done</p>`);
+    <button id=go onclick="far.className = 'done'; far.firstChild.data = 'Sent'; document.body.append(new Image());
+      document.body.style.overflow = 'hidden'; list.ariaHidden = true">Go</button>
+    <p id=hint>Sends it</p><input aria-label=Note><ul id=list>${ROWS}</ul><p id=far>Draft</p><p id=note>All done</p>`);
   const cli = browser.sessionFor(t);
   await cli.ok('open', url);
   await cli.ok('snapshot');

@@ -280,7 +280,8 @@ export class Walk {
    */
   #note(tree, open) {
     const { id, parent, unseen, flags } = open;
-    const before = tree.stateOf(id) & ~WHOLE;
+    // With `WHOLE` it differs from any state below, so that nothing in such an element is kept.
+    const before = tree.stateOf(id);
     const state =
       open.within |
       (unseen === 'clear' ? State.CLEAR : unseen ? State.AWAY : 0) |

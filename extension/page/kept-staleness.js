@@ -15,6 +15,8 @@ import { wasTyped } from './typed.js';
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Field */
 
 const FIELDS = 'input, textarea, select';
+const OWN_ATTRIBUTE = /^(data-(?!placeholder$)|inert$|aria-(hidden|busy|activedescendant|describedby)$)/;
+const OWN_STYLE = /^(overflow(-[xy])?|padding[\w-]*|margin[\w-]*|(min-|max-)?(width|height)|transform|pointer-events):/;
 /** These change every page's look, in sheets that cannot be read too. */
 const COMMON_MEDIA = ['print', '(prefers-color-scheme: dark)', '(prefers-reduced-motion)', '(forced-colors: active)'];
 
@@ -30,6 +32,19 @@ function changesFacts({ effect }) {
   const frames = effect instanceof KeyframeEffect ? effect.getKeyframes() : [];
   const names = frames.flatMap(Object.keys).filter((name) => !/^(offset|computedOffset|easing|composite)$/.test(name));
   return names.some((name) => !isHarmless(`${name.replace(/[A-Z]/g, '-$&').toLowerCase()}: -;`));
+}
+
+/**
+ * Whether such a change to an attribute that no selector tests leaves the element's content as it was. Menus and
+ * dialogs make these to the whole app as they open.
+ * @param {string} name
+ * @param {string | null} before
+ * @param {string | null} now
+ */
+function concernsOnlyItself(name, before, now) {
+  if (name !== 'style') return OWN_ATTRIBUTE.test(name);
+  const [had, has] = [before, now].map((text) => new Set(text?.split(';').map((each) => each.trim())));
+  return [...had.symmetricDifference(has)].every((each) => !each || OWN_STYLE.test(each));
 }
 
 /** What one reading has found. */
@@ -248,11 +263,13 @@ export class Staleness {
       for (const [name, before] of values) {
         const now = unshadowed(element).getAttribute(name);
         if (now === before && now !== null) continue;
-        const isIdle = name.startsWith('data-') && name !== 'data-placeholder' && !this.#restyling.tested.has(name);
-        (isIdle ? this.#stale.contents : subtrees).add(element);
+        const isOwn = !this.#restyling.tested.has(name) && concernsOnlyItself(name, before, now);
+        (isOwn ? this.#stale.contents : subtrees).add(element);
+        // Whether the body scrolls depends on the root.
+        if (element === document.documentElement && document.body) this.#stale.contents.add(document.body);
         const [had, has] = [before, now].map((value) => new Set(name === 'class' ? value?.split(/\s+/) : []));
         const classes = [...had.symmetricDifference(has)].map((each) => `.${each.toLowerCase()}`);
-        this.#trigger(element, `[${name.toLowerCase()}`, ...classes, ...(isIdle ? [] : [':state', ':valid']));
+        this.#trigger(element, `[${name.toLowerCase()}`, ...classes, ...(isOwn ? [] : [':state', ':valid']));
       }
     }
   }

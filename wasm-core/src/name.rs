@@ -36,6 +36,12 @@ impl Page {
         if name.len() > NAME_LIMIT { text::clip(&name, NAME_LIMIT) } else { name }
     }
 
+    /// From a screen reader.
+    pub(crate) fn is_hidden(&self, node: usize) -> bool {
+        let mut line = std::iter::once(node).chain(self.ancestors(node).take(DEPTH_LIMIT));
+        !self.is_shown(node) || line.any(|each| self.has(each, flag::ARIA_HIDDEN))
+    }
+
     /// What a field holds, as the user sees it. A secret never leaves the page.
     pub(crate) fn value(&self, node: usize) -> String {
         // What was typed is there before the page has caught up with it.
@@ -166,13 +172,9 @@ impl Naming<'_> {
             if self.out.len() > NAME_LIMIT {
                 break;
             }
-            let page = self.page;
-            let hidden = !page.is_shown(target)
-                || page.has(target, flag::ARIA_HIDDEN)
-                || page.ancestors(target).take(DEPTH_LIMIT).any(|above| page.has(above, flag::ARIA_HIDDEN));
             push_space(&mut self.out);
             self.used.push(target);
-            self.element(target, Step { hidden_counts: hidden, ..step });
+            self.element(target, Step { hidden_counts: self.page.is_hidden(target), ..step });
             push_space(&mut self.out);
         }
         self.wrote_since(start)

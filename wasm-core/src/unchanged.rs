@@ -93,7 +93,10 @@ impl Page {
         for _ in 0..2 {
             let has_other_labels = |&node: &usize| {
                 let Some(was) = unchanged.earlier(node) else { return false };
-                let as_it_was = |label| unchanged.earlier(label).filter(|_| unchanged.covers(label..self.end(label)));
+                let as_it_was = |label| {
+                    let is_whole = unchanged.covers(label..self.end(label));
+                    unchanged.earlier(label).filter(|&old| is_whole && self.is_hidden(label) == earlier.is_hidden(old))
+                };
                 !self.labels_of(node).map(as_it_was).eq(earlier.labels_of(was).map(Some))
             };
             unchanged = unchanged.without(named_elsewhere.iter().copied().filter(has_other_labels).collect());

@@ -10,6 +10,8 @@ pub const UNSEEN_NAME_LIMIT: usize = 120;
 /// Marks the controls that are there only for a screen reader, a form or autofill.
 pub fn mark_decoys(page: &mut Page) {
     for node in 0..page.nodes.len() {
+        // One that was kept may now stand under other ancestors.
+        page.nodes[node].flags &= !flag::DECOY;
         if page.has(node, flag::UNSEEN | flag::ARIA_HIDDEN) && !page.is_text(node) && is_decoy(page, node) {
             page.nodes[node].flags |= flag::DECOY;
         }

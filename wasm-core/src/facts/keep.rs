@@ -75,7 +75,7 @@ impl Parser<'_> {
         self.nodes.extend(earlier.nodes[olds].iter().map(|old| {
             let parent = if old.parent < from { parent } else { old.parent - from + to };
             let mut node = Node { parent, end: old.end - from + to, ..old.clone() };
-            // Any other role rests on the ancestors alone, and the collector keeps nothing under one that has changed.
+            // Any other role rests on the ancestors alone, and the collector keeps nothing under one whose role may have changed.
             if node.flags & (flag::CLICKED | flag::ROLE_MAY_CHANGE) != 0 || node.key.doc != main {
                 node.forget_meaning();
             }

@@ -154,3 +154,14 @@ fn records_that_keep_what_is_not_there_give_no_page() {
     assert!(next(";K1;R2;E2iframe;C").is_none(), "the frame was hidden, and so was never read");
     assert!(next(&";K1".repeat(9)).is_none());
 }
+
+#[test]
+fn a_frame_in_the_fallback_of_an_object_is_kept() {
+    let page = Page::parse(
+        frames(),
+        &joined([";E1html;I3;E2object;E1p;I2;E2iframe;C;C;C;C".into(), ";E1html;Tinner;C".into()]),
+    );
+    let next = page.next(frames(), &joined([";K1;R4;I4;E1p;Touter;K2;C".into(), ";K1".into()])).unwrap();
+    let text = ask(&next, &page, &mut Refs::starting_at(1), &json!({ "snapshot": {} }));
+    assert!(text.contains("outer") && text.contains("inner"), "{text}");
+}

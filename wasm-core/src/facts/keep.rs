@@ -61,7 +61,7 @@ impl Parser<'_> {
         let node = self.nodes.len();
         self.copy(holder..holder + 1, parent)?;
         // A frame's content comes after any of the element's own.
-        let is_framed = |&inner: &usize| nodes[inner].key.doc != old.key.doc;
+        let is_framed = |&inner: &usize| nodes[inner].parent == holder && nodes[inner].key.doc != old.key.doc;
         let end =
             if self.may_show_frame(node) { (holder + 1..old.end).find(is_framed) } else { None }.unwrap_or(old.end);
         self.tasks.extend([Task::Close(node), Task::Keep { olds: holder + 1..end, parent: node }]);

@@ -160,6 +160,6 @@ test('a sign-in popup keeps its opener and goes behind the user, and a popup pas
 
   assert.doesNotMatch(await cli.ok('click', '#bank'), /Balance/);
   await eventually(async () => (await cli.ok('tab', 'list')).includes('t3') && isUserInFront());
-  await eventually(async () => (await user.tabs()).some(({ url, status }) => url === foreign && status === 'complete'));
-  assert.notEqual((await cli.run('snapshot', '--tab', 't3', '--timeout', 500)).status, 0);
+  await cli.fails('approval_required', 'snapshot', '--tab', 't3', '--timeout', 500);
+  assert.ok(!site.requests.some(({ url }) => foreign.endsWith(url)));
 });

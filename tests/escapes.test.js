@@ -88,8 +88,9 @@ test("a popup's first request does not leave for a blocked site", async (t) => {
     const cli = await browser.open(t, html);
     let told = Object.values(await cli.run('click', `text=${name}`)).join();
     await eventually(async () => {
-      told += (await cli.run('tab')).stderr;
-      return /blocked bank\.test/.test(told);
+      told += Object.values(await cli.run('tab'));
+      assert.match(told, /blocked bank\.test/);
+      return true;
     }, name);
     assert.deepEqual(requestsAt('bank.test'), [], name);
   }
@@ -98,7 +99,8 @@ test("a popup's first request does not leave for a blocked site", async (t) => {
 test('a redirect does not slip through as the debugger arrives', async (t) => {
   await block('slow.test');
   const asked = new Promise((resolve) => site.route('/slow', (_, response) => resolve(response)));
-  const opening = `const popup = window.open(); popup.location = '/slow'`;
+  // The second call sends the first window on its way before the debugger is in it.
+  const opening = `const popup = window.open(); popup.location = '/slow'; window.open()`;
   const cli = await browser.open(t, `<button onclick="${opening}">Open</button>`);
   await cli.ok('click', 'button');
   const response = await asked;

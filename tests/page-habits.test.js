@@ -13,6 +13,15 @@ const { site } = browser;
 const requestsFor = (url) => site.requests.filter((request) => request.url === new URL(url).pathname);
 const usersFront = async () => (await browser.user.tabs()).filter(({ active }) => active).map(({ id }) => id);
 
+/** Clicks, and waits until its reply or a later one has these words. */
+async function clickUntilTold(cli, name, words) {
+  let told = Object.values(await cli.run('click', `text=${name}`)).join();
+  await eventually(async () => {
+    told += Object.values(await cli.run('tab'));
+    return words.test(told);
+  }, String(words));
+}
+
 /** The user visits a site that installs a service worker, which fetches every page itself. */
 async function installWorker(host) {
   const code = 'onfetch = (event) => event.respondWith(fetch(event.request))';
@@ -53,12 +62,14 @@ test("no link, form, script or redirect gets past the gate by another site's ser
   const goal = site.page('<title>Mail</title>', { host });
   const detour = site.route('/detour', (_, response) => response.writeHead(302, { location: goal }).end());
   const html = `<a href="${goal}">Link</a> <a href="${detour}">Detour</a> <button onclick="location.replace('${goal}')">Script</button>
-    <form method=post action="${goal}"><input name=to value=ada><button>Post</button></form>`;
+    <form method=post action="${goal}"><input name=to value=ada><button>Post</button></form>
+    <button onclick="window.open('${goal}')">Popup</button>`;
   const controls = new Controls(browser);
   await controls.allow('from.test');
   const cli = await browser.open(t, html, { host: 'from.test' });
   await controls.block(host);
   for (const name of ['Link', 'Detour', 'Script', 'Post']) await cli.fails('out_of_scope', 'click', `text=${name}`);
+  await clickUntilTold(cli, 'Popup', /kept from leaving/);
   assert.deepEqual(requestsFor(goal), []);
 
   const open = site.page('<title>Open</title>');
@@ -107,6 +118,17 @@ test('a window that a page opens works as ever, and never comes to the front', a
   );
   assert.match(await cli.ok('click', 'button'), /opened tab/);
   assert.deepEqual(await usersFront(), front);
+});
+
+test("another site's popup that prints as it loads stays usable", async (t) => {
+  const receipt = site.page('<button>Done</button><script>print(); onload = () => print()</script>', {
+    host: 'till.localhost',
+  });
+  const cli = await browser.open(t, `<button onclick="window.open('${receipt}')">Receipt</button>`);
+  let told = Object.values(await cli.run('click', 'button')).join();
+  told += Object.values(await cli.run('click', 'button', '--tab', 't2')).join();
+  assert.match(told, /clicked button "Done"/);
+  assert.match(told, /asked to print/);
 });
 
 test('a list and a date give events that a page trusts, once, and a value out of range is refused', async (t) => {
@@ -230,17 +252,12 @@ test("a new window's download is told from the user's own, and its failure is to
     <button onclick="window.open('${cut}')">Broken</button>`,
   );
   for (const name of ['Window', 'Link']) {
-    const { notes = '', stdout } = await cli.run('click', `text=${name}`);
+    await clickUntilTold(cli, name, /download/);
     const own = `export ${count}`;
-    await eventually(async () => /download/.test(stdout + notes + (await cli.run('tab')).stderr));
     await browser.user.inWorker(`chrome.downloads.download({url: '${file}'})`);
     await cli.ok('wait', '--download', `${name}.txt`);
     assert.equal(readFileSync(join(browser.folder, `${name}.txt`), 'utf8'), own);
     await cli.fails('timeout', 'wait', '--download', '--timeout', 1100);
   }
-  let told = Object.values(await cli.run('click', 'text=Broken')).join();
-  await eventually(async () => {
-    told += (await cli.run('tab')).stderr;
-    return /download .* failed/.test(told);
-  });
+  await clickUntilTold(cli, 'Broken', /download .* failed/);
 });

@@ -42,7 +42,7 @@ export { popupHeld } from './new-windows.js';
 export { nodeOfId, ownerOf } from './nodes.js';
 export { callInPage, pageModule } from './page-module.js';
 export { picturing, secretElements, takePicture } from './pictures.js';
-export { introduce, popupLoadEnded } from './popups.js';
+export { introduce, openerOfBlank, popupLoadEnded } from './popups.js';
 export { ANSWER_WAIT_MS, admitUrl } from './questions.js';
 export { holdsSecret, rememberSecrets } from './replies.js';
 export { interceptOpen as intercept } from './requests.js';

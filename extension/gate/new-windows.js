@@ -3,12 +3,15 @@
 import { Emitter } from '../base/emitter.js';
 import { ignore } from '../base/failure.js';
 import { sleep } from '../base/sleep.js';
+import { attach } from '../browser/attach.js';
 import { ownedTab } from '../browser/ownership.js';
 import { sendBack } from '../browser/user-place.js';
 import { callsOn } from './calls.js';
 import { isFrameOpen } from './frames.js';
+import { isUrlOpen } from './grants.js';
 import { handleOf } from './handles.js';
 import { awaitPopup } from './popups.js';
+import { passServiceWorker } from './service-workers.js';
 import { callShim, shimReported } from './shims.js';
 
 /** @import { Context, Tab } from '../browser/tab.js' */
@@ -22,7 +25,7 @@ const ARRIVAL_POLL_MS = 10;
 const SET_UP_MS = 5000;
 
 /**
- * A popup of a tab that CDP clients have. It makes its first request only after the listeners' promises.
+ * A popup that is still blank. It makes its first request only after the listeners' promises.
  * @type {Emitter<[TabHandle]>}
  */
 export const popupHeld = new Emitter();
@@ -32,15 +35,21 @@ export const popupHeld = new Emitter();
  * @param {Context} context
  */
 async function hold(tab, context) {
-  if (handleOf(tab).cdpClients === 0) return false;
   const answer = await Promise.race([callShim(tab, context, 'holdWindow').catch(ignore), sleep(ARRIVAL_WAIT_MS)]);
   return answer?.result.value === true;
 }
 
-/** @param {Tab} popup */
-async function letClientsSetUp(popup) {
-  // The round trip comes after all that they have sent.
-  const setUp = Promise.allSettled(popupHeld.emit(handleOf(popup))).then(() => popup.send('Page.getFrameTree'));
+/**
+ * From its first request on, the gate holds the popup's navigations and the shims its prompts.
+ * @param {Tab} popup
+ */
+async function prepare(popup) {
+  const setUp = attach(popup).then(async () => {
+    if (popup.heldFor && !isUrlOpen(popup.session, popup.heldFor)) await passServiceWorker(popup.mainFrame);
+    await Promise.allSettled(popupHeld.emit(handleOf(popup)));
+    // The round trip comes after all that CDP clients have sent.
+    await popup.send('Page.getFrameTree');
+  });
   await Promise.race([setUp.catch(ignore), sleep(SET_UP_MS)]);
   popup.heldFor = undefined;
 }
@@ -82,7 +91,7 @@ export function openWindowsBehind() {
     await Promise.race([open(tab, report, context, isAwaited).catch(ignore), sleep(2 * ARRIVAL_WAIT_MS)]);
     giveUp();
     const popup = await placed;
-    if (popup?.heldFor !== undefined) await letClientsSetUp(popup);
+    if (popup?.heldFor !== undefined) await prepare(popup);
     callShim(tab, context, 'releaseWindow').catch(ignore);
   });
 }

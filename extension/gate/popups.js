@@ -37,7 +37,7 @@ const expected = new WeakMap();
  */
 const uncommitted = new Map();
 /**
- * A popup's load has ended without a page, as a download does, where the debugger did not see it.
+ * A popup's load has ended without a page, as a download does. Chrome then closes the popup.
  * @type {Emitter<[opener: TabHandle, url: string]>}
  */
 export const popupLoadEnded = new Emitter();
@@ -64,6 +64,15 @@ export function awaitPopup(tab, goal, held) {
   const isAwaited = () => expected.get(tab)?.told === told;
   /** `placed` settles once it is among the session's tabs, behind the user's. */
   return { isAwaited, placed: placing.promise, giveUp: () => isAwaited() && expected.delete(tab) && told() };
+}
+
+/**
+ * The opener of a popup that has had no page yet.
+ * @param {TabHandle} handle
+ */
+export function openerOfBlank(handle) {
+  const opener = uncommitted.get(rawOf(handle).chromeId);
+  return opener && handleOf(opener);
 }
 
 /** @param {number} chromeId */
@@ -108,8 +117,7 @@ export function adoptPopups() {
   chrome.webNavigation.onErrorOccurred.addListener(async ({ tabId, url, error }) => {
     await restored;
     const opener = uncommitted.get(tabId);
-    if (opener && error === 'net::ERR_ABORTED' && !ownedTab(tabId)?.mainFrame)
-      popupLoadEnded.emit(handleOf(opener), url);
+    if (opener && error === 'net::ERR_ABORTED') popupLoadEnded.emit(handleOf(opener), url);
   });
   chrome.tabs.onRemoved.addListener((tabId) => void setTimeout(() => uncommitted.delete(tabId), LAST_WORD_MS));
   // A tab's `openerTabId` names the tab that was in front, not the one that opened it.

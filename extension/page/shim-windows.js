@@ -47,7 +47,7 @@ export function openWindow(way = 'apart') {
 }
 
 /**
- * Keeps the window blank until `releaseWindow`, whichever way it opens, so that a CDP client can set it up first.
+ * Keeps the window blank until `releaseWindow`, whichever way it opens, so that the debugger gets there first.
  * @returns {boolean} False where it is on its way already.
  */
 export function holdWindow() {

@@ -4,7 +4,7 @@ import { Emitter } from '../../base/emitter.js';
 import { Failure, ignore } from '../../base/failure.js';
 import { sleep } from '../../base/sleep.js';
 import { quote } from '../../base/text.js';
-import { admitUrl, isUrlOpen, onCdp, popupJoined, popupLoadEnded, tell } from '../../gate/index.js';
+import { admitUrl, isUrlOpen, onCdp, openerOfBlank, popupJoined, popupLoadEnded, tell } from '../../gate/index.js';
 import { hostOf } from '../../policy/hosts.js';
 import { claimEntry, followDownloadList, noteDownload } from './download-list.js';
 
@@ -23,6 +23,7 @@ const LEFTOVER_MS = 30_000;
 const ERASE_POLL_MS = 100;
 /** A download that is going to fail mostly does so at once. */
 const FIRST_WORD_MS = 300;
+const SECOND_WORD_MS = 1000;
 
 /** @type {Emitter<[tab: Tab, download: Download]>} */
 export const downloadBegan = new Emitter();
@@ -63,12 +64,22 @@ export function tellOfDownloads() {
   /** @type {WeakMap<Tab, Map<string, (state: string) => void>>} */
   const running = new WeakMap();
   followDownloadList();
-  popupLoadEnded.on((opener, url) => {
+  /** @type {Set<string>} Chrome tells of a popup's download in either of two ways, or in both. */
+  const recent = new Set();
+  /** @type {(opener: Tab, url: string) => void} */
+  const fromPopup = (opener, url) => {
+    const key = `${opener.session.name} ${opener.id} ${url}`;
+    if (recent.delete(key)) return;
+    recent.add(key);
+    setTimeout(() => recent.delete(key), SECOND_WORD_MS);
     const download = noteDownload(opener.session, url);
     downloadBegan.emit(opener, download);
     tell(opener, newsFromList(opener, download));
-  });
+  };
+  popupLoadEnded.on(fromPopup);
   onCdp('Page.downloadWillBegin', (tab, { guid, url, frameId, suggestedFilename }) => {
+    const opener = openerOfBlank(tab);
+    if (opener) return fromPopup(opener, url);
     const download = noteDownload(tab.session, url);
     if (tab.frame(frameId)) downloadBegan.emit(tab, download);
     const { promise: ended, resolve } = Promise.withResolvers();

@@ -27,8 +27,10 @@ const ATTACHMENT_CHECK_MS = 2000;
 let attachmentCheck;
 /** @type {KeptPage | undefined} */
 let kept;
-/** Of the last reading that the kept page served. */
-let last = { version: 0, missing: '', unrendered: '' };
+/** Counts the readings that may be built on. One that fails half-way counts too, so that none builds on it. */
+let version = 0;
+/** The last one's records of what is not rendered, unless they had elements that only it asked for. */
+let lastUnrendered = /** @type {string | undefined} */ (undefined);
 
 /** Pays a world's fixed costs, compiling and setting up the DOM's interfaces, on a few elements. Nothing is kept. */
 export function prepare() {
@@ -64,7 +66,7 @@ function walkWhole(wanted, now, mayKeep) {
   const records = String(walk.records);
   if (mayKeep) forget();
   if (mayKeep && walk.elements >= KEPT_FROM && !walk.partial && now.elements !== undefined) {
-    kept = new KeptPage(walk, tree, records.length, now);
+    kept = new KeptPage(walk, tree, now);
     // The observer leaves with the debugger, which may go with no last word.
     attachmentCheck = setInterval(() => unobservedChanges()?.isAttached || forget(), ATTACHMENT_CHECK_MS);
   }
@@ -105,7 +107,7 @@ export function collect(wanted, held, hasLooked) {
   if (sheets.length > 0 || listeners) return { needs: { sheets, listeners } };
 
   const restated = mayKeep ? [...takeRestated(), ...takeNewListeners()] : [];
-  const update = mayKeep && held[doc] === last.version ? kept?.update(now, restated) : undefined;
+  const update = mayKeep && held[doc] === version++ ? kept?.update(now, restated) : undefined;
   const { tree, records, partial } =
     update && kept
       ? { tree: kept.tree, records: keptRecord(kept.tree), partial: undefined }
@@ -115,24 +117,19 @@ export function collect(wanted, held, hasLooked) {
   const missing = [...included, ...(selected?.ids ?? [])]
     .flatMap((id) => elementById(id) ?? [])
     .filter((element) => !tree.holds(knownId(element)));
-  const isSame = update && !update.hasChanged;
-  const reading = {
-    version: last.version + 1,
-    missing: missing.map(knownId).join(),
-    unrendered:
-      isSame && missing.length === 0 && !last.missing ? last.unrendered : unrenderedRecords(wanted, tree, missing),
-  };
-  if (mayKeep) last = reading;
+  const known = update && !update.hasChanged && missing.length === 0 ? lastUnrendered : undefined;
+  const unrendered = known ?? unrenderedRecords(wanted, tree, missing);
+  if (mayKeep) lastUnrendered = missing.length === 0 ? unrendered : undefined;
   /** @type {Record<string, number[]>} */
   const custom = {};
   for (const [tag, notes] of Map.groupBy(tree.custom, ({ value }) => value)) custom[tag] = notes.map(({ id }) => id);
   return {
     doc,
-    version: kept?.tree === tree ? reading.version : undefined,
+    version: kept?.tree === tree ? version : undefined,
     isWhole: !update,
     records,
     keptRecord: keptRecord(tree),
-    unrendered: reading.unrendered,
+    unrendered,
     replacements: update?.records ?? '',
     screen: wanted.screen && tree.root ? blocksOnScreen(tree) : [],
     title: document.title.slice(0, 1000).toWellFormed(),

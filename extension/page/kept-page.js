@@ -14,27 +14,19 @@ import { Staleness } from './kept-staleness.js';
 
 /** @typedef {{states: States, round: number, elements: number | undefined}} Now What holds as a reading starts. */
 
-/** wasm-core keeps what was replaced, and the worker each reading's records, until the next whole walk. */
-const READING_LIMIT = 500;
-const LEAST_ALLOWANCE = 200_000;
-
 export class KeptPage {
   #observer = new Observer();
   #staleness;
   #elements;
-  #readingsLeft = READING_LIMIT;
-  #lengthLeft;
 
   /**
    * @param {Walk} walk Of the whole page, just made.
    * @param {KeptTree} tree What it met.
-   * @param {number} length Of its records.
    * @param {Now} now
    */
-  constructor(walk, tree, length, now) {
+  constructor(walk, tree, now) {
     this.tree = tree;
     this.#elements = now.elements;
-    this.#lengthLeft = Math.max(length, LEAST_ALLOWANCE);
     this.#staleness = new Staleness(now.states, now.round);
     this.takeIn(walk);
     searchWith(this.#observer);
@@ -71,7 +63,7 @@ export class KeptPage {
     }
     const blocks = this.#blocksOf(stale);
     if (blocks?.length === 0) return { records: '', hasChanged: stale.hasChanged };
-    if (!blocks || this.#readingsLeft-- <= 0 || this.#lengthLeft < 0) return undefined;
+    if (!blocks) return undefined;
 
     tree.walk++;
     const walk = new Walk({}, { tree, stale, peculiar: [...now.states.values(), this.#staleness.animated] });
@@ -79,9 +71,7 @@ export class KeptPage {
     if (walk.partial) return undefined;
     tree.prune();
     this.takeIn(walk);
-    const records = String(walk.records);
-    this.#lengthLeft -= records.length;
-    return { records, hasChanged: true };
+    return { records: String(walk.records), hasChanged: true };
   }
 
   /**

@@ -4,7 +4,8 @@ import { DocumentGone, ignore } from '../../base/failure.js';
 import { sleep } from '../../base/sleep.js';
 import { quote } from '../../base/text.js';
 import { ownerOf, pageModule, pdfFailure, tabEntered, tell } from '../../gate/index.js';
-import { ask, canParse, coreReady } from './core.js';
+import { ask, coreReady } from './core.js';
+import { factsOf, heldVersions } from './facts.js';
 import { refreshInternals } from './internals.js';
 import { lookForListeners } from './listeners.js';
 import { giveSheets } from './sheets.js';
@@ -31,11 +32,6 @@ const FRAME_LIMIT = 100;
 /** How much longer than the main frame another may take, so that a stuck advert stalls nothing. */
 const FRAME_GRACE_MS = 3000;
 
-/**
- * Each tab's last reading, with the version of each kept document in it.
- * @type {WeakMap<Tab, {facts: Facts, held: Record<number, number>, again: string}>}
- */
-const latest = new WeakMap();
 /**
  * A reading builds on the one before, so a tab's take turns.
  * @type {WeakMap<Tab, Promise<unknown>>}
@@ -112,7 +108,7 @@ export async function prepareToRead(tab) {
   };
   // This works out the names, and gives out no ref.
   await readPage(ahead)
-    .then((reading) => reading.ask({ controls: {} }))
+    .then((reading) => tab.released || reading.ask({ controls: {} }))
     .catch(ignore);
 }
 
@@ -194,31 +190,6 @@ async function collectFrame(frame, wanted, held) {
   return { ...collected, isOutdated: !!(await refreshInternals(frame, collected.custom).catch(ignore)) };
 }
 
-/** @typedef {Awaited<ReturnType<typeof collectFrame>> | undefined} Collected */
-
-/**
- * Makes the tab's next facts from what its frames gave. Nothing where they keep what wasm-core does not hold.
- * @param {Tab} tab
- * @param {string} frames
- * @param {Collected[]} results
- * @param {boolean} mayKeep Whether later readings may build on it.
- */
-function factsOf(tab, frames, results, mayKeep) {
-  const last = latest.get(tab);
-  /** @param {(each: NonNullable<Collected>) => string} body */
-  const join = (body) => results.map((each) => (each?.records ? body(each) : 'C')).join('\x7fF\x7f');
-  const records = join((each) => each.records + each.unrendered + each.replacements);
-  // What the frames would give for no change. The same object tells a diff at a glance that there is none.
-  const again = join((each) => (each.version ? each.keptRecord : each.records) + each.unrendered);
-  const base = results.some((each) => each && !each.isWhole) ? last?.facts : undefined;
-  const isSame = last?.facts.frames === frames && (records === last.again || (!base && records === last.facts.records));
-  const facts = isSame ? last.facts : { frames, records, base };
-  if (!canParse(facts)) return void latest.delete(tab);
-  const held = Object.fromEntries(results.flatMap((each) => (each?.version ? [[each.doc, each.version]] : [])));
-  if (mayKeep) latest.set(tab, { facts, held, again });
-  return facts;
-}
-
 /**
  * @param {Reader} call
  * @param {Wanted} wanted
@@ -232,7 +203,7 @@ async function readOnce(call, wanted) {
   ]);
   const all = [...open, ...unread.slice(0, FRAME_LIMIT)];
   const owners = all.map((frame) => frame.parent && ownerOf(frame).catch(ignore));
-  const held = latest.get(tab)?.held ?? {};
+  const held = heldVersions(tab);
   /** @type {(number | void)[]} */
   const ownerIds = [];
   const results = await inFrames(call, all, async (frame) => {

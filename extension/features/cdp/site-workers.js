@@ -5,7 +5,13 @@ import { passes, workerInfo } from './targets.js';
 import { WorkerAttachment } from './worker-attachment.js';
 
 /** @import { Attachment } from './attachment.js' */
-/** @import { Pages } from './pages.js' */
+
+/**
+ * @typedef {object} Pages What it needs of the client's list of targets.
+ * @property {Attachment['client']} client
+ * @property {Map<Attachment, unknown>} attachFilters
+ * @property {(infos: ReturnType<typeof workerInfo>[], method: string) => void} discover
+ */
 
 /** @typedef {ReturnType<typeof siteWorkersOf>[number]} SiteWorker */
 

@@ -145,9 +145,12 @@ fn innermost_with_text(page: &Page, elements: impl Iterator<Item = usize>, patte
             skip_until = page.end(node);
         }
     }
-    // The words on a button stand for the button.
+    // The words on a button stand for the button. What only listens may be a whole board, which goes by where it is hit.
     let control_of = |node: usize| {
-        let is_control = |&above: &usize| matches!(page.kind(above), Kind::Button | Kind::Link | Kind::Clickable);
+        let is_control = |&above: &usize| match page.kind(above) {
+            Kind::Clickable => page.has(above, flag::POINTER),
+            kind => matches!(kind, Kind::Button | Kind::Link),
+        };
         let same_words = |&above: &usize| page.inside(above).text == page.inside(node).text;
         if page.kind(node).is_target() {
             node

@@ -16,7 +16,7 @@ test("a huge page's memory goes with its tab, and other tabs' refs stay", async 
   await cli.ok(
     'tab',
     'new',
-    site.page('<li><h3>Item</h3><p>About <a href=#a>it</a></p><button>Add</button>'.repeat(6000)),
+    site.page('<li><h3>Item</h3><p>About <a href=#a>it</a></p><button>Add</button>'.repeat(9000)),
   );
   await cli.ok('snapshot', '--full');
   assert.ok((await workerMegabytes(browser)) > before + 15, 'the page is too small to tell');

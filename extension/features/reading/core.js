@@ -10,7 +10,7 @@ import { __wbg_reset_state, memoryBytes, ParsedPage, Reader } from '../../genera
 /** Parsed pages live in WASM memory, which the garbage collector does not feel. */
 const PARSED_LIMIT = 3;
 /** More WASM memory than this is given back when a tab leaves, and once nothing has been asked for a while. */
-const KEPT_BYTES = 16 << 20;
+const KEPT_BYTES = 8 << 20;
 const IDLE_MS = 45_000;
 
 export { coreReady } from '../../base/core-ready.js';

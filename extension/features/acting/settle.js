@@ -32,6 +32,7 @@ export async function settle(action) {
   let isCalm = true;
   let followsTimers = true;
   for (let round = 0; round < MAX_ROUNDS; round++) {
+    const endedBefore = effects.traffic.ended();
     if (!effects.hasLeft) isCalm = await calm(action);
     /** @type {[boolean, unknown]} */
     const [hadTimers] = effects.hasLeft
@@ -41,7 +42,8 @@ export async function settle(action) {
     const wasNavigating = effects.navigating.size > 0;
     const late = await navigations(action, effects);
     if (late) return late;
-    const wasBusy = effects.traffic.isBusy();
+    // The page may not yet have got to an answer that came while it was being asked.
+    const wasBusy = effects.traffic.isBusy() || effects.traffic.ended() > endedBefore;
     // A request may be given up with no event to say so.
     while (effects.traffic.isBusy() && action.spare(requestsDue - performance.now()) > 0) {
       await tab.until(

@@ -27,7 +27,7 @@ const SHAPING = ['XHR', 'Fetch', 'Script', 'Stylesheet'];
 
 /**
  * `slow` has the routes that took longer than an action waits the last time, as a long poll does.
- * @typedef {{running: Map<string, Request>, slow: Set<string>, started?: Set<Request>}} Traffic
+ * @typedef {{running: Map<string, Request>, slow: Set<string>, started?: Set<Request>, ended: number}} Traffic
  */
 
 /** @type {WeakMap<Tab, Traffic>} */
@@ -36,7 +36,7 @@ const traffic = new WeakMap();
 /** @param {Tab} tab */
 function trafficOf(tab) {
   /** @type {Traffic} */
-  const state = traffic.get(tab) ?? { running: new Map(), slow: new Set() };
+  const state = traffic.get(tab) ?? { running: new Map(), slow: new Set(), ended: 0 };
   traffic.set(tab, state);
   return state;
 }
@@ -61,7 +61,7 @@ function finish(tab, requestId, error) {
   const request = running.get(requestId);
   if (!request) return;
   running.delete(requestId);
-  started?.delete(request);
+  if (started?.delete(request)) trafficOf(tab).ended++;
   if (isOverdue(request)) slow.add(request.route);
   else slow.delete(request.route);
   trim(slow);
@@ -87,6 +87,8 @@ export function followTraffic(call) {
     [...started].filter(({ givenUpAt = Number.POSITIVE_INFINITY }) => givenUpAt > performance.now());
   return {
     isBusy: () => awaited().some(({ route, frameId }) => !state.slow.has(route) && call.tab.frame(frameId)),
+    /** It grows whenever one of the action's requests ends. */
+    ended: () => state.ended,
     hasUnstoredAnswer: () => awaited().some(({ unstoredUrl }) => unstoredUrl),
     /** @param {string[]} read The addresses whose answers the page has begun to read. */
     giveUpUnread(read) {

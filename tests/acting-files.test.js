@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { createHash, randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { sharedBrowser } from './support/browser.js';
@@ -12,16 +13,17 @@ const { site } = browser;
 const inFolder = (name) => join(browser.folder, name);
 const sha = (bytes) => createHash('sha256').update(bytes).digest('hex');
 
-const UPLOAD_PAGE = `<input type=file id=direct multiple hidden onchange="take(this.files)"><button id=idle>Idle</button>
-  <button id=choose onclick="Object.assign(document.createElement('input'), { type: 'file', onchange() { take(this.files) } }).click()">Choose</button>
-  <div id=zone ondragover="event.preventDefault()" ondrop="take(event.dataTransfer.files)">Drop here</div>
+const UPLOAD_PAGE = `<input type=file id=direct multiple hidden onchange="event.isTrusted && take(this.files)"><button id=idle>Idle</button>
+  <button id=choose onclick="Object.assign(document.createElement('input'), { type: 'file', onchange(event) { event.isTrusted && !this.parentNode && take(this.files) } }).click()">Choose</button>
+  <div id=zone ondragover="event.dataTransfer.types.includes('Files') && event.preventDefault()"
+    ondrop="event.isTrusted && take(event.dataTransfer.files)">Drop here</div>
   <script>
     var got;
     const hex = async (file) => [...new Uint8Array(await crypto.subtle.digest('SHA-256', await file.arrayBuffer()))].map((byte) => byte.toString(16).padStart(2, 0)).join('');
     var take = (files) => (got = Promise.all([...files].map(async (file) => [file.name, file.type, await hex(file)])));
   </script>`;
 
-test('upload reaches an input, a chooser and a drop zone', async (t) => {
+test('upload reaches an input, a chooser and a drop zone, with events that a page trusts', async (t) => {
   const cli = await browser.open(t, UPLOAD_PAGE);
   const big = randomBytes(7_000_001);
   writeFileSync(inFolder('big.pdf'), big);
@@ -81,6 +83,30 @@ test('download saves attachments, links, blobs and what a new window gets', asyn
   }
   assert.equal(await cli.eval('document.title'), 'Files');
   assert.match(await cli.ok('click', '#attachment'), /a download of "report.bin" began/);
+});
+
+test('a download that is interrupted leaves no file, and keeps the one that was there', async (t) => {
+  let isAsked = false;
+  site.route('/endless', (_, response) => {
+    response
+      .writeHead(200, { 'content-disposition': 'attachment' })
+      .write(randomBytes(3_000_000), () => (isAsked = true));
+    t.after(() => response.destroy());
+  });
+  const cli = await browser.open(t, '<a href=/endless>Get</a>');
+  mkdirSync(inFolder('cut'));
+  writeFileSync(inFolder('cut/report'), 'old');
+  for (const command of [
+    ['download', 'a'],
+    ['fetch', '/endless?fetch', '-o'],
+  ]) {
+    isAsked = false;
+    const running = cli.spawn(...command, 'cut/report');
+    await eventually(() => isAsked);
+    running.kill('SIGINT');
+    await once(running, 'exit');
+    assert.deepEqual([readdirSync(inFolder('cut')), readFileSync(inFolder('cut/report'), 'utf8')], [['report'], 'old']);
+  }
 });
 
 test('two sessions that download one URL at once each get their own file', async (t) => {

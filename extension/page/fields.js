@@ -12,7 +12,8 @@ import { closest, coverOf, focusedElement, lineage } from './hit-test.js';
 import { internalsOf } from './internals.js';
 import { isOutdone } from './options.js';
 import { openedBeside } from './popups.js';
-import { announceChange, pasteByScript, pressByScript } from './scripted-input.js';
+import { changeInput } from './real-change.js';
+import { pasteByScript, pressByScript } from './scripted-input.js';
 import { isSecret } from './secret-fields.js';
 import { boxesOfCode, groupOf, sectionsOf } from './sections.js';
 import { checkedOf, isCustomList, isMirror } from './widget.js';
@@ -211,8 +212,7 @@ export function isReadOnly(id) {
 export function assign(id, text) {
   const element = /** @type {HTMLInputElement | null} */ (elementById(id));
   if (!element) return;
-  element.value = text;
-  announceChange(element);
+  changeInput(element, () => (element.value = text));
 }
 
 /**
@@ -249,14 +249,15 @@ export function setLines(id, text) {
   const element = elementById(id);
   if (!element) return;
   const keepsSpaces = getComputedStyle(element).whiteSpaceCollapse !== 'collapse';
-  const lines = new DocumentFragment();
-  for (const line of text.split('\n')) {
-    const words = keepsSpaces ? line : line.replace(/^ | (?= |$)/g, '\u00a0');
-    lines.appendChild(document.createElement('div')).append(words || document.createElement('br'));
-  }
-  element.replaceChildren(lines);
+  const lines = text.split('\n').map((line) => (keepsSpaces ? line : line.replace(/^ | (?= |$)/g, '\u00a0')));
+  // Chrome makes the last step itself, so that the event is a trusted one.
+  const last = lines.pop();
+  const blocks = new DocumentFragment();
+  for (const words of last ? [...lines, ''] : lines)
+    blocks.appendChild(document.createElement('div')).append(words || document.createElement('br'));
+  element.replaceChildren(blocks);
   getSelection()?.collapse(element.lastChild, 1);
-  element.dispatchEvent(new InputEvent('input', { inputType: 'insertFromPaste', bubbles: true, composed: true }));
+  document.execCommand(last ? 'insertText' : 'insertParagraph', false, last);
 }
 
 /** @param {number} id */

@@ -1,8 +1,7 @@
 // Files on their way into this document or out of it. Built here, they need no access to file URLs.
 
 import { elementById } from './elements.js';
-import { elementAt } from './hit-test.js';
-import { announceChange } from './scripted-input.js';
+import { changeInput } from './real-change.js';
 
 /** @typedef {{name: string, type: string}} Label */
 
@@ -47,7 +46,8 @@ export function fillInput(labels) {
 }
 
 export function announceFiles() {
-  if (receiver) announceChange(receiver);
+  const [input, files] = [receiver, receiver?.files ?? null];
+  if (input) changeInput(input, () => (input.files = files));
 }
 
 /** @param {Label[]} labels */
@@ -57,25 +57,11 @@ export function giveToInput(labels) {
 }
 
 /**
+ * Hands the files to the page's own world, for a drag.
  * @param {Label[]} labels
- * @param {{x: number, y: number}} point
- * @param {'drop' | 'dragleave'} ending
- * @returns {boolean} Whether the page takes files there.
  */
-export function dragFiles(labels, { x, y }, ending) {
-  const init = {
-    dataTransfer: transferOf(labels),
-    clientX: x,
-    clientY: y,
-    bubbles: true,
-    cancelable: true,
-    composed: true,
-  };
-  const fire = (/** @type {string} */ type) => elementAt(x, y)?.dispatchEvent(new DragEvent(type, init));
-  fire('dragenter');
-  const isTaken = fire('dragover') === false;
-  fire(isTaken ? ending : 'dragleave');
-  return isTaken;
+export function offerFiles(labels) {
+  dispatchEvent(new DragEvent('tabwire-files', { dataTransfer: transferOf(labels) }));
 }
 
 /** @type {{stop: AbortController, blob?: Blob} | undefined} */

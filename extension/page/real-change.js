@@ -1,43 +1,98 @@
-// Has Chrome itself announce a new value of a `select` or a date, since some pages heed no scripted event. The control
-// is silently put one key away from the value. The page then hears of the change that the key makes, and of no more.
+// Has Chrome itself announce a control's new value, since some pages heed no scripted event. The control is made to
+// change in a way that Chrome does announce. As the first event sets out, it gets the value that is meant.
 
 import { elementById } from './elements.js';
 import { focusedElement } from './hit-test.js';
 import { announceChange } from './scripted-input.js';
 
-const MUFFLED = ['keydown', 'keypress', 'keyup', 'input', 'change'];
+const MUFFLED = ['click', 'keydown', 'keypress', 'keyup'];
 const LIFETIME_MS = 5000;
+const TYPEABLE = /^[!-~\u00a1-\ud7ff]/;
 
 /** @type {(() => void) | undefined} */
 let finishing;
 
 /**
  * @param {Element} control
- * @param {() => boolean} isSet
  * @param {() => void} set
  */
-function awaitChange(control, isSet, set) {
+function awaitChange(control, set) {
   const stop = new AbortController();
-  let isHeard = false;
+  const options = { capture: true, signal: stop.signal };
   /** @param {Event} event */
-  const screen = (event) => {
-    const isKey = event instanceof KeyboardEvent;
-    if (!event.isTrusted || isHeard) return;
-    if (!isKey && isSet()) isHeard = event.type === 'change';
-    else event.stopImmediatePropagation();
-    if (isKey && focusedElement() !== control) event.preventDefault();
+  const muffle = (event) => {
+    event.stopImmediatePropagation();
+    if (event instanceof KeyboardEvent && focusedElement() !== control) event.preventDefault();
   };
-  // `change` does not leave a shadow root.
-  for (const target of new Set([window, control.getRootNode()]))
-    for (const type of MUFFLED) target.addEventListener(type, screen, { capture: true, signal: stop.signal });
   const timer = setTimeout(finish, LIFETIME_MS);
-  finishing = () => {
+  const arrive = () => {
     clearTimeout(timer);
     stop.abort();
-    if (isHeard) return;
+    finishing = undefined;
     set();
+  };
+  for (const target of new Set([window, control.getRootNode()])) {
+    for (const type of MUFFLED) target.addEventListener(type, muffle, options);
+    target.addEventListener('input', (event) => event.isTrusted && arrive(), options);
+  }
+  finishing = () => {
+    arrive();
     announceChange(control);
   };
+}
+
+/** Where Chrome has announced nothing, the value is set and announced by script. */
+export function finish() {
+  finishing?.();
+}
+
+/**
+ * @param {Element} element
+ * @param {string} name
+ * @returns {() => void} Puts the attribute back as it is now.
+ */
+function keepAttribute(element, name) {
+  const value = element.getAttribute(name);
+  return () => {
+    if (value === null) element.removeAttribute(name);
+    else if (value !== element.getAttribute(name)) element.setAttribute(name, value);
+  };
+}
+
+/**
+ * Chrome announces nothing of an input that is in no document.
+ * @param {HTMLInputElement} input
+ * @returns {() => void} Puts it back.
+ */
+function connect(input) {
+  if (input.isConnected) return () => {};
+  const [place, holder] = [new Text(), document.createElement('span')];
+  input.replaceWith(place);
+  holder.attachShadow({ mode: 'closed' }).append(input);
+  document.documentElement.append(holder);
+  return () => {
+    holder.remove();
+    input.remove();
+    place.replaceWith(input);
+  };
+}
+
+/**
+ * For an input that takes no keys, such as one for files or a colour. It is a checkbox for an instant, whose change
+ * Chrome announces even after a scripted click.
+ * @param {HTMLInputElement} input
+ * @param {() => void} set
+ */
+export function changeInput(input, set) {
+  const restorers = [keepAttribute(input, 'type'), keepAttribute(input, 'value'), connect(input)];
+  awaitChange(input, () => {
+    input.checked = false;
+    for (const restore of restorers) restore();
+    set();
+  });
+  input.type = 'checkbox';
+  input.dispatchEvent(new MouseEvent('click'));
+  finish();
 }
 
 /**
@@ -55,51 +110,34 @@ function forgetTyping(select) {
 }
 
 /**
+ * Puts a `select` one key away from a change. One that takes no focus gets no key from a person either, and so is set
+ * by script, as its page does.
  * @param {number} id
  * @param {number[]} indexes
- * @returns {{letter: string, values: string[]} | null} The letter to type, if any. Null where the element is gone.
+ * @returns {{key?: string, values: string[]} | null} A letter to type, or Home. Null where the element is gone.
  */
 export function approachOptions(id, indexes) {
   const select = /** @type {HTMLSelectElement | null} */ (elementById(id));
   if (!select) return null;
   const [wanted, hadFocus] = [indexes.map((index) => select.options[index]), focusedElement() === select];
-  select.focus();
-  const set = () => {
+  const values = [...select.options].filter((option) => wanted.includes(option)).map(({ value }) => value);
+  const [first] = wanted;
+  const restoreLabel = keepAttribute(first, 'label');
+  awaitChange(select, () => {
+    restoreLabel();
     select.selectedIndex = -1;
     for (const option of wanted) option.selected = true;
-  };
-  const takesKey = !select.multiple && wanted.length === 1 && focusedElement() === select;
-  const letter = (takesKey && /^[!-~\u00a1-\ud7ff]/.exec(wanted[0].label.trim())?.[0]) || '';
-  if (letter && hadFocus) forgetTyping(select);
-  if (letter) select.selectedIndex = (indexes[0] || select.length) - 1;
-  awaitChange(select, () => select.selectedIndex === indexes[0], set);
-  if (!letter) finish();
-  return { letter, values: wanted.map(({ value }) => value) };
-}
-
-/**
- * @param {number} id An input that has the focus.
- * @param {string} text
- * @returns {boolean} Whether a step up and a step down are to follow.
- */
-export function approachValue(id, text) {
-  const input = /** @type {HTMLInputElement | null} */ (elementById(id));
-  if (!input) return false;
-  input.value = text;
-  const { value } = input;
-  awaitChange(
-    input,
-    () => input.value === value,
-    () => (input.value = value),
-  );
-  const takesKeys = !!value && input.type !== 'color' && focusedElement() === input;
-  if (!takesKeys) finish();
-  return takesKeys;
-}
-
-/** Where the keys have not led to the value, it is set and announced by script. */
-export function finish() {
-  const last = finishing;
-  finishing = undefined;
-  last?.();
+  });
+  select.focus();
+  if (focusedElement() !== select) {
+    finish();
+    return { values };
+  }
+  select.selectedIndex = -1;
+  // A letter gives a list box no `input` event, and on macOS a drop-down list heeds nothing else.
+  if (select.multiple || select.size > 1) return { key: 'Home', values };
+  if (hadFocus) forgetTyping(select);
+  if (!TYPEABLE.test(first.label.trim())) first.label = 'x';
+  if (select.length > 1) select.selectedIndex = (first.index || select.length) - 1;
+  return { key: first.label.trim()[0], values };
 }

@@ -5,9 +5,8 @@ import { filled, invalidNote, mismatch, readOnly } from './controls.js';
 import { inFormat, parseMoment } from './dates.js';
 import { fillBoxes } from './fill-sections.js';
 import { takeFocus } from './focus.js';
-import { chordsForText, confirmEntry, insertText, pressAll, pressIn, sendChord } from './keyboard.js';
-import { parseChord } from './keys.js';
-import { pageCalendar, pageFields, pageFocus, pageOptions, pagePopups, pageRealChange } from './page-modules.js';
+import { chordsForText, confirmEntry, insertText, pressAll, pressIn } from './keyboard.js';
+import { pageCalendar, pageFields, pageFocus, pageOptions, pagePopups } from './page-modules.js';
 import { pickDate, pickInCalendar } from './pick-date.js';
 import { compare } from './read-back.js';
 import { rest } from './steps.js';
@@ -182,12 +181,7 @@ export async function fillAssigned(action, found, id, text) {
   if (await page.isReadOnly(id)) throw await readOnly(found, id);
   const old = await read();
   action.beginInput();
-  if (await action.unlessLeaving(pageRealChange(found.frame).approachValue(id, text))) {
-    await action.handled(
-      Promise.all(['ArrowUp', 'ArrowDown'].map((key) => sendChord(action.call, parseChord(key), 0))),
-    );
-    await action.unlessLeaving(pageRealChange(found.frame).finish().catch(ignore));
-  }
+  await action.unlessLeaving(page.assign(id, text));
   const atOnce = await read();
   await action.unlessLeaving(pageFocus(found.frame).leave(id));
   const verify = async () => {

@@ -10,6 +10,8 @@ import { NotYet } from './when-ready.js';
 /** @import { Found } from '../reading/locate.js' */
 /** @import { Action, Outcome } from './action.js' */
 
+const HOME = /** @type {const} */ ({ type: 'rawKeyDown', key: 'Home', code: 'Home', windowsVirtualKeyCode: 36 });
+
 /**
  * @param {Found} found
  * @param {number} id
@@ -51,9 +53,9 @@ export async function selectNative(action, found, id, values) {
   action.beginInput();
   const chosen = await action.unlessLeaving(pageRealChange(frame).approachOptions(id, indexes));
   if (chosen === null) throw new Failure('stale_ref', `The ${label} has left the page.`, 'Take a snapshot.');
-  if (chosen?.letter) {
-    const text = chosen.letter;
-    await action.handled(sendInput(action.call, 'Input.dispatchKeyEvent', { type: 'char', text }));
+  if (chosen?.key) {
+    const event = chosen.key === 'Home' ? HOME : { type: /** @type {const} */ ('char'), text: chosen.key };
+    await action.handled(sendInput(action.call, 'Input.dispatchKeyEvent', event));
     await action.unlessLeaving(pageRealChange(frame).finish().catch(ignore));
   }
   const verify = async () => {

@@ -5,17 +5,18 @@ import { count, quote } from '../../base/text.js';
 import { askBeforeGiving, callInPage } from '../../gate/index.js';
 import { clickOn } from './click.js';
 import { findPoint } from './click-point.js';
+import { dragFiles } from './drop-files.js';
 import { pageFields, pageTransfer } from './page-modules.js';
 import { settle } from './settle.js';
 import { NotYet, notYet, whenReady } from './when-ready.js';
 
 /** @import { Call, Frame, Streaming } from '../../gate/index.js' */
-/** @import { Point } from '../pictures/geometry.js' */
 /** @import { Found } from '../reading/locate.js' */
 /** @import { Action, Outcome } from './action.js' */
+/** @import { ClickPoint } from './click-point.js' */
 
 /** @typedef {{name: string, type: string, size: number, path?: string | null}} Source `path` is for a file of a folder. */
-/** @typedef {{frame: Frame, label: string, multiple: boolean, wantsFolder?: boolean, dropAt?: Point}} Receiver */
+/** @typedef {{frame: Frame, label: string, multiple: boolean, wantsFolder?: boolean, dropAt?: ClickPoint}} Receiver */
 
 const CHOOSER_WAIT_MS = 1000;
 
@@ -54,11 +55,10 @@ async function receiverFor(action, found, files) {
   const effects = action.follow();
   await settle(action);
   if (!effects.chooser && !effects.hasLeft && !['button', 'link'].includes(found.role)) {
-    const { local } = await findPoint(call, found, { mustBeEnabled: true }).catch((error) => {
+    const dropAt = await findPoint(call, found, { mustBeEnabled: true }).catch((error) => {
       throw error instanceof NotYet ? error.failure : error;
     });
-    if (await pageTransfer(frame).dragFiles(files, local, 'dragleave'))
-      return { frame, label, multiple: true, dropAt: local };
+    if (await dragFiles(action, dropAt, files, 'leave')) return { frame, label, multiple: true, dropAt };
   }
   await tab.until(call, () => effects.chooser, action.spare(CHOOSER_WAIT_MS));
   const { frame: asker, event } = effects.chooser ?? {};
@@ -147,9 +147,8 @@ export async function upload(action, { target, files }) {
   const done = dropAt ? `dropped ${what} on ${label}` : `gave ${what} to ${label}`;
   if (wantsFolder) await action.unlessLeaving(giveFolder(frame, files));
   else if (!dropAt) await action.unlessLeaving(page.giveToInput(files));
-  else if ((await action.unlessLeaving(page.dragFiles(files, dropAt, 'drop'))) === false) {
+  else if (!(await dragFiles(action, dropAt, files, 'drop')))
     throw new Failure('not_actionable', `The ${label} did not take the drop.`);
-  }
   return { done };
 }
 

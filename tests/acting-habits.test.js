@@ -162,6 +162,22 @@ test('select goes through the widget that covers a select, and finds options in 
   assert.deepEqual(await cli.eval('[size.value, face.textContent, button.textContent]'), ['L', 'L', 'Two']);
 });
 
+test('select says so where a chip with no cross stays chosen', async (t) => {
+  const cli = await browser.open(
+    t,
+    `<div id=box role=combobox aria-label=Fruit aria-controls=list aria-expanded=false tabindex=0><div>Apple</div></div>
+    <div id=list role=listbox aria-multiselectable=true hidden><div role=option>Pear</div><div role=option>Plum</div></div>
+    <script>
+      const show = (isOpen) => ([list.hidden, box.ariaExpanded] = [!isOpen, isOpen]);
+      box.onclick = () => show(list.hidden);
+      onkeydown = () => show(false);
+      list.onclick = ({ target }) => box.innerText.includes(target.textContent) || box.insertAdjacentHTML('beforeend', '<div>' + target.textContent + '</div>');
+    </script>`,
+  );
+  assert.match(await cli.ok('select', '#box', 'Pear'), /also still shows "Apple"/);
+  assert.match((await cli.fails('value_mismatch', 'select', '#box', 'Plum')).error, /also still "Pear"/);
+});
+
 test('drag holds, passes the midpoint, and says where the item is', async (t) => {
   const [cli, visit] = tour(t);
   await visit('drag-midpoint');

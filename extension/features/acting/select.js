@@ -111,12 +111,13 @@ async function selectCustom(action, found, list, values) {
         (isAmong([...near, ...elsewhere], option) || near.some((entry) => isPartOf(entry, option.label, open.seen))));
     if (picked.every(shows)) {
       const isLeftOver = (/** @type {string} */ entry) =>
-        before?.chosen.includes(entry) &&
-        (open.seen.has(entry) || !!list.native) &&
-        now.chosen.length > picked.length &&
-        !picked.some((option) => isAmong([entry], option));
-      const kept = list.isInPlace ? undefined : now.chosen.find(isLeftOver);
-      if (!kept) return done + stays;
+        before?.chosen.includes(entry) && !picked.some((option) => isAmong([entry], option));
+      const leftOver = list.isInPlace || now.chosen.length <= picked.length ? [] : now.chosen.filter(isLeftOver);
+      const kept = leftOver.find((entry) => open.seen.has(entry) || list.native);
+      // A list may leave out what is chosen, so a chip with no cross cannot be told from a caption.
+      const beside =
+        leftOver.length > 0 && !isSingle ? `, which also still shows ${quote(leftOver.join(', '), 100)}` : '';
+      if (!kept) return done + beside + stays;
       throw new Failure(
         'value_mismatch',
         `The ${label} has ${spell()}, but also still ${quote(kept, 40)}.`,

@@ -84,7 +84,6 @@ export class ElementReader {
     look.hiding ??= this.#sheets?.hiding.concerning(element) ?? '';
     if (this.peculiar.has(element) || (look.hiding && own.matches(look.hiding))) look = new Look();
     open.look = look;
-    open.isFirstOfLook = !look.isPlain;
     const isPlain = look.isPlain && !parent?.unseen && !(within & IN_DRAWING) && tag !== 'svg' && !this.#wanted.boxes;
     if (!isPlain && !(flags & UNRENDERED)) this.#readPaint(open);
     if (look.isFixed && flags & BLOCK && !open.unseen) this.#tree?.note(this.#tree.fixed, open.id, element);

@@ -21,7 +21,6 @@
  * @property {CSSStyleDeclaration} style
  * @property {Open | undefined} parent
  * @property {Look} look
- * @property {boolean} isFirstOfLook
  * @property {import('./collector-unseen.js').Unseen} unseen
  * @property {string} role
  * @property {number} flags

@@ -21,7 +21,6 @@ const { TEXT_NODE } = Node;
 const ELEMENT_LIMIT = 250_000;
 const DEPTH_LIMIT = 2000;
 const TEXT_LIMIT = 16_000_000;
-const PLAIN_SPAN_LIMIT = 200;
 export const LARGE_ELEMENTS = 100;
 
 const NOT_BLANK = /\S/;
@@ -61,7 +60,6 @@ export class Walk {
   #kept = 0;
   /** Whether white space here would be invisible. */
   #atBreak = true;
-  #plainSpans = 0;
   #givenAttributes = '';
 
   /**
@@ -206,7 +204,6 @@ export class Walk {
       style,
       parent,
       look: NO_LOOK,
-      isFirstOfLook: true,
       unseen: '',
       role: '',
       flags,
@@ -298,7 +295,7 @@ export class Walk {
    */
   #startContent(own, open) {
     const { element, tag } = open;
-    const shadow = this.#shadowRootOf(element, tag, open.isFirstOfLook);
+    const shadow = shadowRootOf(element, tag);
     if (shadow) {
       open.within |= IN_SHADOW;
       this.roots.push(shadow);
@@ -323,20 +320,6 @@ export class Walk {
   /** @param {ShadowRoot | null} shadow */
   #noteShadowStyles(shadow) {
     for (const element of shadow && this.#tree ? hiddenByPlace(shadow) : []) this.#reader.peculiar.add(element);
-  }
-
-  /**
-   * Asking for a closed root costs a third of an element's time, and all but never finds one on a span of text.
-   * @param {Element} element
-   * @param {string} tag
-   * @param {boolean} isFirstOfLook
-   */
-  #shadowRootOf(element, tag, isFirstOfLook) {
-    if (tag !== 'span') return shadowRootOf(element, tag);
-    if (this.#plainSpans > PLAIN_SPAN_LIMIT && !isFirstOfLook && element.hasChildNodes()) return element.shadowRoot;
-    const root = shadowRootOf(element, tag);
-    this.#plainSpans = root ? -Infinity : this.#plainSpans + 1;
-    return root;
   }
 
   /** @param {Open} open */

@@ -9,7 +9,8 @@ import { callInPage, pageModule } from '../../gate/index.js';
 /** @type {PageModule<typeof import('../../page/internals.js')>} */
 const pageInternals = pageModule('internals');
 
-const ELEMENT_LIMIT = 300;
+/** Each costs two CDP commands in every reading. */
+const ELEMENT_LIMIT = 1000;
 /** A tag that has no class yet, or whose elements have no role yet, is asked about again after this. */
 const RECHECK_MS = 10_000;
 const STATES = ['checked', 'pressed', 'selected', 'expanded', 'disabled', 'readonly', 'required', 'invalid', 'level'];
@@ -41,11 +42,11 @@ function usesInternals(tags) {
  * Tells the frame what its custom elements state now.
  * @param {Frame} frame
  * @param {Record<string, number[]>} custom The elements that a walk met, by tag.
- * @returns {Promise<boolean>} Whether the walk is out of date.
+ * @returns {Promise<{isOutdated?: boolean, partial?: string}>} `isOutdated` is said of the walk.
  */
 export async function refreshInternals(frame, custom) {
   const world = frame.pageWorld;
-  if (!world || Object.keys(custom).length === 0) return false;
+  if (!world || Object.keys(custom).length === 0) return {};
   const known = verdicts.get(world) ?? new Map();
   verdicts.set(world, known);
   const now = performance.now();
@@ -59,10 +60,19 @@ export async function refreshInternals(frame, custom) {
     }
   }
   const tags = Object.keys(custom).filter((tag) => known.get(tag) === 0);
-  const stated = await statedBy(frame, tags.flatMap((tag) => custom[tag]).slice(0, ELEMENT_LIMIT));
+  // Every tag gets its turn, so that one whose elements have no role is found out and crowds out no other.
+  const ids = tags.flatMap((tag) => custom[tag].map((id, place) => ({ id, place }))).sort((a, b) => a.place - b.place);
+  const stated = await statedBy(
+    frame,
+    ids.slice(0, ELEMENT_LIMIT).map(({ id }) => id),
+  );
   for (const tag of tags) if (!custom[tag].some((id) => stated.get(id)?.role)) known.set(tag, now + RECHECK_MS);
   withRoles.set(world, new Set([...stated].flatMap(([id, { role }]) => (role ? id : []))));
-  return stated.size > 0 && pageInternals(frame).setInternals([...stated]);
+  const isCut = tags.some((tag) => known.get(tag) === 0 && !custom[tag].every((id) => stated.has(id)));
+  return {
+    isOutdated: stated.size > 0 && (await pageInternals(frame).setInternals([...stated])),
+    partial: isCut ? 'over 1,000 custom elements with roles of their own' : undefined,
+  };
 }
 
 /**

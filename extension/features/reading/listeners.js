@@ -6,8 +6,8 @@ import { callInPage } from '../../gate/index.js';
 /** @import { Context, Frame } from '../../gate/index.js' */
 
 const CLICK_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
-/** Each new element costs a CDP command. */
-const NEW_ELEMENT_LIMIT = 5000;
+/** Each new element costs a CDP command, and other tabs get their turn after so many. */
+const BATCH = 1000;
 
 /** @type {WeakMap<Context, Set<number>>} */
 const marked = new WeakMap();
@@ -22,16 +22,20 @@ export async function lookForListeners(frame) {
     const world = await frame.ourWorld();
     const known = marked.get(world) ?? new Set();
     // Chrome lists those of a frame of the same site too. Such a node, once met from here, is no element in its own frame.
-    const nodes = [...new Set(all).difference(new Set(inner.flat())).difference(known)].slice(0, NEW_ELEMENT_LIMIT);
+    const nodes = [...new Set(all).difference(new Set(inner.flat())).difference(known)];
     const where = { executionContextId: world.description.id, objectGroup };
-    const resolved = nodes.map((backendNodeId) =>
-      frame.send('DOM.resolveNode', { backendNodeId, ...where }).catch(ignore),
-    );
-    const elements = (await Promise.all(resolved)).flatMap((each) =>
-      each?.object.objectId ? { objectId: each.object.objectId } : [],
-    );
-    await callInPage(frame, 'collector-listeners', 'markListening', elements);
-    marked.set(world, known.union(new Set(nodes)));
+    marked.set(world, known);
+    do {
+      const batch = nodes.splice(0, BATCH);
+      const resolved = batch.map((backendNodeId) =>
+        frame.send('DOM.resolveNode', { backendNodeId, ...where }).catch(ignore),
+      );
+      const elements = (await Promise.all(resolved)).flatMap((each) =>
+        each?.object.objectId ? { objectId: each.object.objectId } : [],
+      );
+      await callInPage(frame, 'collector-listeners', 'markListening', elements);
+      for (const node of batch) known.add(node);
+    } while (nodes.length > 0);
   } finally {
     frame.send('Runtime.releaseObjectGroup', { objectGroup }).catch(ignore);
   }

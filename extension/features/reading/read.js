@@ -187,7 +187,8 @@ async function collectFrame(frame, wanted, held) {
   }
   for (const { kind, text } of collected.messages)
     tell(frame.tab, { kind: 'message', text: `${kind}, now gone: ${quote(text, 200)}` });
-  return { ...collected, isOutdated: !!(await refreshInternals(frame, collected.custom).catch(ignore)) };
+  const { isOutdated, partial } = (await refreshInternals(frame, collected.custom).catch(ignore)) ?? {};
+  return { ...collected, isOutdated, partial: collected.partial ?? partial };
 }
 
 /**

@@ -173,7 +173,11 @@ test('a read that stops short says so, and reports no absence', async (t) => {
 
 test('search finds words across the cut in a long paragraph, and deep in a field', async (t) => {
   const words = Array.from({ length: 600 }, (_, n) => `w${n}`);
-  const cli = await browser.open(t, `<p>${words.join(' ')}</p><textarea>${'filler '.repeat(200)}needle</textarea>`);
+  const cli = await browser.open(
+    t,
+    `<p>${words.join(' ')}</p><textarea>${'filler '.repeat(200)}needle</textarea><p>ÉTAT`,
+  );
+  assert.equal((await cli.data('search', '--regex', '^état')).count, 1);
   assert.equal((await cli.data('search', words.slice(310, 335).join(' '))).count, 1);
   assert.equal((await cli.data('search', 'needle')).count, 1);
 });
@@ -227,6 +231,39 @@ test('a plain field that takes the place of a password field is masked', async (
   assert.doesNotMatch(await cli.ok('click', 'button'), /hunter2/);
   await cli.eval('user.nextSibling.value += "x"');
   assert.match(await cli.ok('snapshot'), /"ada"\n- textbox \[ref=e\d+\]: \(masked\)/);
+});
+
+test('nothing is missed for being one of very many, or the read says that it is partial', async (t) => {
+  const cli = await browser.open(
+    t,
+    `<p>${'<span>word</span> '.repeat(300)}</p><div id=list></div><script>
+      document.querySelector('p').lastElementChild.attachShadow({ mode: 'closed' }).innerHTML = '<button>Inner</button>';
+      customElements.define('x-tick', class extends HTMLElement { own = Object.assign(this.attachInternals(), { role: 'checkbox' }) });
+    </script>`,
+  );
+  assert.match(await cli.ok('snapshot', '-i'), /button "Inner"/);
+  await cli.eval(`list.innerHTML = '<x-tick>Tick</x-tick>'.repeat(1001)`);
+  const { count, partial } = await cli.data('get', 'count', 'role=checkbox');
+  assert.deepEqual([count, /over 1,000 custom elements/.test(partial)], [1000, true]);
+
+  // The shims note no listener within a closed root, as they note none from before a loan.
+  await cli.eval(`{ list.replaceChildren(); const root = list.attachShadow({ mode: 'closed' }); root.innerHTML = '<div>Row</div>'.repeat(5100);
+    for (const row of root.children) row.addEventListener('click', () => {}) }`);
+  assert.equal((await cli.ok('snapshot', '--full')).match(/clickable "Row"/g).length, 5100);
+});
+
+test('a reversed column shows what is on the screen, and a fold counts the rows that it holds', async (t) => {
+  const messages = Array.from({ length: 900 }, (_, n) => `<p>Message ${n} of a conversation</p>`).join('');
+  const rows = '<tr><td>Order<td>Open<tr><td><td>'.repeat(900);
+  const cli = await browser.open(
+    t,
+    `<div style="display: flex; flex-direction: column-reverse; height: 90vh; overflow: auto">${messages}</div><table><tr><th>Name<th>State${rows}</table>`,
+  );
+  const snapshot = await cli.ok('snapshot');
+  assert.match(snapshot, /Message 0 [\s\S]*Message 15 /);
+  assert.ok(snapshot.length > 10_000, `${snapshot.length} bytes`);
+  const [, count, fold] = snapshot.match(/(\d+) more rows folded: snapshot (e\d+)/);
+  assert.equal((await cli.ok('snapshot', fold, '--full')).match(/Order/g).length, Number(count));
 });
 
 test('a fold that was made with addresses expands with them', async (t) => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { sharedBrowser } from './support/browser.js';
@@ -388,7 +388,12 @@ test('diff snapshot compares with the last snapshot or with a file', async (t) =
   await cli.eval('state.innerHTML = "One <a href=#>item</a>"');
   const change = '- Empty\n+ One [item](e2)';
   assert.equal(await cli.ok('diff', 'snapshot'), change);
-  assert.equal(await cli.ok('diff', 'snapshot', '-b', file), change);
+  const saved = readFileSync(file, 'utf8');
+  const asOnWindows = `\ufeff${saved.replaceAll('\n', '\r\n')}\r\n`;
+  for (const bytes of [saved, asOnWindows, Buffer.from(asOnWindows, 'utf16le')]) {
+    writeFileSync(file, bytes);
+    assert.equal(await cli.ok('diff', 'snapshot', '-b', file), change);
+  }
   await cli.eval('pay.replaceWith(pay.cloneNode(true))');
   assert.equal(await cli.ok('diff', 'snapshot'), '(no changes)');
   await cli.fails('file_error', 'diff', 'snapshot', '-b', `${file}.missing`);

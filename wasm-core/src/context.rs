@@ -24,6 +24,8 @@ const LINK_MARK_LIMIT: usize = 8;
 const KNOWN_LIMIT: usize = 10;
 const KEY_LIMIT: usize = 4;
 const FEW_CONTROLS: usize = 3;
+/// Among so few rows a status, too, may differ in each.
+const FEW_ROWS: usize = 6;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KeyMark {
@@ -133,17 +135,22 @@ impl Page {
 
     /// With nothing to compare a row with, it goes by its first words and the number that goes with them.
     fn title(&self, card: usize, marks: &[Mark]) -> Vec<usize> {
+        let prose = marks.iter().enumerate().filter(|(_, mark)| mark.source == Source::Prose);
+        let is_row = self.kind(card) == Kind::Row;
         let mut title: Vec<usize> = Vec::new();
-        for (at, mark) in marks.iter().enumerate().filter(|(_, mark)| mark.source == Source::Prose) {
-            if let Some(words) = title.last().map(|&last| marks[last]).filter(|last| last.sort == Sort::Words) {
-                let is_number = matches!(mark.sort, Sort::Serial | Sort::Numbered);
-                title.extend((is_number && !self.box_edge_between(words.node, mark.node)).then_some(at));
+        for (at, mark) in prose {
+            let is_number = matches!(mark.sort, Sort::Serial | Sort::Numbered);
+            let words = title.last().map(|&last| marks[last]).filter(|last| last.sort == Sort::Words);
+            let numbers_words = is_number && words.is_some_and(|words| !self.box_edge_between(words.node, mark.node));
+            // Any cell of words may be a status, so a table's row goes by all of them up to its number.
+            if words.is_some() && !is_row {
+                title.extend(numbers_words.then_some(at));
                 break;
             }
-            if mark.sort.is_steady() || at == 0 && mark.sort == Sort::Number && self.kind(card) == Kind::Row {
+            let is_place = is_row && at == 0 && mark.sort == Sort::Number;
+            if mark.sort.is_steady() || is_place {
                 title.push(at);
-                // The next cell may be a status.
-                if self.kind(card) == Kind::Row && mark.sort != Sort::Words || title.len() == KEY_LIMIT {
+                if is_row && (is_place || numbers_words || mark.is_id()) || title.len() == KEY_LIMIT {
                     break;
                 }
             }
@@ -278,18 +285,19 @@ fn key(row: &Row, others: &[&Row], columns: &Columns) -> (Vec<usize>, bool) {
     }
 
     // Where a column differs in every row, it names them: the first two of words, and a serial number before those.
+    // With few rows there is no telling which column that is, so they all count.
+    let are_few = others.len() < FEW_ROWS;
     let mut key: Vec<usize> = Vec::new();
     for (at, mark) in row.marks.iter().enumerate().filter(|&(at, mark)| mark.source == Source::Prose && is_full(at)) {
         let is_first = key.is_empty() || mark.text.starts_with('#');
-        if key.len() < 2 && (mark.sort == Sort::Words || mark.sort == Sort::Serial && is_first) {
+        let names = key.len() < 2 && (mark.sort == Sort::Words || mark.sort == Sort::Serial && is_first);
+        if names || are_few && mark.sort.is_steady() && key.len() < KEY_LIMIT {
             key.push(at);
         }
     }
-    if let [first, _] = key[..]
-        && row.marks[first].sort == Sort::Serial
-    {
-        // What follows a serial number may be a status, and adds nothing.
-        key.pop();
+    if key.first().is_some_and(|&first| row.marks[first].is_id()) {
+        // What follows may be a status, and adds nothing.
+        key.truncate(1);
     }
 
     if !key.is_empty() && !others.iter().any(|other| key.iter().all(|&at| other.has(row.marks[at].digest))) {

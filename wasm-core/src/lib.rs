@@ -8,6 +8,7 @@
 mod account;
 mod arrange;
 mod budget;
+mod caseless;
 mod colour;
 mod context;
 mod control;

@@ -55,6 +55,13 @@ pub struct Mark<'a> {
     pub node: usize,
 }
 
+impl Mark<'_> {
+    /// Whether it is a number that names one record, as a date does not.
+    pub fn is_id(&self) -> bool {
+        self.sort == Sort::Serial && self.text.matches(['-', '/']).count() < 2
+    }
+}
+
 /// A page's controls, with those that are alike side by side.
 pub struct Twins {
     places: HashMap<u64, Range<usize>>,

@@ -1,9 +1,9 @@
 //! The steps of a target that go by meaning: role, text and label.
 
-use regex_lite::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::caseless::Regex;
 use crate::control::heading_level;
 use crate::failure::{Code, Failure};
 use crate::page::{Page, flag};
@@ -52,7 +52,7 @@ impl Pattern {
 
     fn normalised(&self) -> Result<Pattern, Failure> {
         if self.regex {
-            let built = RegexBuilder::new(&self.text).case_insensitive(!self.exact).size_limit(1 << 18).build();
+            let built = Regex::new(&self.text, !self.exact);
             let unusable = |error| {
                 let message = format!("The target's regular expression cannot be used: {error}.");
                 Failure::new(Code::BadUsage, message, "Write it without look-around and back-references.")

@@ -314,7 +314,8 @@ impl Meaning {
         // A pointer cursor or a scroll bar may come and go.
         let is_ours = |role: &str| matches!(role, "generic" | "scrollable" | CLICKABLE);
         // Where its row or its being alone tells what it is, a counter in its name does not.
-        let is_told = if self.needs_context { self.context.is_keyed() } else { !page.has_twins(node) };
+        let has_row = self.needs_context || self.context.is_row;
+        let is_told = if has_row { self.context.is_keyed() } else { !page.has_twins(node) };
         let only_counts = || {
             let steady = marks::without_counters(&name);
             self.is_own_row && self.context.is_keyed()

@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use regex_lite::RegexBuilder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::budget::parents;
+use crate::caseless::Regex;
 use crate::failure::{Code, Failure};
 use crate::layout::{LINE_LIMIT, Style, lay_out};
 use crate::line::{Line, LineKind};
@@ -53,14 +53,13 @@ fn matcher(options: &Options) -> Result<Matcher, Failure> {
         let sought = text::words(&options.text).to_lowercase();
         return Ok(Box::new(move |text| text.to_lowercase().contains(&sought)));
     }
-    let regex =
-        RegexBuilder::new(&options.text).case_insensitive(true).size_limit(1 << 18).build().map_err(|error| {
-            Failure::new(
-                Code::BadUsage,
-                format!("The pattern is not a regular expression: {error}."),
-                "Mend it, or leave out --regex.",
-            )
-        })?;
+    let regex = Regex::new(&options.text, true).map_err(|error| {
+        Failure::new(
+            Code::BadUsage,
+            format!("The pattern is not a regular expression: {error}."),
+            "Mend it, or leave out --regex.",
+        )
+    })?;
     Ok(Box::new(move |text| regex.is_match(text)))
 }
 

@@ -172,3 +172,42 @@ fn a_ref_holds_while_its_item_does_and_never_leads_to_another() {
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults[..faults.len().min(40)].join("\n"));
     assert!(held > 10_000 && redrawn.min(stale).min(hinted) > 300, "{held} {redrawn} {stale} {hinted}");
 }
+
+/// Whether the first button's ref outlasts the change from one table to the other. `|` parts cells, and `/` rows.
+fn outlasts(before: &str, after: &str) -> bool {
+    let page = |table: &str| {
+        let row = |row: &str| {
+            let (cells, button) = row.rsplit_once('|').unwrap_or(("", row));
+            let cells: String = cells.split_terminator('|').map(|cell| format!("E1td;T{cell};C;")).collect();
+            format!("E1tr;{cells}E1td;E2button;T{button};C;C;C;")
+        };
+        let records = format!("E1html;E1table;{}C;C", table.split('/').map(row).collect::<String>());
+        Page::parse(vec![FrameInfo { doc: 1, ..FrameInfo::default() }], &records.replace(';', "\u{7f}"))
+    };
+    let mut refs = Refs::starting_at(1);
+    let shown = ask(&page(before), &mut refs, json!({ "snapshot": { "listRefs": true } })).unwrap();
+    let (button, _) = shown["refs"].as_object().unwrap().iter().find(|(_, each)| each["role"] == "button").unwrap();
+    ask(&page(after), &mut refs, json!({ "resolve": button[1..].parse::<u64>().unwrap() })).is_ok()
+}
+
+#[test]
+fn a_short_table_is_not_known_by_its_statuses() {
+    for (before, after) in [
+        ("Paid|1042|Delete/Open|1043|Delete", "Paid|2077|Delete/Open|2078|Delete"),
+        ("Paid|Step 1|Delete/Open|Step 2|Delete", "Paid|Step 3|Delete/Open|Step 4|Delete"),
+        ("Paid|High|Ada|Delete/Open|Low|Bo|Delete", "Paid|High|Cy|Delete/Open|Low|Di|Delete"),
+        ("2031-12-24|Ada|Delete/2031-12-25|Bo|Delete", "2031-12-24|Cy|Delete/2031-12-25|Di|Delete"),
+        ("Paid|1042|Delete", "Paid|1043|Delete"),
+        ("Paid|Ada|Delete", "Paid|Bo|Delete"),
+        ("Delete (17)", "Delete (18)"),
+    ] {
+        assert!(!outlasts(before, after), "{before}");
+    }
+    for (before, after) in [
+        ("1042|Open|Delete/1043|Paid|Delete", "1042|Sent|Delete/1043|Paid|Delete"),
+        ("Order 7|Open|Delete", "Order 7|Paid|Delete"),
+        ("Ada|3|Like (17)", "Ada|4|Like (18)"),
+    ] {
+        assert!(outlasts(before, after), "{before}");
+    }
+}

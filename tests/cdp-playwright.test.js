@@ -169,6 +169,8 @@ test("a popup's first request and its early dialog reach the client, however it 
     script: `<button onclick="window.open('${url}')">`,
     noopener: `<button onclick="window.open('${url}', '', 'noopener')">`,
     noreferrer: `<button onclick="window.open('${url}', '', 'noreferrer')">`,
+    Shift: `<a href=${url}>`,
+    leaving: `<button onclick="window.open('${url}', '', 'noopener'); location = '?left'">`,
   };
   const { context, page } = await connect(t);
   await context.addInitScript('window.prepared = true');
@@ -187,7 +189,8 @@ test("a popup's first request and its early dialog reach the client, however it 
   });
   for (const [way, html] of Object.entries(ways)) {
     await page.setContent(`${html}Open`);
-    const [popup] = await Promise.all([page.waitForEvent('popup'), page.click('text=Open')]);
+    const modifiers = way === 'Shift' ? [way] : [];
+    const [popup] = await Promise.all([page.waitForEvent('popup'), page.click('text=Open', { modifiers })]);
     await popup.waitForLoadState();
     const request = requests.pop();
     assert.deepEqual(
@@ -204,10 +207,34 @@ test("a popup's first request and its early dialog reach the client, however it 
     await popup.close();
   }
   assert.deepEqual(requestsTo('/popup'), []);
+  await page.waitForURL(/left/);
 
   const [blank] = await Promise.all([page.waitForEvent('popup'), page.evaluate('window.open().alert("Now")')]);
   assert.equal((await eventually(() => dialogs.find((dialog) => dialog.message() === 'Now'))).page(), blank);
   assert.equal(await page.evaluate('window.open().confirm("At once?")'), true);
+});
+
+test('"Leave site?" is the client\'s to answer, and Chrome shows none', { timeout: 40_000 }, async (t) => {
+  const next = site.page('<title>Next</title>');
+  const draft = site.page(
+    `<title>Draft</title><a href="${next}">Leave</a><script>onbeforeunload = () => 'sure?'</script>`,
+  );
+  const { page } = await connect(t);
+  await browser.user.inWorker('globalThis.switches = 0; chrome.tabs.onActivated.addListener(() => switches++)');
+  for (const leave of [() => page.click('a'), () => page.goto(next), () => page.reload(), () => page.goBack()]) {
+    await page.goto(draft);
+    await page.evaluate('window.isOld = true');
+    for (const answer of ['dismiss', 'accept']) {
+      const asked = page.waitForEvent('dialog');
+      leave().catch(() => {});
+      assert.equal((await asked).type(), 'beforeunload');
+      await (await asked)[answer]();
+      if (answer === 'dismiss') assert.equal(await page.evaluate('window.isOld'), true);
+      else await page.waitForFunction('!window.isOld');
+    }
+    await page.waitForLoadState();
+  }
+  assert.equal(await browser.user.inWorker('switches'), 0);
 });
 
 test('a body that Chrome has not kept is fetched again', { timeout: 40_000 }, async (t) => {

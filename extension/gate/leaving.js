@@ -24,23 +24,59 @@ const consentUntil = new WeakMap();
 const touched = new WeakSet();
 
 /**
+ * CDP clients hear of it as they would of Chrome's.
  * @param {Tab} tab
  * @param {() => Promise<unknown>} leave
  * @param {boolean} isShown
+ * @param {() => void} [stay]
  */
-function openDialog(tab, leave, isShown) {
+function openDialog(tab, leave, isShown, stay) {
+  const { events } = handleOf(tab);
+  const { id: frameId, url, isOpen } = handleOf(tab).mainFrame;
   /** @param {boolean} accept */
   const answer = async (accept) => {
     tab.dialog = undefined;
-    if (!accept) return;
+    events.emit('Page.javascriptDialogClosed', { frameId, result: accept, userInput: '' }, undefined);
+    if (!accept) return stay?.();
     consentUntil.set(tab, Date.now() + CONSENT_MS);
     await askShims(tab, 'consent');
     leave().catch(ignore);
   };
-  tab.dialog = { type: 'beforeunload', message: '', isShown, answer };
+  tab.dialog?.answer?.(false);
+  const [type, message] = ['beforeunload', ''];
+  tab.dialog = { type, message, isShown, answer };
+  const opening = { frameId, url: isOpen ? url : '', type, message, hasBrowserHandler: true, defaultPrompt: '' };
+  events.emit('Page.javascriptDialogOpening', opening, undefined);
   const failure = dialogFailure(tab.dialog);
   tab.interrupted.emit(failure);
   return failure;
+}
+
+/**
+ * @param {Tab} tab
+ * @param {number} [step]
+ */
+async function objects(tab, step = 0) {
+  return tab.mainFrame.url !== 'about:blank' && askShims(tab, 'objects', step);
+}
+
+/**
+ * For a CDP client's navigation, which waits for the answer as it does in Chrome.
+ * @param {Tab} tab
+ * @param {number} step
+ * @returns {Promise<boolean>} Whether it may go on.
+ */
+export async function mayClientLeave(tab, step) {
+  // One of Chrome's dialogs stops the page, which could not be asked.
+  if ((tab.dialog && !tab.dialog.answer) || !(await objects(tab, step))) return true;
+  return new Promise((resolve) =>
+    openDialog(
+      tab,
+      async () => resolve(true),
+      true,
+      () => resolve(false),
+    ),
+  );
 }
 
 /**
@@ -52,8 +88,7 @@ function openDialog(tab, leave, isShown) {
  */
 export async function askPageToLeave(handle, leave, step = 0) {
   const tab = rawOf(handle);
-  const mayObject = tab.mainFrame.url !== 'about:blank' && handle.cdpClients === 0;
-  if (mayObject && (await askShims(tab, 'objects', step))) throw openDialog(tab, leave, true);
+  if (await objects(tab, step)) throw openDialog(tab, leave, true);
   repeats.set(tab, leave);
   return leave();
 }
@@ -65,8 +100,7 @@ export async function askPageToLeave(handle, leave, step = 0) {
  * @param {() => Promise<unknown>} leave
  */
 export async function askFramesToLeave({ tab }, context, leave) {
-  const mayObject = touched.has(context) && handleOf(tab).cdpClients === 0;
-  if (!mayObject || !(await askShims(tab, 'objects'))) return leave();
+  if (!touched.has(context) || !(await objects(tab))) return leave();
   await callShim(tab, context, 'awaitAnswer');
   if (!tab.dialog) openDialog(tab, leave, true);
 }
@@ -90,7 +124,7 @@ function runIn(tab, context, expression) {
 function replaceChromesDialog(tab, { sessionId, isShown }) {
   const handle = handleOf(tab);
   const leave = repeats.get(tab);
-  // With no command at work, it may be the user who is closing the tab.
+  // A CDP client has heard of this one, and answers it. With no command at work, it may be the user who is closing the tab.
   if (!leave || handle.cdpClients > 0 || callsOn(handle).every(({ access }) => access === 'read')) return;
   const accept = Date.now() < (consentUntil.get(tab) ?? 0);
   if (!accept) openDialog(tab, leave, isShown);
@@ -106,8 +140,6 @@ export function holdLeaving() {
     }
     if (kind !== 'leave') return;
     const resume = () => runIn(tab, context, `window[Symbol.for('tabwire')].resume()`);
-    // A CDP client expects Chrome's own dialog.
-    if (handleOf(tab).cdpClients > 0) return resume().catch(ignore);
     if (!tab.dialog) openDialog(tab, resume, isFrameOpen(tab.frames.get(context.description.auxData?.frameId)));
   });
   onCdp('Page.frameRequestedNavigation', (tab, { frameId, url, reason, disposition }) => {
@@ -122,6 +154,6 @@ export function holdLeaving() {
     if (parentId) return;
     repeats.delete(tab);
     consentUntil.delete(tab);
-    if (tab.dialog?.answer) tab.dialog = undefined;
+    tab.dialog?.answer?.(false);
   });
 }

@@ -13,6 +13,7 @@ import { isAddressOpen } from '../grants.js';
 import { rawOf } from '../handles.js';
 import { dropHeldNavigation } from '../held-requests.js';
 import { sendInput } from '../input.js';
+import { mayClientLeave } from '../leaving.js';
 import { knownRequest } from '../network-events.js';
 import { takePicture } from '../pictures.js';
 import { sendPinned } from '../pinned-code.js';
@@ -31,6 +32,7 @@ import { isInert, scriptRules } from './scripts.js';
 /** These work whatever the tab shows now. */
 export const LEAVES_PAGE = new Set(['Page.navigate', 'Page.navigateToHistoryEntry', 'Page.close']);
 
+const NAVIGATES = /^Page\.(navigate|navigateToHistoryEntry|reload)$/;
 const OBJECT_KEYS = ['objectId', 'promiseObjectId', 'prototypeObjectId', 'errorObjectId'];
 const MAX_CHECKED_NODES = 1000;
 
@@ -252,12 +254,26 @@ export function sendAdmitted(given, onAnswer, done) {
   if (accessOf(method) === 'act') markDocument(tab, 'scripted');
   if (method === 'Page.captureScreenshot' || method === 'Page.printToPDF')
     return settle(takePicture(call, method, params, sessionId));
-  if (method === 'Page.navigate' && !sessionId && (params.frameId ?? tab.mainFrameId) === tab.mainFrameId) {
-    const { href: url, protocol } = new URL(params.url);
-    return settle(protocol === 'data:' ? goToData(tab, url) : navigatePage(tab, { ...params, url }));
-  }
+  if (method === 'Page.handleJavaScriptDialog' && tab.dialog?.answer) return settle(tab.dialog.answer(params.accept));
+  if (NAVIGATES.test(method) && !sessionId && (params.frameId ?? tab.mainFrameId) === tab.mainFrameId)
+    return settle(navigate(command));
   if (method === 'Runtime.evaluate' || method === 'Runtime.callFunctionOn') return sendCode(command, finish);
   tab.sendInOrder(method, params, sessionId, finish);
+}
+
+/**
+ * The page's objection is heard first, so that Chrome shows the user no dialog.
+ * @param {Command & {tab: Tab}} command
+ */
+async function navigate({ tab, method, params }) {
+  const goal = method === 'Page.navigate' ? new URL(params.url) : undefined;
+  const history = method === 'Page.navigateToHistoryEntry' && (await tab.send('Page.getNavigationHistory'));
+  const step = history ? history.entries.findIndex(({ id }) => id === params.entryId) - history.currentIndex : 0;
+  const staysInDocument = goal?.href.includes('#') && goal.href.split('#')[0] === tab.mainFrame.url.split('#')[0];
+  if (!staysInDocument && !(await mayClientLeave(tab, step)))
+    return goal && { frameId: tab.mainFrameId, errorText: 'net::ERR_ABORTED' };
+  if (!goal) return tab.send(/** @type {any} */ (method), params);
+  return goal.protocol === 'data:' ? goToData(tab, goal.href) : navigatePage(tab, { ...params, url: goal.href });
 }
 
 /**

@@ -109,14 +109,25 @@ test('a window that a page opens works as ever, and never comes to the front', a
   }
   assert.deepEqual(await cli.eval('[heard, popup.closed]'), [['token', 'token', false], true]);
   assert.equal(String(requestsFor(child).at(-1).body), 'to=ada');
+
+  const write = `const { document: sheet } = window.open(); sheet.open().write('<title>Child</title>'); sheet.close()`;
+  const next = site.page(
+    `<title>Next</title><button onclick="window.open().document.body.append('Built')">Build</button>`,
+  );
+  await cli.ok(
+    'open',
+    site.page(`<button onclick="${write}">Write</button><form action="${child}"><button>Send</button></form>
+      <button onclick="window.open('${child}'); location = '${next}'">Leave</button>`),
+  );
+  for (const click of [['text=Write'], ['text=Send', '--modifiers', 'Shift'], ['text=Leave']]) {
+    const { tabId } = (await cli.data('click', ...click)).events.find(({ kind }) => kind === 'tab');
+    await cli.ok('wait', '--fn', 'document.title === "Child"', '--tab', tabId);
+  }
+  assert.equal(await cli.ok('get', 'title'), 'Next');
   assert.deepEqual(await browser.user.inWorker('fronts'), []);
 
   const front = await usersFront();
-  await cli.ok(
-    'eval',
-    `document.body.innerHTML = '<button>Write</button>'; document.body.onclick = () => window.open().document.write('<title>Written</title>')`,
-  );
-  assert.match(await cli.ok('click', 'button'), /opened tab/);
+  assert.match(await cli.ok('click', 'text=Build'), /opened tab/);
   assert.deepEqual(await usersFront(), front);
 });
 
@@ -131,31 +142,47 @@ test("another site's popup that prints as it loads stays usable", async (t) => {
   assert.match(told, /asked to print/);
 });
 
-test('a list and a date give events that a page trusts, once, and a value out of range is refused', async (t) => {
+test('lists, dates and colours give events that a page trusts, once, and a value out of range is refused', async (t) => {
   const cli = await browser.open(
     t,
-    `<select><option>Small<option>Smaller<option disabled>Slim<option>Smallest<option>林<option></select>
-    <input type=date max=2040-01-01><input type=time><input type=number max=10 value=3>
+    `<select><option>Small<option>Smaller<option disabled>Slim<option>Smallest<option>林<option>🍎<option></select>
+    <select id=many multiple><option selected>Red<option>Green<option>Rose</select><select id=box size=3><option>Up<option>Down</select>
+    <input type=color><input type=week><input type=date max=2040-01-01><input type=time><input type=number max=10 value=3>
     <script>
       var heard = [];
-      for (const type of ['input', 'change', 'keydown', 'keypress'])
-        document.addEventListener(type, ({ isTrusted, target }) => isTrusted && heard.push(type + ' ' + target.value));
+      for (const type of ['input', 'change', 'keydown', 'keypress', 'click'])
+        document.addEventListener(type, ({ isTrusted, target }) => isTrusted && heard.push(type + ' ' + [...(target.selectedOptions ?? [target])].map(({ value }) => value)));
     </script>`,
   );
   const steps = [
-    ...['Smallest', 'Small', '林', 'Smaller'].map((option) => ['select', 'select', option]),
+    ...['Smallest', 'Small', '林', '🍎', 'Smaller'].map((option) => ['select', 'select >> nth=0', option]),
+    ...[['Green', 'Rose'], ['Green'], ['Red', 'Rose'], ['Red']].map((options) => ['select', '#many', ...options]),
+    ...['Down', 'Up'].map((option) => ['select', '#box', option]),
+    ['fill', '[type=color]', '#00ff7f'],
+    ['fill', '[type=week]', '2031-W07'],
     ['fill', '[type=date]', '2031-12-31'],
     ['fill', '[type=time]', '23:59'],
   ];
+  const html = await cli.eval('document.body.innerHTML');
   await cli.with({ input: JSON.stringify(steps) }).ok('batch', '--bail');
+  assert.equal(await cli.eval('document.body.innerHTML'), html);
   assert.deepEqual(
     await cli.eval('heard'),
-    steps.flatMap(([, , value]) => [`input ${value}`, `change ${value}`]),
+    steps.flatMap(([, , ...values]) => [`input ${values}`, `change ${values}`]),
   );
   for (const [type, value] of Object.entries({ number: '11', date: '2040-01-02' })) {
     const { error, input_sent } = await cli.fails('value_mismatch', 'fill', `[type=${type}]`, value);
     assert.deepEqual([/at most/.test(error), input_sent], [true, false]);
   }
+});
+
+test('many lines reach an editable box with one event that a page trusts', async (t) => {
+  const cli = await browser.open(
+    t,
+    '<div contenteditable oninput="event.isTrusted && heard.push(this.children.length)"></div><script>var heard = []</script>',
+  );
+  for (const ending of ['end', '']) await cli.ok('fill', 'div[contenteditable]', 'line\n'.repeat(500) + ending);
+  assert.deepEqual(await cli.eval('heard'), [501, 501]);
 });
 
 test('a header that signs in goes to no third party', async (t) => {

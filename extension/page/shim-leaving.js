@@ -4,6 +4,7 @@
 
 import { copyOfForm, copyOfLink } from './shim-copies.js';
 import { beforeSetting, isOn, replace, report } from './shim-kit.js';
+import { afterWindow, isWindowWaiting, releaseWindow } from './shim-windows.js';
 
 /** How long the agent's yes holds. */
 const CONSENT_MS = 5000;
@@ -101,13 +102,16 @@ export function proceed(isGatesWord) {
   stopWaiting(timer);
   gated = unanswered = undefined;
   if (!repeat) return;
-  [cleared, waiting] = [url, repeat];
-  resume();
+  afterWindow(() => {
+    [cleared, waiting] = [url, repeat];
+    resume();
+  });
 }
 
 /**
  * Holds a navigation that a service worker could fetch behind the gate's back: a reload, or one to another site. It
- * also holds one to which another site's frame may object, since only the gate can ask that.
+ * also holds one to which another site's frame may object, since only the gate can ask that, and one that would end
+ * this document while a window of its making waits.
  * @param {NavigateEvent} event
  * @param {() => void} repeat
  */
@@ -117,7 +121,8 @@ function waitsForGate({ navigationType, destination: { url } }, repeat) {
   const goal = new URL(url);
   const isAway = window === top && goal.hostname !== location.hostname && SECURE.test(goal.origin);
   const isReload = navigationType === 'reload';
-  const kind = (hasTouchedFrame || (isReload ? isSecureContext : isAway)) && (isReload ? 'reload' : 'away');
+  const mustWait = hasTouchedFrame || isWindowWaiting() || (isReload ? isSecureContext : isAway);
+  const kind = mustWait && (isReload ? 'reload' : 'away');
   if (!kind || isCleared || !isOn() || navigationType === 'traverse') return false;
   gated = { url, repeat, timer: wait(proceed, GATE_WAIT_MS) };
   report({ kind, text: url });
@@ -142,12 +147,14 @@ function holdNavigations() {
   /** @param {NavigateEvent} event */
   const hold = (event) => {
     const stays = event.destination.sameDocument || event.downloadRequest !== null || routed.has(event);
-    if (stays || !event.cancelable || event.defaultPrevented) return;
+    if (stays || event.defaultPrevented) return;
+    if (!event.cancelable) return releaseWindow();
     // A later navigation takes the place of an earlier one.
     stopWaiting(gated?.timer);
     gated = undefined;
     const repeat = repeater(event);
     if (holds(repeat) || waitsForGate(event, repeat)) event.preventDefault();
+    else releaseWindow();
   };
   const listen = navigation.addEventListener.bind(navigation, 'navigate', /** @type {EventListener} */ (hold));
   listen();

@@ -5,6 +5,8 @@ import { isOn } from './shim-kit.js';
 /** @type {WeakMap<object, Window>} */
 const faces = new WeakMap();
 let hasFaces = false;
+/** @type {PropertyKey[]} */
+const WRITERS = ['open', 'write', 'writeln', 'close'];
 
 /** A page knows its popup's messages by `event.source === popup`, also once the tab is the user's again. */
 function showFacesInMessages() {
@@ -56,8 +58,34 @@ export function standIn(openNow) {
       },
     },
   );
+  /** @type {(() => unknown)[]} What the page has written into the window, which is there as soon as that is. */
+  const writes = [];
+  const write = (/** @type {() => unknown} */ step) => void (popup ? step() : writes.push(step));
+  const sheet = new Proxy(
+    {},
+    {
+      get: (_, key) =>
+        !popup && WRITERS.includes(key)
+          ? (/** @type {unknown[]} */ ...values) => {
+              write(() => popup.document?.[key](...values));
+              return key === 'open' ? sheet : undefined;
+            }
+          : read(opened().document, key),
+      set(_, key, value) {
+        if (key === 'title') write(() => Object.assign(popup.document ?? {}, { title: value }));
+        else opened().document[key] = value;
+        return true;
+      },
+      getPrototypeOf: () => Object.getPrototypeOf(opened().document),
+    },
+  );
   /** @type {Record<PropertyKey, unknown>} */
-  const meanwhile = Object.assign(Object.create(null), { closed: false, blur() {} });
+  const meanwhile = Object.assign(Object.create(null), {
+    closed: false,
+    document: sheet,
+    blur() {},
+    print: () => write(() => popup.print?.()),
+  });
   /** @type {ProxyHandler<object>} */
   const handler = {
     get(_, key) {
@@ -88,6 +116,7 @@ export function standIn(openNow) {
     arrive(real, goal) {
       popup = real ?? { closed: true, location: { assign() {}, replace() {} }, close() {}, postMessage() {} };
       faces.set(popup, face);
+      for (const step of writes.splice(0)) step();
       if (goal) orders.unshift(() => popup.location.replace(goal));
     },
     release() {

@@ -25,6 +25,8 @@ let waiting;
 /** @type {Map<string, Window>} */
 const named = new Map();
 let isReplaying = false;
+/** Whether the click that may be sending a form forces a window. */
+let isForcing = false;
 
 /** @param {() => void} step */
 function replay(step) {
@@ -55,6 +57,16 @@ export function holdWindow() {
   stopWaiting(waiting.timer);
   Object.assign(waiting, { isHeld: true, timer: wait(releaseWindow, HOLD_MS) });
   return true;
+}
+
+export function isWindowWaiting() {
+  return Boolean(waiting);
+}
+
+/** @param {() => void} step Runs once no window waits. */
+export function afterWindow(step) {
+  if (waiting) waiting.steps.push(step);
+  else step();
 }
 
 /** Lets the window go where it was sent. */
@@ -238,6 +250,15 @@ function takes(target, rel, goal, copy) {
 const baseTarget = () => document.querySelector('base[target]')?.getAttribute('target') ?? '';
 
 /**
+ * Whether Chrome would open a window for this click, whatever its target says.
+ * @param {MouseEvent} click
+ */
+function forcesWindow(click) {
+  const hasCommand = navigator.platform.startsWith('Mac') ? click.metaKey : click.ctrlKey;
+  return hasCommand || click.shiftKey || click.button === 1;
+}
+
+/**
  * @param {HTMLFormElement} form
  * @param {HTMLElement | null} [submitter]
  */
@@ -247,7 +268,7 @@ function takesForm(form, submitter) {
   const goal = URL.parse(setting('action') || document.URL, document.baseURI)?.href;
   if (!goal || !form.isConnected || setting('method')?.toLowerCase() === 'dialog') return false;
   const copy = () => copyOfForm(form, submitter, new FormData(form, submitter), goal, setting('method') ?? 'get');
-  return takes(setting('target') ?? baseTarget(), form.relList, goal, copy);
+  return takes(isForcing ? '_blank' : (setting('target') ?? baseTarget()), form.relList, goal, copy);
 }
 
 /** @param {MouseEvent} event */
@@ -255,8 +276,10 @@ function takesLink(event) {
   const link = event
     .composedPath()
     .find((each) => each instanceof HTMLAnchorElement || each instanceof HTMLAreaElement);
-  if (!link || link.hasAttribute('download') || event.ctrlKey || event.metaKey || event.shiftKey) return false;
-  return takes(link.target || baseTarget(), link.relList, link.href, () => copyOfLink(link, link.href));
+  if (!link || link.hasAttribute('download') || event.button > 1) return false;
+  return takes(forcesWindow(event) ? '_blank' : link.target || baseTarget(), link.relList, link.href, () =>
+    copyOfLink(link, link.href),
+  );
 }
 
 /**
@@ -296,6 +319,11 @@ export function shimWindows() {
     event.stopImmediatePropagation();
     openWindow('asked');
   };
+  /** @param {MouseEvent} event */
+  const noteClick = (event) => {
+    isForcing = forcesWindow(event);
+    if (isForcing) wait(() => (isForcing = false));
+  };
   let listening = new AbortController();
   const listen = () => {
     listening.abort();
@@ -304,7 +332,8 @@ export function shimWindows() {
     afterListeners(document, 'submit', (event) => event.isTrusted && takesForm(event.target, event.submitter), {
       signal,
     });
-    afterListeners(document, 'click', takesLink, { signal });
+    for (const type of ['click', 'auxclick']) afterListeners(document, type, takesLink, { signal });
+    listenUnnoted.call(window, 'click', /** @type {EventListener} */ (noteClick), true);
     addEventListener('keyup', onKey, true);
   };
   listen();
@@ -314,7 +343,6 @@ export function shimWindows() {
     { childList: true },
   );
   // After any of these the worker may not get through, or the gesture has lapsed.
-  window.navigation?.addEventListener('navigate', ({ destination }) => destination.sameDocument || releaseWindow());
   for (const name of ['alert', 'confirm', 'prompt', 'close'])
     replace(window, name, (real) => [releaseWindow(), real()][1]);
 }

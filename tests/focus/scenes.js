@@ -26,12 +26,12 @@ const dialogs = {
 };
 
 /** `opener` is the markup that opens `url`. Where it `needsWindowAtOnce`, the opening cannot wait for tabwire. */
-const popup = (opener, needsWindowAtOnce = false) => ({
+const popup = (opener, { needsWindowAtOnce = false, flags = [] } = {}) => ({
   opensWindow: true,
   needsWindowAtOnce,
   html: (site) => opener(site.page(`${SPY}<input autofocus>`)),
   async step(cli) {
-    const { tabId } = (await cli.data('click', 'button')).events.find(({ kind }) => kind === 'tab');
+    const { tabId } = (await cli.data('click', 'button', ...flags)).events.find(({ kind }) => kind === 'tab');
     await cli.ok('tab', 'close', tabId);
   },
 });
@@ -72,9 +72,16 @@ export const SCENES = {
   'a popup that answers a form': popup(
     (url) => `<form method=post target=_blank action="${url}"><button>Send</button></form>`,
   ),
+  'a form sent with Shift': popup((url) => `<form action="${url}"><button>Send</button></form>`, {
+    flags: ['--modifiers', 'Shift'],
+  }),
+  'a popup whose opener leaves': popup(byScript("window.open(URL); location = '?' + Math.random()")),
   'a popup that is written into': popup(
     byScript('const popup = window.open(); popup.document.write(1); popup.location = URL'),
-    true,
+  ),
+  'a popup whose elements are used at once': popup(
+    byScript('const popup = window.open(); popup.document.body.append(1); popup.location = URL'),
+    { needsWindowAtOnce: true },
   ),
 };
 

@@ -186,7 +186,7 @@ function demonstrate(url, work) {
 }
 
 async function teach(cli, url, work) {
-  const teaching = cli.ok('teach', 'Show me how');
+  const teaching = cli.run('teach', 'Show me how');
   await controls.answer(cli, 'Start');
   await controls.on('panel', (panel) =>
     eventually(() =>
@@ -195,7 +195,9 @@ async function teach(cli, url, work) {
   );
   await demonstrate(url, work);
   await controls.answer(cli, 'Done');
-  return teaching;
+  const { status, stdout, stderr } = await teaching;
+  assert.equal(status, 0, stderr);
+  return stdout + stderr;
 }
 
 test("teach records the user's own work between Start and Done, and never a password", async (t) => {
@@ -232,4 +234,19 @@ test("teach records the user's own work between Start and Done, and never a pass
   });
   assert.match(signedIn, /secret: 'password'.*name: 'Sign in'.*sent: 'POST/s);
   assert.doesNotMatch(signedIn, /hunter|•/);
+});
+
+test('teach sees into a closed shadow root, and says where it could not see', async (t) => {
+  const url =
+    site.page(`<div style="width: 200px"></div><iframe src="${site.page('Pay', { host: 'pay.test' })}"></iframe>
+    <script>document.querySelector('div').attachShadow({ mode: 'closed' }).innerHTML = '<input aria-label=Note style="width: 100%">'</script>`);
+  const cli = browser.sessionFor(t);
+  await cli.ok('open', url);
+  const taught = await teach(cli, url, async ({ click, type }) => {
+    await click('div');
+    await type('inside');
+    await click('iframe');
+  });
+  assert.match(taught, /name: 'Note'.*fill\('inside'\)/);
+  assert.match(taught, /frame of a site that is not approved/);
 });

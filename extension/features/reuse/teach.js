@@ -1,7 +1,7 @@
 // `teach`: turns what the user does between Start and Done into steps.
 
 import { Failure, ignore } from '../../base/failure.js';
-import { isUrlOpen, pageModule, showTeaching } from '../../gate/index.js';
+import { isUrlOpen, pageAsked, pageModule, showTeaching } from '../../gate/index.js';
 import { inFrames, openFrames, readPage } from '../reading/read.js';
 import { chooseLocator } from './locator.js';
 import { newStep, noteAddress, secretName, watchSending } from './outcome.js';
@@ -58,6 +58,10 @@ class Lesson {
       tab.on('Page.frameStartedNavigating', (event) => event.frameId === tab.mainFrameId && this.#navigate(event)),
       tab.on('Page.javascriptDialogOpening', ({ type }) => type !== 'alert' && this.#awaitAnswer()),
       tab.on('Page.windowOpen', () => tab.note('the page opened another tab; what the user did there is not recorded')),
+      pageAsked.on((from, { kind }, frame) => {
+        if (from === tab && kind === 'touched' && !frame)
+          tab.note('the user worked in a frame of a site that is not approved; that is not recorded');
+      }),
     ];
     for (const stop of stops) call.defer(stop);
     call.defer(() => this.#leave());

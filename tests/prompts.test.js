@@ -55,6 +55,16 @@ test("each of Chrome's prompts is named at once with its remedy, and the tab sta
   await assertUsable(cli);
 });
 
+test("Chrome's question about the local network is named, and the tab stays usable", async (t) => {
+  await new Controls(browser).allow('shop.test');
+  const cli = await browser.open(t, '<title>Start</title>');
+  const html = COUNTER + button('local', `fetch('${site.page('Printer')}').catch(() => {})`);
+  await cli.ok('network', 'route', 'https://shop.test/', '--body', html, '--content-type', 'text/html');
+  await cli.ok('open', 'https://shop.test/');
+  assert.match(await cli.ok('click', '#local'), /Chrome is asking the user to allow \w+-network.*`handoff`/);
+  await assertUsable(cli);
+});
+
 test("a page's Copy button leaves the user's clipboard alone, until the user has the tab", async (t) => {
   const { user } = browser;
   const own = site.page('<textarea id=text>mine</textarea>');

@@ -21,12 +21,14 @@ for (const [name, fault] of Object.entries({ 'the host is killed': killHost, 'th
       t,
       `<script>var clicks = 0</script><button onclick="clicks++; ${hold}">Pay</button>`,
     );
+    const ref = (await cli.refs())('Pay');
     const click = cli.fails('disconnected', 'click', 'button', '--timeout', 60_000);
     await eventually(() => hits(path) === 1);
     await fault(browser);
     assert.equal((await click).input_sent, true);
     held[0].end();
     assert.equal(await eventually(() => cli.eval('clicks'), 'the connection', 45_000), 1);
+    if (fault === stopWorker) assert.match((await cli.fails('stale_ref', 'click', ref)).hint, /new snapshot/);
     assert.equal(hits(path), 1);
   });
 }

@@ -25,6 +25,35 @@ test('the account tells what changed, after the timers and requests that the act
   assert.equal(await cli.eval('natives[0] === setTimeout && natives[1] === open'), true);
 });
 
+test('an answer that waits for a frame or a task is not missed, though the page changed at once or not at all', async (t) => {
+  const cli = await browser.open(
+    t,
+    `<p id=first></p><p id=out></p><div id=box style="height: 9px"></div><input id=field><script>
+      const frame = requestAnimationFrame.bind(window);
+      const say = () => (out.textContent = 'Done ' + first.textContent);
+      const ways = {
+        frame: () => frame(say),
+        size: () => (box.style.width = 10 * first.textContent + 'px'),
+        task: () => postMessage(0),
+      };
+      onmessage = say;
+      new ResizeObserver(say).observe(box);
+      for (const [id, way] of Object.entries(ways)) {
+        const onclick = () => (first.textContent++, way());
+        document.body.append(Object.assign(document.createElement('button'), { id, onclick, textContent: id }));
+      }
+      field.onblur = () => field.value && frame(() => (field.value = ''));
+    </script>`,
+  );
+  for (const [index, way] of ['frame', 'size', 'task', 'frame', 'size', 'task'].entries())
+    assert.match(await cli.ok('click', `#${way}`), new RegExp(`\\+ .*Done ${index + 1}`), way);
+  for (const text of ['tea', 'milk', 'jam']) await cli.fails('value_mismatch', 'fill', '#field', text);
+
+  const written = `<button onclick="setTimeout(() => this.after('Written'), 150)">Write</button>`;
+  await cli.eval(`document.open(); document.write(${JSON.stringify(written)}); document.close()`);
+  assert.match(await cli.ok('click', 'button'), /Written/);
+});
+
 test('alerts, exceptions, failed requests, blocked submits and HTTP errors are told', async (t) => {
   const cli = await browser.open(
     t,

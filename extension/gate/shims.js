@@ -5,7 +5,7 @@ import { Emitter } from '../base/emitter.js';
 import { ignore } from '../base/failure.js';
 import { sleep } from '../base/sleep.js';
 import { onCdp, tabDetached, targetAttached } from '../browser/events.js';
-import { scriptFor } from './page-module.js';
+import { scriptFor } from './page-sources.js';
 
 /** @import { Context, Tab } from '../browser/tab.js' */
 /** @import { Report } from '../page/shim-kit.js' */

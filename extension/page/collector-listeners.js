@@ -11,7 +11,7 @@ const listening = new WeakSet();
 /** @type {Element[]} */
 const news = [];
 /** The shim's count of what it missed: as it last said, and as the debugger's last look found it. */
-let [missed, lookedAt] = ['0', '0'];
+let [missed, lookedAt] = /** @type {unknown[]} */ ([0, 0]);
 
 /** @param {unknown} element */
 function mark(element) {
@@ -30,7 +30,7 @@ export function listenersNeedALook() {
   // It stays, since the shim of another frame may tell of an element that has moved here.
   addEventListener('tabwire-listens', take, { capture: true });
   missed = askShim('listeners');
-  return missed === '' || missed !== lookedAt;
+  return missed === undefined || missed !== lookedAt;
 }
 
 /** @param {...object} elements What the debugger's look found. */

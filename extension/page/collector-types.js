@@ -8,7 +8,8 @@
  * @property {boolean} [urls] Where links and images point.
  * @property {boolean} [boxes] Where each element is.
  * @property {boolean} [shows] The reply shows the page, and so the messages that are in it.
- * @property {import('./select.js').MarkupStep[]} [select] Matched at the same instant, and included.
+ * @property {{steps: import('./select.js').MarkupStep[], included: number}} [select] Matched at the same instant. So
+ *   many of the matches are included.
  * @property {{doc: number, id: number}[]} [include] Elements to collect even if they are not rendered.
  * @property {import('./fingerprint.js').Watch & {doc: number}} [watch] Fingerprinted at the same instant.
  */

@@ -112,9 +112,9 @@ export function collect(wanted, held, hasLooked) {
     update && kept
       ? { tree: kept.tree, records: keptRecord(kept.tree), partial: undefined }
       : walkWhole(wanted, now, mayKeep);
-  const selected = wanted.select && select(wanted.select, null);
+  const selected = wanted.select && select(wanted.select.steps, null);
   const included = (wanted.include ?? []).filter((key) => key.doc === doc).map((key) => key.id);
-  const missing = [...included, ...(selected?.ids ?? [])]
+  const missing = [...included, ...(selected?.ids.slice(0, wanted.select?.included) ?? [])]
     .flatMap((id) => elementById(id) ?? [])
     .filter((element) => !tree.holds(knownId(element)));
   const known = update && !update.hasChanged && missing.length === 0 ? lastUnrendered : undefined;

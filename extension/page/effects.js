@@ -1,33 +1,27 @@
 // Follows what an action sets off in this document, and heads off what would disturb the user.
 
+import { Calm, otherTasks } from './calm.js';
 import { doc, elementById, idOf } from './elements.js';
-import { shadowRootOf, unshadowed } from './flat-tree.js';
-import { closest, elementAt, focusedElement, lineage } from './hit-test.js';
-import { nextFrame } from './paint.js';
+import { unshadowed } from './flat-tree.js';
+import { hasFocus } from './focus.js';
+import { closest, elementAt, focusedElement, lineage, shadowOf } from './hit-test.js';
+import { hasOpened, hasTimers } from './hooks.js';
 import { Traces } from './traces.js';
 
-const MAX_ANIMATION_MS = 600;
-const REVEALING =
-  /^(opacity|visibility|display|transform|translate|scale|(max)?(height|width)|left|right|top|bottom)$/i;
+const INPUT_EVENTS = ['pointermove', 'pointerdown', 'pointerup', 'wheel', 'keydown', 'keyup'];
 const MAX_LINKS = 5;
 /** Should the debugger leave in mid-action, the user's own clicks must soon be left alone. */
 const LIFETIME_MS = 15_000;
 
 class Watch {
   stop = new AbortController();
-  /** Whether something has changed since the last look that had not changed before. What never rests counts once. */
-  stirred = false;
-  /** @type {WeakSet<Node>} */
-  seen = new WeakSet();
+  calm = new Calm();
   observer = new MutationObserver((changes) => this.take(changes));
-  animations = new WeakSet(document.getAnimations());
   /** @type {{url: string, referrer: string}[]} */
   links = [];
   /** @type {Set<HTMLInputElement>} */
   invalid = new Set();
   dragging = false;
-  /** @type {Animation[]} Those that may show text too late to be waited for, as a tooltip's delay does. */
-  longAnimations = [];
 
   /** @param {Element | null} element The one that gets the input. */
   constructor(element) {
@@ -38,8 +32,7 @@ class Watch {
   /** @param {MutationRecord[]} changes */
   take(changes) {
     for (const change of changes) {
-      this.stirred ||= !this.seen.has(change.target);
-      this.seen.add(change.target);
+      this.calm.noteChange(change.target);
       this.traces.take(change);
     }
   }
@@ -77,7 +70,7 @@ class Watch {
   divertLink(event) {
     const [seen] = event.composedPath();
     // Only a closed root hides the link from the event, and a hit test lays the whole page out.
-    const isHost = seen instanceof Element && shadowRootOf(seen, unshadowed(seen).localName);
+    const isHost = seen instanceof Element && shadowOf(seen);
     const hit = isHost && (event.detail > 0 ? elementAt(event.clientX, event.clientY) : focusedElement());
     const link = closest(
       hit && lineage(hit).includes(/** @type {Element} */ (seen)) ? hit : /** @type {Element} */ (seen),
@@ -95,23 +88,6 @@ class Watch {
       link.relList.contains('noreferrer') || link.referrerPolicy || document.querySelector('meta[name=referrer]');
     this.links.push({ url: link.href, referrer: hidesReferrer ? '' : `${origin}/` });
   }
-
-  /** The animations that began with the action, end soon, and may show or hide text. */
-  newAnimations() {
-    return document.getAnimations().filter((animation) => {
-      if (this.animations.has(animation)) return false;
-      this.animations.add(animation);
-      const { effect } = animation;
-      if (!(effect instanceof KeyframeEffect) || animation.playState !== 'running') return false;
-      const endsIn = Number(effect.getComputedTiming().endTime);
-      if (effect.pseudoElement || !Number.isFinite(endsIn)) return false;
-      const reveals = effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => REVEALING.test(name)));
-      // A control's own hover and press effects reveal nothing.
-      if (!reveals || effect.target?.matches('a, button, label') || !effect.target?.textContent.trim()) return false;
-      if (endsIn > MAX_ANIMATION_MS) this.longAnimations.push(animation);
-      return endsIn <= MAX_ANIMATION_MS;
-    });
-  }
 }
 
 /** @type {Watch | undefined} */
@@ -128,9 +104,10 @@ export function begin(id) {
     watch.observer.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
     watch.listen(root, 'invalid', (event) => watch.invalid.add(event.target));
     watch.listen(root, 'submit', () => watch.invalid.clear());
-    watch.listen(root, 'scroll', () => (watch.stirred = true));
+    watch.listen(root, 'scroll', () => watch.calm.noteScroll());
     for (const type of ['input', 'wheel']) watch.listen(root, type, () => watch.traces.noteChange());
   }
+  for (const type of INPUT_EVENTS) watch.listen(window, type, (event) => watch.calm.noteInput(event));
   watch.listen(window, 'pointerdown', () => watch.traces.pressed());
   watch.listen(window, 'keydown', () => watch.listen(window, 'scroll', () => watch.traces.noteChange()));
   watch.listenLast('click', (event) => watch.divertLink(event));
@@ -152,23 +129,22 @@ export function takeLinks() {
 }
 
 /**
- * Waits for a frame in which nothing new changes.
+ * Waits until the page has finished with the input, and tells whether that leaves anything to ask for.
  * @param {number} capMs
- * @returns {Promise<boolean>} False where the cap came first.
+ * @param {import('./calm.js').Haste} haste
  */
-export async function calm(capMs) {
-  const watch = current;
-  const deadline = performance.now() + capMs;
-  while (watch && watch === current) {
-    watch.take(watch.observer.takeRecords());
-    watch.stirred = false;
-    await nextFrame();
-    const animations = watch.newAnimations();
-    await Promise.allSettled(animations.map((animation) => animation.finished));
-    if (!watch.stirred && animations.length === 0) break;
-    if (performance.now() > deadline) return false;
-  }
-  return true;
+export async function calm(capMs, haste) {
+  const isCalm = (await current?.calm.wait(capMs, haste)) ?? true;
+  return { isCalm, hasTimers: hasTimers(), hasLinks: hasOpened() || !!current?.links.length };
+}
+
+/**
+ * Whether the element still has the focus once the page's queued tasks have run, and no timer is left to take it.
+ * @param {number} id
+ */
+export async function keepsFocus(id) {
+  await otherTasks();
+  return hasFocus(id) && !hasTimers();
 }
 
 /** The fields that kept a form from being submitted. */
@@ -184,7 +160,7 @@ export function blockingFields() {
 export function traces() {
   current?.take(current.observer.takeRecords());
   if (!current) return undefined;
-  const isAnimating = current.longAnimations.some(({ playState }) => playState === 'running');
+  const { isAnimating } = current.calm;
   return { doc, id: current.element ? idOf(current.element) : 0, isAnimating, ...current.traces.sum() };
 }
 

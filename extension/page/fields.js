@@ -20,7 +20,7 @@ import { checkedOf, isCustomList, isMirror } from './widget.js';
 
 /**
  * How a control takes a value.
- * @typedef {{kind: 'field', id: number, hint: string, boxes: Box[]}
+ * @typedef {{kind: 'field', id: number, hint: string, boxes: Box[], text: string, isReadOnly: boolean}
  *   | {kind: 'editor', id: number, isProxy: boolean, isVirtual: boolean, isCode: boolean}
  *   | {kind: 'assigned' | 'slider' | 'sections' | 'cell' | 'list' | 'terminal', id: number}
  *   | {kind: 'boxes', id: number, boxes: Box[]}
@@ -146,6 +146,8 @@ export function planFor(id, text) {
       id: control,
       hint: element.placeholder,
       boxes,
+      text: element.value,
+      isReadOnly: isReadOnly(control),
     }
   );
 }
@@ -267,29 +269,53 @@ export function confirmEntry(id) {
 }
 
 /**
+ * What an input or a text area holds. Null once it has gone.
+ * @param {number} id
+ */
+export function valueIn(id) {
+  const field = elementById(id);
+  return isField(field) ? { text: field.value, secret: isSecret(field), partial: false } : null;
+}
+
+/**
  * Null once the element has gone. `partial` is for an editor of which only the drawn lines can be read.
  * @param {number} id
  */
 export async function contentOf(id) {
   const element = elementById(id);
   if (!element) return null;
+  if (isField(element) && !isKeyboardProxy(element)) return valueIn(id);
   const secret = isSecret(element);
-  if (isField(element) && !isKeyboardProxy(element)) return { text: element.value, secret, partial: false };
   const whole = await wholeText(id);
   // biome-ignore lint/performance/useDomNodeTextContent: a cell's value is what it shows.
   const text = whole?.text ?? /** @type {HTMLElement} */ (element).innerText?.trim() ?? '';
   return { text, secret, partial: !!whole?.partial };
 }
 
+/** @param {number} id */
+function textAround(id) {
+  return unshadowed(lineage(elementById(id)).slice(0, 5).at(-1) ?? document.body).textContent;
+}
+
+let notedText = '';
+
 /**
- * How often the lines of `text` are shown in the part of the page around the element.
+ * Notes what the part of the page around the element shows, for `isShownAnew`.
+ * @param {number} id
+ */
+export function noteTextAround(id) {
+  notedText = textAround(id);
+}
+
+/**
+ * Whether the lines of `text` are shown around the element more often than they were.
  * @param {number} id
  * @param {string} text
  */
-export function timesShown(id, text) {
-  const around = lineage(elementById(id)).slice(0, 5).at(-1) ?? document.body;
+export function isShownAnew(id, text) {
   const packed = (/** @type {string} */ words) => words.replace(/[\s\ufeff]+/g, '');
-  return text.trim() ? packed(unshadowed(around).textContent).split(packed(text)).length - 1 : 0;
+  const timesIn = (/** @type {string} */ words) => packed(words).split(packed(text)).length;
+  return !!text.trim() && timesIn(textAround(id)) > timesIn(notedText);
 }
 
 /**

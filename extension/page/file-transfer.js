@@ -71,7 +71,7 @@ let catching;
  * Takes over the next download that the page makes from its own memory, so that Chrome saves nothing.
  * @returns {Promise<{name: string, size: number} | null>}
  */
-export function catchDownload() {
+export async function catchDownload() {
   catching?.stop.abort();
   const mine = /** @type {NonNullable<typeof catching>} */ ({ stop: new AbortController() });
   catching = mine;
@@ -99,7 +99,7 @@ export function catchDownload() {
  * @param {number} length
  * @returns {Promise<string>} Base64.
  */
-export function readCaught(start, length) {
+export async function readCaught(start, length) {
   return new Promise((resolve, reject) => {
     const blob = /** @type {Blob} */ (catching?.blob);
     const reader = new FileReader();

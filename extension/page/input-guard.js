@@ -63,7 +63,7 @@ function swallow(event) {
  * @param {Expectation} expected
  * @returns {Promise<Verdict>}
  */
-export function expect({ types, id, elsewhere, avoidsControls, confined, ...meaning }) {
+export async function expect({ types, id, elsewhere, avoidsControls, confined, ...meaning }) {
   release();
   const element = id === undefined ? null : elementById(id);
   /** @type {PromiseWithResolvers<Verdict>} */

@@ -118,7 +118,7 @@ async function fieldValue(element, attribute) {
  * @param {number[]} ids
  * @param {Field[]} fields
  */
-export function valuesOf(ids, fields) {
+export async function valuesOf(ids, fields) {
   /** @param {Field} field @param {Element} item @param {number} index */
   const valuesIn = async ({ css, ids: given, attribute }, item, index) => {
     const found = given?.[index].flatMap((id) => elementById(id) ?? []) ?? (css ? within(item, css) : [item]);

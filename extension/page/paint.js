@@ -10,6 +10,6 @@ export async function firstPaint() {
 }
 
 /** @returns {Promise<void>} */
-export function nextFrame() {
+export async function nextFrame() {
   return new Promise((resolve) => requestAnimationFrame(() => resolve()));
 }

@@ -34,7 +34,7 @@ function meantBy({ clientX, clientY }) {
  * Keeps the user's next click from the page.
  * @returns {Promise<number | null>} What they clicked, or null where they pressed Escape.
  */
-export function pick() {
+export async function pick() {
   stop();
   const listening = new AbortController();
   const options = { capture: true, signal: listening.signal };

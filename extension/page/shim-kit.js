@@ -10,7 +10,8 @@
  */
 
 const global = /** @type {Record<string, any>} */ (window);
-const { stringify } = JSON;
+const { CustomEvent, dispatchEvent } = window;
+const { parse, stringify } = JSON;
 const now = Date.now;
 
 /** @type {((report: string) => void) | undefined} */
@@ -83,7 +84,7 @@ export function refusal(name = 'NotAllowedError') {
  * @param {(self: any, ...values: any[]) => void} note
  */
 export function beforeUse(type, names, note, parts = ['value', 'get', 'set']) {
-  const owner = prototypeOf(type) ?? {};
+  const owner = type === 'window' ? window : (prototypeOf(type) ?? {});
   /** @type {ProxyHandler<any>['apply']} */
   const apply = (real, self, values) => {
     note(self, ...values);
@@ -99,3 +100,26 @@ export function beforeUse(type, names, note, parts = ['value', 'get', 'set']) {
 
 /** As it was before the shims, so that a listener of ours does not count as the page's. */
 export const listenUnnoted = EventTarget.prototype.addEventListener;
+
+/**
+ * Listens on the window for good: `document.open` drops every listener, but no observer.
+ * @param {string} type
+ * @param {(event: any) => void} listener
+ * @param {boolean} [capture]
+ */
+export function keepListening(type, listener, capture = false) {
+  const listen = () => listenUnnoted.call(window, type, listener, capture);
+  listen();
+  new MutationObserver(listen).observe(document, { childList: true });
+}
+
+/**
+ * Answers our own world's `askShim`. Only text passes between two worlds.
+ * @param {string} shim
+ * @param {(...values: any[]) => unknown} give
+ */
+export function answer(shim, give) {
+  keepListening(`tabwire-${shim}`, (/** @type {CustomEvent} */ { detail }) => {
+    dispatchEvent.call(window, new CustomEvent('tabwire-answer', { detail: stringify(give(...parse(detail))) }));
+  });
+}

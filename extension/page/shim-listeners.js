@@ -1,6 +1,6 @@
 // Notes the elements that get listeners for clicks, which no script can ask afterwards. `collector-listeners.js` takes them.
 
-import { beforeUse, isOn } from './shim-kit.js';
+import { answer, beforeUse, isOn } from './shim-kit.js';
 
 const { CustomEvent, dispatchEvent, Element, ShadowRoot } = window;
 const CLICKS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
@@ -54,7 +54,7 @@ export function shimListeners() {
     for (const owner of ['HTMLElement', 'SVGElement']) beforeUse(owner, `on${type}`, set, ['set']);
   }
 
-  addEventListener('tabwire-listeners', () => {
+  answer('listeners', () => {
     const all = waiting;
     waiting = [];
     for (const reference of all) {
@@ -68,6 +68,6 @@ export function shimListeners() {
         else dispatchEvent.call(element, new CustomEvent('tabwire-listens', { composed: true }));
       }
     }
-    dispatchEvent.call(window, new CustomEvent('tabwire-answer', { detail: String(missed) }));
+    return missed;
   });
 }

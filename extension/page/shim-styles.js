@@ -1,6 +1,6 @@
 // Counts the ways in which a page can change its looks that no observer sees. `unobserved.js` asks for the counts.
 
-import { beforeUse, isOn } from './shim-kit.js';
+import { answer, beforeUse, isOn } from './shim-kit.js';
 
 const { CustomEvent, dispatchEvent } = window;
 
@@ -44,13 +44,13 @@ export function shimStyles() {
     if (isOn()) dispatchEvent.call(host, new CustomEvent('tabwire-shadow'));
     else elements();
   });
-  addEventListener('tabwire-styles', () => {
+  answer('styles', () => {
     for (const [owner, text] of held) {
       if (textOf(owner) === text) continue;
       sheets();
       held.set(owner, textOf(owner));
     }
-    const detail = [counts.sheets, counts.elements, held.size, +counts.holdsAnyRule, +isOn()].join(' ');
-    dispatchEvent.call(window, new CustomEvent('tabwire-answer', { detail }));
+    const { holdsAnyRule: isUncounted, ...counted } = counts;
+    return { ...counted, editsRules: isUncounted || held.size > 0, isUncounted, isAttached: isOn() };
   });
 }

@@ -1,12 +1,14 @@
 // Stands in, within a session's page, for the parts of Chrome that would disturb the user or block the tab.
 
 import { shimClipboard } from './shim-clipboard.js';
+import { shimHooks } from './shim-hooks.js';
 import { isOn, renew as renewLease, report } from './shim-kit.js';
 import { awaitAnswer, consent, noteTouchedFrame, objects, proceed, resume, shimLeaving } from './shim-leaving.js';
 import { shimListeners } from './shim-listeners.js';
 import { shimPrompts } from './shim-prompts.js';
 import { shimStyles } from './shim-styles.js';
 import { holdWindow, openWindow, releaseWindow, shimWindows } from './shim-windows.js';
+import { shimWork } from './shim-work.js';
 
 /** @param {Parameters<typeof renewLease>[0]} lease */
 function renew(lease) {
@@ -45,6 +47,8 @@ export function install(leaseMs) {
     shimLeaving();
     shimStyles();
     shimListeners();
+    shimWork();
+    shimHooks();
   }
   const from = Date.now();
   /** @type {Controls} */ (Reflect.get(window, key)).renew({ from, until: from + leaseMs });

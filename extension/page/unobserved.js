@@ -10,22 +10,20 @@
  */
 
 /**
- * Empty where the shims do not run.
- * @param {'styles' | 'listeners'} shim
+ * Nothing where the shims do not run. The page can forge the answer.
+ * @param {'styles' | 'listeners' | 'work' | 'hooks'} shim
+ * @param {...unknown} values
+ * @returns {unknown}
  */
-export function askShim(shim) {
-  let answer = '';
-  const take = (/** @type {Event} */ event) => (answer = String(/** @type {CustomEvent} */ (event).detail));
+export function askShim(shim, ...values) {
+  let answer;
+  const take = (/** @type {Event} */ event) => (answer = JSON.parse(/** @type {CustomEvent} */ (event).detail));
   addEventListener('tabwire-answer', take);
-  dispatchEvent(new Event(`tabwire-${shim}`));
+  dispatchEvent(new CustomEvent(`tabwire-${shim}`, { detail: JSON.stringify(values) }));
   removeEventListener('tabwire-answer', take);
-  return answer;
+  return answer ?? undefined;
 }
 
-/** @returns {Counts | undefined} */
 export function unobservedChanges() {
-  const answer = askShim('styles');
-  const [sheets, elements, held, isUncounted, isAttached] = answer.split(' ').map(Number);
-  if (!answer) return undefined;
-  return { sheets, elements, editsRules: held + isUncounted > 0, isUncounted: !!isUncounted, isAttached: !!isAttached };
+  return /** @type {Counts | undefined} */ (askShim('styles'));
 }

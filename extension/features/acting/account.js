@@ -97,7 +97,7 @@ async function navigationOf(action) {
 
 /** @param {Action} action */
 async function tellBlockingFields(action) {
-  for (const frame of action.watched.keys()) {
+  for (const frame of action.watched) {
     for (const { id, message } of (await pageEffects(frame).blockingFields()).slice(0, MAX_PER_KIND)) {
       const { label, ref, secret } = await describe(action.call, frame, id);
       // Chrome's message may quote the value.
@@ -117,7 +117,7 @@ export async function accountOf(action, outcome, unsettled) {
   const { call, tab, effects, before } = action;
   const isUnderWay = !!effects?.navigating.has(tab.mainFrameId);
   const navigation = effects?.hasNavigated && !isUnderWay ? await navigationOf(action) : undefined;
-  if (effects && !effects.hasLeft) await action.unlessLeaving(tellBlockingFields(action), READ_WAIT_MS);
+  const blocking = effects && !effects.hasLeft && action.unlessLeaving(tellBlockingFields(action), READ_WAIT_MS);
   if (effects?.chooser)
     tell(tab, {
       kind: 'chooser',
@@ -127,8 +127,9 @@ export async function accountOf(action, outcome, unsettled) {
     });
   const isCompared = !!before && !outcome.omitsChanges && !isUnderWay && tab.mainFrame.isOpen && !tab.mainFrame.failed;
   // The reading tells of the messages that came and went.
-  const compared = isCompared && Promise.all([readAfter(call), tracesOf(action)]);
-  const [reading, traces] = (compared && (await within(call, action.spare(READ_WAIT_MS), compared))) || [];
+  const compared =
+    isCompared && within(call, action.spare(READ_WAIT_MS), Promise.all([readAfter(call), tracesOf(action)]));
+  const [reading, traces] = (await Promise.all([compared, blocking]))[0] || [];
   const told = action.events.list.splice(0).map(async (each) => {
     const late =
       each instanceof Promise &&

@@ -4,8 +4,7 @@ import { Failure, ignore } from '../../base/failure.js';
 import { aimAt, dialogFailure, gather } from '../../gate/index.js';
 import { remember } from '../reading/changes.js';
 import { Effects } from './effects.js';
-import { hookPage, MAX_TIMER_MS } from './page-hooks.js';
-import { pageEffects, pagePaint } from './page-modules.js';
+import { pageEffects, pageHooks, pagePaint } from './page-modules.js';
 import { within } from './waits.js';
 
 /** @import { Call, Dialog, Frame } from '../../gate/index.js' */
@@ -21,6 +20,8 @@ import { within } from './waits.js';
  * @property {boolean} [hasSavedDownload] Chrome tells of a download even when we took it first, and may do so late.
  */
 
+/** Covers the usual debounce, and leaves out the timers that hide a toast or end a session. */
+const MAX_TIMER_MS = 500;
 const AFTER_INPUT_MS = 30_000;
 /** Kept back from every wait, so that a timeout which the agent chose still leaves time for the account. */
 const RESERVE_MS = 250;
@@ -45,11 +46,10 @@ export function isLoss(error) {
 export class Action {
   /** Whether timers that no event handler set are waited for too. */
   followsAnyTimer = false;
-  /**
-   * The frames that are being watched, each with its hooks.
-   * @type {Map<Frame, ReturnType<typeof hookPage>>}
-   */
-  watched = new Map();
+  /** @type {import('../../page/calm.js').Haste} */
+  haste = 'if answered';
+  /** @type {Set<Frame>} */
+  watched = new Set();
   /** @type {Awaited<ReturnType<typeof remember>> | undefined} */
   before;
   /** @type {Effects | undefined} */
@@ -118,13 +118,10 @@ export class Action {
     aimAt(this.call, frame, id);
     const starts = [];
     if (!this.watched.has(frame)) {
-      const hooks = hookPage(frame, this.followsAnyTimer, this.maxTimerMs);
-      this.watched.set(frame, hooks);
-      this.call.defer(() => {
-        hooks.then(({ remove }) => remove());
-        if (this.tab.attachment) pageEffects(frame).end().catch(ignore);
-      });
-      starts.push(hooks, pageEffects(frame).begin(id));
+      const [effects, hooks] = [pageEffects(frame), pageHooks(frame)];
+      this.watched.add(frame);
+      this.call.defer(() => this.tab.attachment && Promise.allSettled([effects.end(), hooks.stop()]));
+      starts.push(hooks.start(this.maxTimerMs, this.followsAnyTimer), effects.begin(id));
     }
     if (!this.quiet && !this.effects) starts.push(remember(this.call).then((state) => (this.before = state)));
     await this.call.race(Promise.all(starts));
@@ -149,7 +146,7 @@ export class Action {
 
   /** Lets the page finish with a key or a focus, as it can between a person's keys: its short timers, and a frame. */
   async pause({ forFrame = true } = {}) {
-    const timers = [...this.watched.values()].map(async (hooks) => (await hooks).timersDone(PAUSE_MS));
+    const timers = [...this.watched].map((frame) => pageHooks(frame).timersDone(PAUSE_MS).catch(ignore));
     const frames = forFrame ? [pagePaint(this.tab.mainFrame).nextFrame()] : [];
     await this.unlessLeaving(Promise.all([...timers, ...frames]), PAUSE_MS * 4);
   }

@@ -45,6 +45,14 @@ export async function readOnly(found, id) {
 }
 
 /**
+ * @param {Found} found
+ * @param {number} id
+ */
+export async function requireWritable(found, id) {
+  if (await pageFields(found.frame).isReadOnly(id)) throw await readOnly(found, id);
+}
+
+/**
  * What the account says of a fill.
  * @param {Found} found
  * @param {string} text

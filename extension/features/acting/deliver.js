@@ -20,6 +20,7 @@ export class Cancelled extends Failure {}
  * @typedef {object} Delivery
  * @property {Frame} frame
  * @property {Expectation} expected
+ * @property {() => Promise<unknown>} [prepare] Runs while the guard is put up. Where it fails, nothing is sent.
  * @property {() => Promise<unknown>} send
  */
 
@@ -28,7 +29,7 @@ export class Cancelled extends Failure {}
  * @param {Delivery} delivery
  * @returns {Promise<{verdict: Verdict, lost?: 'moved' | 'changed'}>}
  */
-export async function tryDelivery(action, { frame, expected, send }) {
+export async function tryDelivery(action, { frame, expected, prepare, send }) {
   const { call } = action;
   const around = expected.id === undefined ? [] : ancestorsOf(frame);
   const frames = [frame, ...around];
@@ -47,7 +48,7 @@ export async function tryDelivery(action, { frame, expected, send }) {
   let released;
   try {
     // Calls into a frame keep their order, so the guards stand once this is answered.
-    await ready();
+    await Promise.all([ready(), prepare?.()]);
     action.beginInput();
     await action.handled(send());
     if (action.interruption) {
@@ -57,6 +58,8 @@ export async function tryDelivery(action, { frame, expected, send }) {
     }
     let verdict = await within(call, LATE_VERDICT_MS, decided);
     released = release();
+    // Only a press can still lose its click.
+    if (verdict === 'arrived' && !expected.types.includes('pointerdown')) return { verdict };
     const [report] = (await action.unlessLeaving(released)) ?? [];
     verdict ??= await within(call, LATE_VERDICT_MS, verdicts[0]);
     return { verdict: verdict ?? 'absent', lost: report?.lost };

@@ -2,7 +2,7 @@
 
 import { Failure, ignore } from '../../base/failure.js';
 import { count } from '../../base/text.js';
-import { filled, mismatch, readOnly } from './controls.js';
+import { filled, mismatch, requireWritable } from './controls.js';
 import { takeFocus } from './focus.js';
 import { insertText, pressIn } from './keyboard.js';
 import { pageFields, pageFocus, pagePopups } from './page-modules.js';
@@ -40,8 +40,8 @@ export async function fillEditor(action, found, editor, given) {
     compareEdited(text, content, editor.isCode);
   pagePopups(frame).watchSuggestions(id).catch(ignore);
   const receiver = await takeFocus(action, found, id, 'keep');
-  if (await page.isReadOnly(id)) throw await readOnly(found, id);
-  const [old, shownBefore] = await Promise.all([page.contentOf(id), page.timesShown(id, text)]);
+  await requireWritable(found, id);
+  const [old] = await Promise.all([page.contentOf(id), page.noteTextAround(id)]);
 
   if (old && verdictOn(old) === 'same' && editor.isCode) return { done: filled(found, text, { ...old, text }) };
   const pastes = editor.isCode || text.includes('\n');
@@ -50,7 +50,7 @@ export async function fillEditor(action, found, editor, given) {
   let now = await read();
   // A block editor makes a block of each line.
   const isSpread = pastes && !isProxy && (!now || (now.text !== text && text.startsWith(now.text)));
-  if (isSpread && (await page.timesShown(id, text)) > shownBefore)
+  if (isSpread && (await page.isShownAnew(id, text)))
     return {
       done: `${filled(found, text)}: ${count(text.split('\n').length, 'line')}, which the page spread over blocks`,
     };

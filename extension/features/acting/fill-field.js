@@ -1,7 +1,7 @@
 // Fills an input or a text area, commits it, and puts the old value back where the page makes something else of it.
 
 import { Failure, ignore } from '../../base/failure.js';
-import { filled, invalidNote, mismatch, readOnly } from './controls.js';
+import { filled, invalidNote, mismatch, requireWritable } from './controls.js';
 import { inFormat, parseMoment } from './dates.js';
 import { fillBoxes } from './fill-sections.js';
 import { takeFocus } from './focus.js';
@@ -29,11 +29,12 @@ const CLOSING_FRAMES = 30;
  * @param {boolean} mustCommit
  * @returns {Promise<Outcome>}
  */
-export async function fillField(action, found, { id, hint, boxes }, given, mustCommit) {
+export async function fillField(action, found, plan, given, mustCommit) {
+  const { id, hint, boxes, isReadOnly: wasReadOnly } = plan;
   const { frame } = found;
   const page = pageFields(frame);
-  const read = () => action.unlessLeaving(page.contentOf(id));
-  const [old, wasReadOnly] = await Promise.all([page.contentOf(id), page.isReadOnly(id)]);
+  const read = () => action.unlessLeaving(page.valueIn(id));
+  const old = { text: plan.text };
   const picked = wasReadOnly && parseMoment(given)?.day ? await pickDate(action, found, id, given) : undefined;
   if (picked) return picked;
 
@@ -41,17 +42,19 @@ export async function fillField(action, found, { id, hint, boxes }, given, mustC
   if (date && !wasReadOnly) await pagePopups(frame).expectPopup(id);
   pagePopups(frame).watchSuggestions(id).catch(ignore);
   const field = await takeFocus(action, found, id, 'keep');
-  // Some fields are read-only until they have the focus, to keep autofill out.
-  if (await page.isReadOnly(id)) throw await readOnly(found, id);
   const text = inFormat(given, hint);
   /** @type {string | undefined} What a mask shows when it is empty. */
-  let template = /__/.test(old?.text ?? '') ? old?.text : undefined;
+  let template = /__/.test(old.text) ? old.text : undefined;
   const fits = (/** @type {{text: string}} */ content) => compare(text, content.text, template) !== 'different';
 
-  await replaceText(action, field, text);
+  const look = () => action.unlessLeaving(Promise.all([page.afterTyping(id), page.noteTextAround(id)]));
+
+  action.haste = 'if unanswered';
+  // Some fields are read-only until they have the focus, to keep autofill out.
+  await replaceText(action, field, text, () => requireWritable(found, id));
   const [atOnce, isThere] = await Promise.all([read(), rest(action)]);
   if (!isThere) return { done: filled(found, text, atOnce) };
-  const inserted = await read();
+  let [inserted, seen] = await Promise.all([read(), look()]);
   let typed = inserted;
   if (typed && !fits(typed) && boxes.length > 0 && text.startsWith(typed.text))
     return fillBoxes(action, found, boxes, text);
@@ -64,12 +67,12 @@ export async function fillField(action, found, { id, hint, boxes }, given, mustC
     if (blank !== typed.text) template = blank;
     if (text) await pressAll(action, { ...field, isField: true }, chordsForText(text));
     await rest(action);
-    typed = await read();
+    [typed, seen] = await Promise.all([read(), look()]);
     // An empty mask is as clear as the field gets.
     if (
       !text &&
       typed &&
-      typed.text !== old?.text &&
+      typed.text !== old.text &&
       /__|^\D*(\+\d+)?\W*$/.test(typed.text) &&
       !/\p{L}/u.test(typed.text)
     )
@@ -78,7 +81,7 @@ export async function fillField(action, found, { id, hint, boxes }, given, mustC
   if (!typed) return { done: `${filled(found, text)} (gone before it was read back)` };
   if (!fits(typed)) throw await putBack(action, found, field, { old, wrong: inserted ?? typed, text });
 
-  const [{ hasCalendar, mustStay }, shownBefore] = await Promise.all([page.afterTyping(id), page.timesShown(id, text)]);
+  const { hasCalendar = false, mustStay = true } = seen?.[0] ?? {};
   // A calendar that has not followed the text wants another format, which it will write itself.
   if (hasCalendar && date && !(await pageCalendar(frame).showsMonth(date.year ?? 0, date.month ?? 0))) {
     const picked = await pickInCalendar(action, found, id, { text: given, old }).catch(async (error) => {
@@ -87,10 +90,16 @@ export async function fillField(action, found, { id, hint, boxes }, given, mustC
     });
     if (picked) return picked;
   }
-  if (mustCommit || !mustStay) await action.unlessLeaving(pageFocus(frame).leave(id));
+  // What is asked of the page next comes after this.
+  if (mustCommit || !mustStay) pageFocus(frame).leave(id).catch(ignore);
+  const objectionNow = () => action.unlessLeaving(page.objectionTo(id));
   const verify = async () => {
     // A calendar may come into sight only now.
-    const [beside, left] = await Promise.all([action.unlessLeaving(page.afterTyping(id)), read()]);
+    const [beside, left, onLeaving] = await Promise.all([
+      action.unlessLeaving(page.afterTyping(id)),
+      read(),
+      objectionNow(),
+    ]);
     const isPicker = hasCalendar || !!beside?.hasCalendar;
     if (isPicker) await closeCalendar(action, field);
     let now = (isPicker ? await read() : left) ?? typed;
@@ -102,10 +111,10 @@ export async function fillField(action, found, { id, hint, boxes }, given, mustC
       await closeCalendar(action, field);
       now = (await read()) ?? now;
     }
-    const objection = await action.unlessLeaving(page.objectionTo(id));
+    const objection = isPicker ? await objectionNow() : onLeaving;
     if (fits(now) && !((isPicker || date) && typeof objection === 'string'))
       return filled(found, text, now) + invalidNote(objection);
-    if (!now.text && (await page.timesShown(id, text)) > shownBefore)
+    if (!now.text && (await page.isShownAnew(id, text)))
       return `${filled(found, text, typed)}, which the page took out of the field`;
     throw await putBack(action, found, field, { old, wrong: now, text });
   };
@@ -116,13 +125,19 @@ export async function fillField(action, found, { id, hint, boxes }, given, mustC
  * @param {Action} action
  * @param {Receiver & {id: number}} field
  * @param {string} text
+ * @param {() => Promise<void>} [check] Where it fails, nothing is sent.
  */
-export async function replaceText(action, field, text) {
-  if (!(await pageFocus(field.frame).selectAll(field.id)))
-    throw new Failure('not_actionable', `The ${field.label} lost the focus, so it got no text.`, 'Take a snapshot.');
-  if (text) await insertText(action, field, text);
+export async function replaceText(action, field, text, check) {
+  const page = pageFocus(field.frame);
+  const select = async () => {
+    const [, isSelected] = await Promise.all([check?.(), page.selectAll(field.id)]);
+    if (!isSelected)
+      throw new Failure('not_actionable', `The ${field.label} lost the focus, so it got no text.`, 'Take a snapshot.');
+  };
+  if (text) return insertText(action, field, text, select);
+  await select();
   // In an empty field the key would delete a chip, or step back to the box before.
-  else if (!(await pageFocus(field.frame).isEmpty(field.id))) await pressIn(action, field, 'Backspace');
+  if (!(await page.isEmpty(field.id))) await pressIn(action, field, 'Backspace');
 }
 
 /**
@@ -178,7 +193,7 @@ export async function fillAssigned(action, found, id, text) {
   const page = pageFields(found.frame);
   const read = () => action.unlessLeaving(page.contentOf(id));
   await takeFocus(action, found, id, 'keep');
-  if (await page.isReadOnly(id)) throw await readOnly(found, id);
+  await requireWritable(found, id);
   const old = await read();
   action.beginInput();
   await action.unlessLeaving(page.assign(id, text));

@@ -38,7 +38,8 @@ export async function fillIn(action, target, text, { mustCommit = false } = {}) 
   const { frame } = target;
   const plan = await pageFields(frame).planFor(target.id, text);
   if (plan?.kind === 'list') return selectIn(action, target, [text]);
-  await requireUsable(target, plan?.id ?? target.id);
+  // A field that can be typed into is checked as it gets the focus.
+  if (plan?.kind !== 'field' || plan.isReadOnly) await requireUsable(target, plan?.id ?? target.id);
   // A wrapper has no name of its own worth telling.
   const isWrapper = plan && plan.id !== target.id && ['generic', 'clickable', 'scrollable'].includes(target.role);
   const found = isWrapper ? { ...target, label: (await describe(action.call, frame, plan.id)).label } : target;

@@ -1,9 +1,9 @@
 // Gives an element the keyboard's focus.
 
-import { Failure } from '../../base/failure.js';
+import { Failure, ignore } from '../../base/failure.js';
 import { focusedPlace } from '../../gate/index.js';
 import { requireUsable } from './controls.js';
-import { pageFocus } from './page-modules.js';
+import { pageEffects, pageFocus } from './page-modules.js';
 import { nextFrame } from './waits.js';
 import { NotYet, whenReady } from './when-ready.js';
 
@@ -21,14 +21,18 @@ export async function takeFocus(action, found, id, caret) {
   const { frame, label } = found;
   await Promise.all([requireUsable(found, id), action.watch(frame, id)]);
   const page = pageFocus(frame);
-  const { hasFocus, isNew } = (await action.unlessLeaving(page.focus(id, caret))) ?? { hasFocus: false, isNew: true };
-  if (isNew) action.touch();
+  const focusing = action.unlessLeaving(page.focus(id, caret));
   // A handler may rewrite the field, or move the focus on, a moment later.
-  if (isNew) await action.pause({ forFrame: false });
+  const afterwards = action.unlessLeaving(pageEffects(frame).keepsFocus(id));
+  afterwards.catch(ignore);
+  const { hasFocus, isNew } = (await focusing) ?? { hasFocus: false, isNew: true };
+  if (isNew) action.touch();
+  const isKept = isNew && (await afterwards);
+  if (isNew && !isKept) await action.pause({ forFrame: false });
   if (action.interruption) throw action.interruption;
   // The frames around a cross-site one learn of its focus a moment later.
   const isThere = async () => !frame.parent || (await focusedPlace(action.tab).catch(() => undefined))?.frame === frame;
-  const keepsFocus = hasFocus && (!isNew || (await action.unlessLeaving(page.hasFocus(id))));
+  const keepsFocus = hasFocus && (!isNew || isKept || (await action.unlessLeaving(page.hasFocus(id))));
   if (!keepsFocus || !((await isThere()) || (await nextFrame(action.call).then(isThere)))) {
     if (!isNew && !action.hasInput)
       throw new NotYet(new Failure('not_actionable', `The ${label} does not take the focus.`, 'Try `click`.'));

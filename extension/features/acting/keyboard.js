@@ -191,12 +191,14 @@ export function checkInsertable(text) {
  * @param {Action} action
  * @param {Receiver} receiver
  * @param {string} text
+ * @param {() => Promise<unknown>} [prepare]
  */
-export function insertText(action, { frame, id, label }, text) {
+export function insertText(action, { frame, id, label }, text, prepare) {
   const send = () => sendInput(action.call, 'Input.insertText', { text });
   return deliver(action, label, {
     frame,
     expected: { types: ['beforeinput', 'textInput', 'input'], id, confined: true },
+    prepare,
     send,
   });
 }

@@ -4,7 +4,8 @@ import { Failure, ignore } from '../../base/failure.js';
 import { admitUrl, attach, closeTab, createTab, introduce, tell } from '../../gate/index.js';
 import { siteOf } from '../../policy/hosts.js';
 import { downloadBegan, newsFromList } from './chrome-downloads.js';
-import { pageClickPoint, pageEffects } from './page-modules.js';
+import { pageClickPoint, pageEffects, pageHooks } from './page-modules.js';
+import { webAddresses } from './page-world.js';
 import { within } from './waits.js';
 
 /** @import { Call, PageEvent, Tab } from '../../gate/index.js' */
@@ -22,12 +23,14 @@ const PAGE_WAIT_MS = 5000;
  * @returns {Promise<Link[]>}
  */
 export async function takeLinks(action) {
-  const taken = [...action.watched].map(async ([frame, hooks]) => {
+  const taken = [...action.watched].map(async (frame) => {
     const [links, urls] = await Promise.all([
       pageEffects(frame)
         .takeLinks()
         .catch(() => []),
-      (await hooks).takeOpened(),
+      pageHooks(frame)
+        .takeOpened()
+        .then(webAddresses, () => []),
     ]);
     const all = [...links, ...urls.map((url) => ({ url, referrer: '' }))];
     return all.map((link) => ({ ...link, isSameSite: siteOf(link.url) === siteOf(frame.url) }));

@@ -111,7 +111,7 @@ export class Mouse {
     action.beginInput();
     await action.call.race(this.move(point));
     if (this.pointer.drag) return;
-    const asked = [...action.watched.keys()].map((frame) => pageEffects(frame).isDragging().catch(ignore));
+    const asked = [...action.watched].map((frame) => pageEffects(frame).isDragging().catch(ignore));
     if (!(await action.unlessLeaving(Promise.all(asked)))?.some(Boolean)) return;
     if (await this.tab.until(action.call, () => this.pointer.drag, DRAG_START_WAIT_MS)) await this.move(point);
   }

@@ -10,6 +10,9 @@ export const pageClickPoint = pageModule('click-point');
 /** @type {PageModule<typeof import('../../page/effects.js')>} */
 export const pageEffects = pageModule('effects');
 
+/** @type {PageModule<typeof import('../../page/hooks.js')>} */
+export const pageHooks = pageModule('hooks');
+
 /** @type {PageModule<typeof import('../../page/fields.js')>} */
 export const pageFields = pageModule('fields');
 

@@ -3,7 +3,7 @@
 import { awaitsUser, popupJoined } from '../../gate/index.js';
 import { whenRestored } from '../navigation/arrival.js';
 import { openLinks } from './links.js';
-import { pageEffects } from './page-modules.js';
+import { pageEffects, pageHooks } from './page-modules.js';
 import { REQUEST_WAIT_MS } from './traffic.js';
 import { within } from './waits.js';
 
@@ -33,11 +33,14 @@ export async function settle(action) {
   let followsTimers = true;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const endedBefore = effects.traffic.ended();
-    if (!effects.hasLeft) isCalm = await calm(action);
-    /** @type {[boolean, unknown]} */
+    // Another frame may be about to answer, and so may the page where it has had a timer or a request.
+    const haste = round === 0 && !tab.hasChildFrames && action.haste;
+    const found = effects.hasLeft ? undefined : await calm(action, haste);
+    isCalm = found?.isCalm ?? isCalm;
+    /** @type {[boolean | undefined, unknown]} */
     const [hadTimers] = effects.hasLeft
       ? [false, undefined]
-      : await Promise.all([followsTimers && timers(action), openLinks(action)]);
+      : await Promise.all([found?.hasTimers && followsTimers && timers(action), found?.hasLinks && openLinks(action)]);
     followsTimers &&= !hadTimers;
     const wasNavigating = effects.navigating.size > 0;
     const late = await navigations(action, effects);
@@ -65,27 +68,38 @@ export async function settle(action) {
  */
 async function giveUpUnread(action, effects) {
   // The page gets to the answer a moment after we hear of it.
-  await calm(action);
-  const read = Promise.all([...action.watched.values()].map(async (hooks) => (await hooks).answersRead()));
+  await calm(action, false);
+  const read = Promise.all([...action.watched].map((frame) => pageHooks(frame).answersRead()));
   const addresses = await action.unlessLeaving(read, CALM_WAIT_MS);
   if (addresses && !effects.hasLeft) effects.traffic.giveUpUnread(addresses.flat());
 }
 
-/** @param {Action} action */
-async function calm(action) {
-  const frames = [...action.watched.keys()];
-  const calmed = frames.map((frame) =>
+/**
+ * @param {Action} action
+ * @param {Action['haste']} haste
+ */
+async function calm(action, haste) {
+  const calmed = [...action.watched].map((frame) =>
     pageEffects(frame)
-      .calm(CALM_WAIT_MS)
-      .catch(() => true),
+      .calm(CALM_WAIT_MS, haste)
+      .catch(() => ({ isCalm: true, hasTimers: false, hasLinks: false })),
   );
   const all = await action.unlessLeaving(Promise.all(calmed), CALM_WAIT_MS * 2);
-  return all ? all.every(Boolean) : !!action.effects?.navigating.size || !!action.effects?.hasLeft;
+  const isLeaving = !!action.effects?.navigating.size || !!action.effects?.hasLeft;
+  return {
+    isCalm: all?.every(({ isCalm }) => isCalm) ?? isLeaving,
+    hasTimers: all?.some(({ hasTimers }) => hasTimers) ?? true,
+    hasLinks: all?.some(({ hasLinks }) => hasLinks) ?? true,
+  };
 }
 
 /** @param {Action} action */
 async function timers(action) {
-  const waits = [...action.watched.values()].map(async (hooks) => (await hooks).timersDone());
+  const waits = [...action.watched].map((frame) =>
+    pageHooks(frame)
+      .timersDone()
+      .catch(() => false),
+  );
   return (await action.unlessLeaving(Promise.all(waits), action.maxTimerMs * 2))?.some(Boolean) ?? true;
 }
 

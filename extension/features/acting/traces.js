@@ -2,7 +2,7 @@
 
 import { ignore } from '../../base/failure.js';
 import { clip } from '../../base/text.js';
-import { pageEffects } from './page-modules.js';
+import { pageEffects, pageHooks } from './page-modules.js';
 
 /** @import { PageEvent } from '../../gate/index.js' */
 /** @import { Action } from './action.js' */
@@ -15,7 +15,7 @@ import { pageEffects } from './page-modules.js';
  * @returns {Promise<Traces | void>}
  */
 export async function tracesOf({ watched, effects }) {
-  const frame = [...watched.keys()].at(-1);
+  const frame = [...watched].at(-1);
   return frame && !effects?.hasLeft ? pageEffects(frame).traces().catch(ignore) : undefined;
 }
 
@@ -40,6 +40,6 @@ export function lookEvents({ look, hasChanged, isCanvas }, lines) {
 export async function stillToCome({ watched, effects }, traces) {
   if (effects?.traffic.hasUnansweredMessage()) return 'a message on a WebSocket has had no answer yet';
   if (traces?.isAnimating) return 'an animation is still running';
-  const timers = await Promise.all([...watched.values()].map(async (hooks) => (await hooks).hasLaterTimer()));
+  const timers = await Promise.all([...watched].map((frame) => pageHooks(frame).hasLaterTimer().catch(ignore)));
   return timers.some(Boolean) ? 'the page has set a timer that is still to fire' : undefined;
 }

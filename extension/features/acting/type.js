@@ -3,7 +3,7 @@
 import { Failure } from '../../base/failure.js';
 import { count } from '../../base/text.js';
 import { focusedPlace } from '../../gate/index.js';
-import { readOnly } from './controls.js';
+import { requireWritable } from './controls.js';
 import { takeFocus } from './focus.js';
 import { checkInsertable, chordsForText, focusedReceiver, insertText, pressAll } from './keyboard.js';
 import { pageFields } from './page-modules.js';
@@ -22,7 +22,7 @@ export function type(action, { target, text }) {
     const page = pageFields(found.frame);
     const control = await page.controlOf(found.id, 'text');
     const receiver = await takeFocus(action, found, control ?? found.id, 'end');
-    if (control !== null && (await page.isReadOnly(control))) throw await readOnly(found, control);
+    if (control !== null) await requireWritable(found, control);
     await pressAll(action, { ...receiver, isField: control !== null }, chords);
     return { done: `typed ${count(chords.length, 'key')} into ${found.label}` };
   });

@@ -1,6 +1,6 @@
 // Finds the elements that a target names. Each function makes one attempt; waiting is the caller's business.
 
-import { DocumentGone, Failure } from '../../base/failure.js';
+import { DocumentGone, Failure, ignore } from '../../base/failure.js';
 import { quote } from '../../base/text.js';
 import { ownerOf, pageModule } from '../../gate/index.js';
 import { coreReady, readerOf } from './core.js';
@@ -63,14 +63,13 @@ export async function locate(call, target) {
     const message = `${quote(target)} matches ${more ? keys.length : found.length} elements: ${listed}${more}.`;
     throw new Failure('ambiguous', message, 'Use one of these refs, or a narrower target.');
   }
-  await tellLocated(call, target, found[0]);
-  return found[0];
+  return tellLocated(call, target, found[0]);
 }
 
 /**
  * Hands over each element that the call locates, before the call goes on with it.
  * @param {Call} call
- * @param {(target: string, found: Found) => Promise<void>} watcher
+ * @param {(target: string, found: Found) => void} watcher
  */
 export function whenLocated(call, watcher) {
   watchers.set(call, watcher);
@@ -82,8 +81,8 @@ export function whenLocated(call, watcher) {
  * @param {string} target
  * @param {Found} found
  */
-export async function tellLocated(call, target, found) {
-  await watchers.get(call)?.(target, found);
+export function tellLocated(call, target, found) {
+  watchers.get(call)?.(target, found);
   return found;
 }
 
@@ -93,23 +92,42 @@ export async function tellLocated(call, target, found) {
  * @param {string} target
  */
 async function candidates(call, target) {
-  let match = await matchTarget(call, target);
+  await coreReady;
   const steps = parseTarget(target);
+  let match = steps.every(isMarkup) ? await matchWhileReading(call, steps) : await matchTarget(call, target);
   for (const whole of match.keys.length > 1 ? wholeVariants(steps) : []) {
-    const narrower = await matchSteps(call, whole, null, steps.every(isMarkup) ? undefined : match.reading);
+    const narrower = await (whole.every(isMarkup)
+      ? matchWhileReading(call, whole)
+      : matchSteps(call, whole, null, match.reading));
     if (narrower.keys.length === 0) continue;
     match = narrower;
     break;
   }
-  let found = match.found ?? (await describeKeys(call, match.keys.slice(0, LISTED_MATCHES), match.reading));
-  if (found.length === 0 && match.keys.length > 0 && steps.every(isMarkup)) {
-    // The page drew it anew between the match and the reading.
-    const reading = await readPage(call, { select: steps });
-    match = { keys: reading.selected, reading };
-    found = await describeKeys(call, match.keys.slice(0, LISTED_MATCHES), reading);
-  }
+  const found = match.found ?? (await describeKeys(call, match.keys.slice(0, LISTED_MATCHES), match.reading));
   const real = found.filter(({ decoy }) => !decoy);
   return { ...match, found: real.length > 0 && match.keys.length <= LISTED_MATCHES ? real : found };
+}
+
+/**
+ * Matches and reads at one instant, so that a page which redraws an element cannot slip in between.
+ * @param {Call} call
+ * @param {MarkupStep[]} steps
+ * @returns {Promise<Match>}
+ */
+async function matchWhileReading(call, steps) {
+  const reading = await readPage(call, { select: { steps, included: LISTED_MATCHES } });
+  refuseInvalid(steps, reading.selections);
+  const keys = reading.selections.flatMap(({ doc, ids }) => ids.map((id) => ({ doc, id })));
+  return { keys, reading, partial: reading.unreadFrames };
+}
+
+/**
+ * @param {MarkupStep[]} steps
+ * @param {({invalid?: number} | undefined)[]} results
+ */
+function refuseInvalid(steps, results) {
+  const bad = steps[results.find((result) => result?.invalid !== undefined)?.invalid ?? -1];
+  if (bad && 'source' in bad) throw badTarget(bad.source, `is not valid ${bad.engine === 'css' ? 'CSS' : 'XPath'}`);
 }
 
 /**
@@ -247,7 +265,7 @@ export async function matchSteps(call, steps, keys = null, reading = undefined) 
   // An earlier ref to the same element must not leave its fingerprint behind.
   if (reading && keys?.length === 1) {
     const frame = reading.frames.get(keys[0].doc);
-    if (frame) await call.race(fingerprints(frame).unwatch([keys[0].id]));
+    if (frame) fingerprints(frame).unwatch([keys[0].id]).catch(ignore);
   }
   return { keys: keys ?? [], reading, partial };
 }
@@ -262,8 +280,7 @@ export async function matchSteps(call, steps, keys = null, reading = undefined) 
 export async function selectKeys(call, steps, scopes, wereShown = false) {
   const frames = openFrames(call.tab);
   const results = await inFrames(call, frames, (frame) => selector(frame).select(steps, scopes));
-  const bad = steps[results.find((result) => result?.invalid !== undefined)?.invalid ?? -1];
-  if (bad && 'source' in bad) throw badTarget(bad.source, `is not valid ${bad.engine === 'css' ? 'CSS' : 'XPath'}`);
+  refuseInvalid(steps, results);
   const keepsGone = wereShown && steps.every((step) => step.engine === 'visible' && step.visible);
   const keys = results.flatMap((result) =>
     result ? [...result.ids, ...(keepsGone ? result.gone : [])].map((id) => ({ doc: result.doc, id })) : [],

@@ -52,10 +52,15 @@ export class Reading {
    */
   partial;
   /**
-   * What `Wanted.select` matched.
-   * @type {Key[]}
+   * That reason, where it is that some frames gave nothing.
+   * @type {string | undefined}
    */
-  selected = [];
+  unreadFrames;
+  /**
+   * What `Wanted.select` matched in each frame.
+   * @type {ReturnType<typeof import('../../page/select.js').select>[]}
+   */
+  selections = [];
   /**
    * The blocks that `Wanted.screen` asks for.
    * @type {Key[]}
@@ -237,8 +242,9 @@ async function readOnce(call, wanted) {
   const reading = new Reading(call, facts, frames, results.map((each) => each?.fingerprint).join(''));
   const limit = results.find((each) => each?.partial)?.partial;
   reading.limit = limit && `the page has ${limit}`;
-  reading.partial = reading.limit ?? unreadFrames(open, results);
-  reading.selected = results.flatMap((each) => each?.selected?.ids.map((id) => ({ doc: each.doc, id })) ?? []);
+  reading.unreadFrames = unreadFrames(open, results);
+  reading.partial = reading.limit ?? reading.unreadFrames;
+  reading.selections = results.flatMap((each) => each?.selected ?? []);
   reading.screen = results.flatMap((each) => each?.screen.map((id) => ({ doc: each.doc, id })) ?? []);
   latestReading.set(call, reading);
   return { reading, isOutdated: results.some((each) => each?.isOutdated) };

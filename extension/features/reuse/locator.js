@@ -83,8 +83,9 @@ export function chooseLocator(reading, key, around) {
  * @param {Found} found
  */
 export async function lastingLocator(call, { frame, doc, id }) {
+  const reading = lastReading(call);
   const around = await call.race(pageSurroundings(frame).surroundings(id));
-  return around ? { locator: chooseLocator(lastReading(call), { doc, id }, around), around } : undefined;
+  return around ? { locator: chooseLocator(reading, { doc, id }, around), around } : undefined;
 }
 
 /**

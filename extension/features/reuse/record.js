@@ -85,12 +85,18 @@ export function recorded(run) {
     /** @type {Set<string>} */
     const secretTargets = new Set();
     let frame = call.tab?.mainFrame;
-    whenLocated(call, async (target, found) => {
+    /** @type {Promise<unknown>[]} */
+    const naming = [];
+    // The page is asked before the action can touch it, and the action need not wait for the answer.
+    whenLocated(call, (target, found) => {
       if (call.inputSent && Object.hasOwn(step.locators, target)) return;
-      const lasting = await lastingLocator(call, found);
-      if (found.secret || lasting?.around.isSecret) secretTargets.add(target);
-      if (lasting) step.locators[target] = lasting.locator;
       frame = found.frame;
+      if (found.secret) secretTargets.add(target);
+      const named = lastingLocator(call, found).then((lasting) => {
+        if (lasting?.around.isSecret) secretTargets.add(target);
+        if (lasting) step.locators[target] = lasting.locator;
+      });
+      naming.push(named.catch(ignore));
     });
     const isChecked = !UNCHECKED.has(op);
     if (call.tab && isChecked) watchSending(call, call.tab, () => step);
@@ -104,6 +110,7 @@ export function recorded(run) {
       : [];
 
     const result = await run(call, params);
+    await Promise.all(naming);
     const stillRef = TARGETS.some((name) => isRef(step.params[name]) && !step.locators[String(step.params[name])]);
     // A script waits for an element to be attached only in order to read it.
     const isIdle = op === 'wait' ? stillRef || step.params.state === 'attached' : op === 'open' && !step.params.url;

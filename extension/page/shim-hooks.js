@@ -1,19 +1,15 @@
 // What only the page's own world shows: the timers that its handlers set, the answers that it reads, and `window.open`.
-// They are wrapped for the length of an action. A page can tamper with this, so each wait has a cap and each address passes the gate.
+// They are wrapped for the length of an action. `hooks.js` asks.
 
-import { installInPage, webAddresses } from './page-world.js';
+import { answer } from './shim-kit.js';
 
-/** @import { Frame } from '../../gate/index.js' */
-
-/** Covers the usual debounce, and leaves out the timers that hide a toast or end a session. */
-export const MAX_TIMER_MS = 500;
+const { dispatchEvent, Event } = window;
 
 /**
- * Runs in the page.
  * @param {number} maxMs
  * @param {boolean} anyTimer Whether timers count that were set outside an event, as an observer's are.
  */
-function install(maxMs, anyTimer) {
+function hook(maxMs, anyTimer) {
   const native = { setTimeout, clearTimeout, open, fetch };
   /** The delay of each timer, by its id. */
   const pending = new Map();
@@ -22,13 +18,8 @@ function install(maxMs, anyTimer) {
   /** @type {string[]} */
   const opened = [];
   let [depth, live] = [0, true];
-  /** @type {((value?: unknown) => void)[]} */
-  const sleepers = [];
-  const wake = () => {
-    for (const resolve of sleepers.splice(0)) resolve();
-  };
   /** @param {unknown} id */
-  const finish = (id) => pending.delete(id) && wake();
+  const finish = (id) => pending.delete(id) && dispatchEvent.call(window, new Event('tabwire-timer'));
   /** Whether the page is handling the answer to a request that the action made. */
   let isAnswering = false;
   /** @type {WeakSet<Response>} */
@@ -115,7 +106,6 @@ function install(maxMs, anyTimer) {
   const remove = () => {
     live = false;
     for (const restore of restorers) restore();
-    wake();
   };
   native.setTimeout.call(window, remove, 15_000);
   return {
@@ -123,29 +113,19 @@ function install(maxMs, anyTimer) {
     answersRead: () => read.slice(-200),
     hasLaterTimer: () => [...later.values()].some((due) => due > performance.now()),
     takeOpened: () => opened.splice(0),
-    async timersDone(upToMs = maxMs) {
-      const isDue = () => [...pending.values()].some((delay) => delay <= upToMs);
-      const waited = isDue();
-      while (live && isDue()) await new Promise((resolve) => sleepers.push(resolve));
-      return waited;
-    },
+    /** @param {number} upToMs */
+    hasTimers: (upToMs) => live && [...pending.values()].some((delay) => delay <= upToMs),
+    hasOpened: () => opened.length > 0,
   };
 }
 
-/**
- * @param {Frame} frame
- * @param {boolean} anyTimer
- * @param {number} maxMs
- */
-export async function hookPage(frame, anyTimer, maxMs) {
-  const { invoke, remove } = await installInPage(frame, install, maxMs, anyTimer);
-  return {
-    /** @returns {Promise<boolean>} Whether there were any to wait for. */
-    timersDone: async (upToMs = maxMs) => (await invoke('timersDone', upToMs)) === true,
-    /** @returns {Promise<string[]>} */
-    answersRead: async () => [await invoke('answersRead')].flat().map(String),
-    hasLaterTimer: async () => (await invoke('hasLaterTimer')) === true,
-    takeOpened: async () => webAddresses(await invoke('takeOpened')),
-    remove,
-  };
+export function shimHooks() {
+  /** @type {Record<string, (...values: any[]) => unknown> | undefined} */
+  let current;
+  answer('hooks', (name, ...values) => {
+    if (name !== 'start') return current?.[name](...values);
+    current?.remove();
+    current = hook(values[0], values[1]);
+    return true;
+  });
 }

@@ -19,6 +19,11 @@ const covers = new Map();
  * @type {WeakSet<Tab>}
  */
 const halves = new WeakSet();
+/**
+ * Those that were off the screen when last asked. Any change of a front tab or a split view empties it.
+ * @type {WeakSet<Tab>}
+ */
+let knownHidden = new WeakSet();
 
 /**
  * The front tab of the tab's window, where that puts the tab on the screen.
@@ -40,9 +45,11 @@ async function shownBy({ chromeId }) {
  * @param {Tab} tab
  */
 export async function prepareForInput(tab) {
+  const hidden = knownHidden;
+  if (hidden.has(tab)) return;
   const shown = await shownBy(tab);
   halves.delete(tab);
-  if (!shown) return;
+  if (!shown) return void hidden.add(tab);
   const { front, focused } = shown;
   // The page may close itself.
   if (front.id === tab.chromeId) return front.index === 0 ? keepBrowserOpen(tab.chromeId) : undefined;
@@ -93,6 +100,10 @@ export async function uncover(tab) {
   await Promise.allSettled([chrome.tabs.remove(coverId), chrome.storage.session.remove(`cover-${frontId}`)]);
 }
 
-export function removeOldCovers() {
+export function startCovers() {
+  const forget = () => (knownHidden = new WeakSet());
+  chrome.tabs.onActivated.addListener(forget);
+  chrome.tabs.onUpdated.addListener((_, { splitViewId }) => splitViewId === undefined || forget());
+  // An earlier worker may have left some.
   chrome.tabs.query({ url: PAGE }).then((left) => chrome.tabs.remove(left.map(({ id = -1 }) => id)));
 }

@@ -1,7 +1,7 @@
 // Starts following the browser. The order counts: a tab's frames take in each event before anything else hears of it.
 
 import { prepareNewTargets } from './attach.js';
-import { removeOldCovers } from './cover.js';
+import { startCovers } from './cover.js';
 import { documentArrived, tabDetached, tabLeaving } from './events.js';
 import { followFrames } from './frames.js';
 import { cleanUpGroups } from './group-cleanup.js';
@@ -26,7 +26,7 @@ export function startBrowser(ready) {
   prepareNewTargets();
   followSiteWorkers();
   followUsersPlace();
-  removeOldCovers();
+  startCovers();
   cleanUpGroups();
   cancelSignInPrompts();
   noticeCrashes();

@@ -4,6 +4,7 @@ import { DocumentGone, ignore } from '../base/failure.js';
 
 /** @import { Context, Frame } from './tab.js' */
 
+const OUR_ORIGIN = location.origin;
 const FALLBACK_WORLD = 'tabwire';
 /** An injection answers only when every frame has, and one of them may be stuck. */
 const INJECTION_WAIT_MS = 1000;
@@ -21,14 +22,14 @@ const fallbacks = new WeakMap();
  * @param {Context['description']} description
  */
 export function isOurWorld({ origin, name, auxData }) {
-  return (origin === location.origin && !auxData?.isDefault) || name === FALLBACK_WORLD;
+  return (origin === OUR_ORIGIN && !auxData?.isDefault) || name === FALLBACK_WORLD;
 }
 
 /** @param {Frame} frame */
 function findOurWorld(frame) {
   const mayFallBack = fallbacks.get(frame) === frame.documentId;
   return frame.contexts.find(
-    ({ description }) => isOurWorld(description) && (mayFallBack || description.origin === location.origin),
+    ({ description }) => isOurWorld(description) && (mayFallBack || description.origin === OUR_ORIGIN),
   );
 }
 

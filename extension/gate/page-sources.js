@@ -3,6 +3,9 @@
 
 const IMPORT = /^import (\{[^}]*\}) from '\.\/([\w-]+)\.js';$/gm;
 const EXPORT = /^export ((?:async )?function\*?|const|class) (\w+)/gm;
+const COMMENT_LINES = /^ *(\/\/.*|\/\*\*((?!\*\/)[\s\S])*\*\/)\n/gm;
+/** Chrome carries and compiles plain ASCII faster than other text. */
+const NOT_ASCII = /[\x80-\uffff]/g;
 
 /** @type {Map<string, Promise<{imports: string[], waiters: string[], script: string}>>} */
 const sources = new Map();
@@ -19,6 +22,8 @@ export function load(name) {
     const exports = declared.map((match) => match[2]);
     const waiters = declared.filter((match) => match[1].startsWith('async')).map((match) => match[2]);
     const body = text
+      .replace(COMMENT_LINES, '')
+      .replace(NOT_ASCII, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
       .replace(IMPORT, (_, names, from) => `const ${names.replaceAll(' as ', ': ')} = tabwire['${from}'];`)
       .replace(EXPORT, '$1 $2');
     imports.forEach(load);

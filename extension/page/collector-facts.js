@@ -12,6 +12,7 @@ export const RARE_ATTRIBUTES = setOf(
   'aria-labelledby aria-owns aria-modal onclick onmousedown ondblclick contenteditable',
 );
 export const RARE_TAGS = setOf('label summary svg dialog body');
+const OWN_ROOT = window === top ? `${location.origin}/` : '';
 
 /**
  * @param {Element} element
@@ -73,7 +74,7 @@ export function urlOf(element, name) {
   const resolved = /** @type {any} */ (element)[name];
   const url = written.startsWith('#') || typeof resolved !== 'string' ? written : resolved;
   if (url.startsWith('data:')) return url.slice(0, 30);
-  return window === top && url.startsWith(`${location.origin}/`) ? url.slice(location.origin.length) : url;
+  return OWN_ROOT && url.startsWith(OWN_ROOT) ? url.slice(OWN_ROOT.length - 1) : url;
 }
 
 /** @param {string} overflow */

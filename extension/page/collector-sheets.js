@@ -1,6 +1,7 @@
 // What the style sheets tell in advance, which spares the walk from asking each element.
 
 import { unshadowed } from './flat-tree.js';
+import { areSame } from './lists.js';
 import { BeyondReading, keysOf, subjectsOf } from './selectors.js';
 import { sheetsOf } from './style-rules.js';
 
@@ -62,8 +63,7 @@ let last;
 export function readSheets() {
   const sheets = sheetsOf(document);
   if (!sheets.every(({ isKnown }) => isKnown)) return null;
-  if (last?.sheets.length === sheets.length && last.sheets.every((sheet, at) => sheet === sheets[at]))
-    return last.styles;
+  if (last && areSame(last.sheets, sheets)) return last.styles;
   const all = sheets.map(scanOf);
   const styles = {
     generating: new Selectors(all.flatMap(({ generating }) => generating)),

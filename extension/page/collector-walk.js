@@ -8,7 +8,7 @@ import { hiddenByPlace, readSheets } from './collector-sheets.js';
 import { blockFlags, NAMED_BY_CONTENT, NEVER_SHOWN, REPLACED, State, TRAITS } from './collector-tags.js';
 import { Look } from './collector-unseen.js';
 import { heldElement, idOf, knownId } from './elements.js';
-import { flatParent, shadowRootOf, unshadowed } from './flat-tree.js';
+import { flatParent, shadowOf, shadowRootOf, unshadowed } from './flat-tree.js';
 
 /** @import { Open, Wanted } from './collector-types.js' */
 /** @import { Stale } from './kept-staleness.js' */
@@ -32,7 +32,6 @@ const NO_LOOK = new Look();
  * @property {Stale} [stale] The blocks of `tree` that are not among these are kept.
  * @property {Iterable<Element>[]} [peculiar] Elements that may differ from their like for their state.
  * @property {boolean} [isBrief] The walk is too short to pay for reading the style sheets.
- * @property {number} [elementLimit]
  */
 
 export class Walk {
@@ -50,7 +49,6 @@ export class Walk {
   #reader;
   #tree;
   #stale;
-  #elementLimit;
   /** @type {Set<Element>} */
   #unrendered = new Set();
   /** @type {Map<Element, Open>} */
@@ -66,10 +64,9 @@ export class Walk {
    * @param {Wanted} wanted
    * @param {Manner} manner
    */
-  constructor(wanted, { tree, stale, peculiar = [], isBrief, elementLimit = ELEMENT_LIMIT }) {
+  constructor(wanted, { tree, stale, peculiar = [], isBrief }) {
     this.#tree = tree;
     this.#stale = stale;
-    this.#elementLimit = elementLimit;
     this.#reader = new ElementReader(wanted, isBrief ? null : readSheets(), tree);
     for (const elements of peculiar) for (const element of elements) this.#reader.peculiar.add(element);
   }
@@ -133,7 +130,7 @@ export class Walk {
       parent.unseen = state & State.CLEAR ? 'clear' : state & State.AWAY ? 'away' : '';
       parent.wasOpened = this.#tree?.openedIn(id) ?? 0;
       this.#ancestors.set(each, parent);
-      if (state & IN_SHADOW) this.#noteShadowStyles(shadowRootOf(each, unshadowed(each).localName));
+      if (state & IN_SHADOW) this.#noteShadowStyles(shadowOf(each));
     }
     return parent;
   }
@@ -149,7 +146,7 @@ export class Walk {
     const stack = [];
     for (let open = this.#open(root, unshadowed(root), within, parent); open; ) {
       const node = open.next;
-      if (!node || this.elements > this.#elementLimit) {
+      if (!node || this.elements > ELEMENT_LIMIT) {
         this.#close(open);
         open = stack.pop();
         continue;
@@ -240,7 +237,7 @@ export class Walk {
     const { display } = style;
     if (within & IN_HIDDEN) this.#unrendered.add(element);
     else if (display === 'none') return;
-    if (++this.elements > this.#elementLimit) {
+    if (++this.elements > ELEMENT_LIMIT) {
       this.partial ??= 'over 250,000 elements';
       return;
     }

@@ -32,14 +32,11 @@ let version = 0;
 /** The last one's records of what is not rendered, unless they had elements that only it asked for. */
 let lastUnrendered = /** @type {string | undefined} */ (undefined);
 
-/** Pays a world's fixed costs, compiling and setting up the DOM's interfaces, on a few elements. Nothing is kept. */
+/** Starts to note what a later reading could no longer find out. */
 export function prepare() {
-  if (!document.documentElement) return false;
+  if (!document.documentElement) return;
   askAboutSheets();
-  // V8 compiles a function only once it has run for a while.
-  for (let round = 0; round < 25; round++) new Walk({}, { tree: new KeptTree(), elementLimit: 40 }).addDocument();
   watchMessages();
-  return isLarge();
 }
 
 function isLarge() {

@@ -2,9 +2,9 @@
 
 import { Calm, otherTasks } from './calm.js';
 import { doc, elementById, idOf } from './elements.js';
-import { unshadowed } from './flat-tree.js';
+import { shadowOf, unshadowed } from './flat-tree.js';
 import { hasFocus } from './focus.js';
-import { closest, elementAt, focusedElement, lineage, shadowOf } from './hit-test.js';
+import { closest, elementAt, focusedElement, lineage } from './hit-test.js';
 import { hasOpened, hasTimers } from './hooks.js';
 import { Traces } from './traces.js';
 

@@ -1,6 +1,6 @@
 // The elements that are in a state which no attribute shows: under the pointer, in focus, the address's target, animated.
 
-import { flatChildren, flatParent, shadowRootOf, unshadowed } from './flat-tree.js';
+import { flatChildren, flatParent, shadowOf, unshadowed } from './flat-tree.js';
 
 /** @typedef {Map<string, Set<Element>>} States By pseudo-class. */
 
@@ -35,7 +35,7 @@ function focused() {
   const hosts = [];
   for (let element = document.activeElement; element; ) {
     hosts.push(element);
-    element = shadowRootOf(element, unshadowed(element).localName)?.activeElement ?? null;
+    element = shadowOf(element)?.activeElement ?? null;
   }
   return hosts.filter((element) => unshadowed(element).matches(':focus'));
 }

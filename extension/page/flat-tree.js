@@ -36,6 +36,11 @@ export function shadowRootOf(element, tag) {
     : element.shadowRoot;
 }
 
+/** @param {Element} element */
+export function shadowOf(element) {
+  return shadowRootOf(element, unshadowed(element).localName);
+}
+
 /**
  * @param {Element} element
  * @returns {Iterable<Node>}
@@ -55,7 +60,7 @@ export function flatParent(element) {
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   // `assignedSlot` is null for a closed root.
-  const slots = shadowRootOf(parent, unshadowed(parent).localName)?.querySelectorAll('slot') ?? [];
+  const slots = shadowOf(parent)?.querySelectorAll('slot') ?? [];
   return [...slots].find((slot) => slot.assignedNodes().includes(element)) ?? parent;
 }
 
@@ -90,7 +95,7 @@ export function rootsWithin(root) {
   const roots = [unshadowed(root)];
   /** @param {Element} element */
   const look = (element) => {
-    const shadow = shadowRootOf(element, unshadowed(element).localName);
+    const shadow = shadowOf(element);
     if (shadow) roots.push(shadow);
   };
   if (root instanceof Element) look(root);

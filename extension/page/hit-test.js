@@ -3,15 +3,10 @@
 import { listens } from './collector-listeners.js';
 import { elementById, idOf } from './elements.js';
 import { isFaceOf } from './faces.js';
-import { flatParent, shadowRootOf, unshadowed } from './flat-tree.js';
+import { flatParent, shadowOf, unshadowed } from './flat-tree.js';
 
 export const CONTROL =
   'a[href], button, input, select, textarea, summary, [role=button], [role=link], [role=checkbox], [role=switch], [role=menuitem], [role=tab]';
-
-/** @param {Element} element */
-export function shadowOf(element) {
-  return shadowRootOf(element, unshadowed(element).localName);
-}
 
 /**
  * The element and its ancestors, as they are rendered.

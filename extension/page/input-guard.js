@@ -3,9 +3,9 @@
 import { rowWords } from './click-point.js';
 import { elementById } from './elements.js';
 import { fingerprint } from './fingerprint.js';
-import { unshadowed } from './flat-tree.js';
+import { shadowOf, unshadowed } from './flat-tree.js';
 import { confinesKeys, noteChosen } from './focus.js';
-import { elementAt, focusedElement, innerControlAt, lineage, reaches, shadowOf } from './hit-test.js';
+import { elementAt, focusedElement, innerControlAt, lineage, reaches } from './hit-test.js';
 
 /**
  * @typedef {object} Expectation

@@ -3,6 +3,7 @@
 import { animationsIn } from './element-states.js';
 import { heldElement } from './elements.js';
 import { flatParent, unshadowed } from './flat-tree.js';
+import { areSame } from './lists.js';
 import { isHarmless, Restyling } from './restyling.js';
 import { sheetsOf } from './style-rules.js';
 import { wasTyped } from './typed.js';
@@ -74,8 +75,8 @@ export class Staleness {
   #fields = new Map();
   /** @type {ReturnType<typeof animationsIn>} */
   #animations = new Map();
-  /** @type {Map<MediaQueryList, boolean>} */
-  #media = new Map(COMMON_MEDIA.map((query) => matchMedia(query)).map((list) => [list, list.matches]));
+  /** @type {Map<string, {list: MediaQueryList, matched: boolean}>} */
+  #media = new Map();
   #setting = settingOf();
   #states;
   #round;
@@ -95,6 +96,7 @@ export class Staleness {
   constructor(states, round) {
     this.#states = states;
     this.#round = round;
+    this.#followMedia(COMMON_MEDIA);
   }
 
   /**
@@ -105,13 +107,31 @@ export class Staleness {
     // What has changed in a known root was taken in before the walk.
     roots = roots.filter((root) => !this.#sheets.has(root));
     for (const root of roots) {
-      this.#sheets.set(root, sheetsOf(root));
-      for (const sheet of this.#sheets.get(root) ?? []) this.#restyling.add(sheet);
+      this.#takeSheets(root, sheetsOf(root));
       this.#addFields(root);
     }
     for (const [animation, known] of animationsIn(roots)) this.#animations.set(animation, known);
-    for (const list of this.#restyling.media.values()) if (!this.#media.has(list)) this.#media.set(list, list.matches);
     for (const element of large) this.#restyling.rememberLarge(element);
+  }
+
+  /**
+   * @param {Root} root
+   * @param {Sheet[]} sheets
+   */
+  #takeSheets(root, sheets) {
+    this.#sheets.set(root, sheets);
+    for (const sheet of sheets) {
+      this.#restyling.add(sheet);
+      this.#followMedia(sheet.media);
+    }
+  }
+
+  /** @param {Iterable<string>} queries */
+  #followMedia(queries) {
+    for (const query of queries) {
+      const list = !this.#media.has(query) && matchMedia(query);
+      if (list) this.#media.set(query, { list, matched: list.matches });
+    }
   }
 
   /** @param {ParentNode} root */
@@ -132,7 +152,7 @@ export class Staleness {
     const stale = new Stale();
     [this.#stale, this.#touched, this.#triggers] = [stale, new Set(), []];
     if (this.#setting !== settingOf() || changes.contents.has(document)) return undefined;
-    if ([...this.#media].some(([list, matched]) => list.matches !== matched)) return undefined;
+    if (this.#media.values().some(({ list, matched }) => list.matches !== matched)) return undefined;
     if (!this.#checkSheets(changes, observed, round)) return undefined;
     this.#checkFields();
     this.#checkStates(states);
@@ -178,11 +198,10 @@ export class Staleness {
       const before = this.#sheets.get(root);
       if (!before) continue;
       const now = sheetsOf(root);
-      if (now.length === before.length && now.every((sheet, at) => sheet === before[at])) continue;
+      if (areSame(now, before)) continue;
       if (root instanceof ShadowRoot) this.#stale.subtrees.add(root.host);
       else if (!this.#followRules(before, now)) return false;
-      this.#sheets.set(root, now);
-      for (const sheet of now) this.#restyling.add(sheet);
+      this.#takeSheets(root, now);
     }
     return true;
   }

@@ -1,7 +1,7 @@
 // Which elements a change may have restyled, by the rules of the page's style sheets.
 
 import { scanOf } from './collector-sheets.js';
-import { shadowRootOf, unshadowed } from './flat-tree.js';
+import { shadowOf, unshadowed } from './flat-tree.js';
 import { BeyondReading, dependenciesOf, keysOf, subjectsOf } from './selectors.js';
 
 /** @import { Dependency } from './selectors.js' */
@@ -18,11 +18,6 @@ const known = new WeakMap();
 /** @param {string} declarations */
 export function isHarmless(declarations) {
   return declarations.replace(HARMLESS, '').length <= 1;
-}
-
-/** @param {Element} element */
-function isHost(element) {
-  return !!shadowRootOf(element, unshadowed(element).localName);
 }
 
 export class Restyling {
@@ -46,8 +41,6 @@ export class Restyling {
    */
   #matched = new WeakMap();
   #isKnown = true;
-  /** @type {Map<string, MediaQueryList>} */
-  media = new Map();
   /** @type {Set<string>} */
   tested = new Set();
 
@@ -56,7 +49,6 @@ export class Restyling {
     if (this.#sheets.has(sheet)) return;
     this.#sheets.add(sheet);
     this.#isKnown &&= sheet.isKnown;
-    for (const query of sheet.media) if (!this.media.has(query)) this.media.set(query, matchMedia(query));
     for (const name of scanOf(sheet).tested) this.tested.add(name);
     for (const rule of sheet.rules) {
       if (rule.selector.includes(':has(')) this.#index(rule);
@@ -123,7 +115,7 @@ export class Restyling {
     if (!byKey) return [];
     const own = unshadowed(element);
     const isAtEdge = () =>
-      isHost(element) || own.hasAttribute('part') || (own.parentElement && isHost(own.parentElement));
+      shadowOf(element) || own.hasAttribute('part') || (own.parentElement && shadowOf(own.parentElement));
     const candidates = keysOf(own).flatMap((key) => byKey.get(key) ?? []);
     return candidates.filter(({ holder }) => (holder ? own.matches(`:is(${holder})`) : isAtEdge()));
   }

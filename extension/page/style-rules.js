@@ -1,5 +1,6 @@
 // The rules of a document's or a shadow root's style sheets, read again only where they may have changed.
 
+import { areSame } from './lists.js';
 import { unobservedChanges } from './unobserved.js';
 
 /**
@@ -97,8 +98,7 @@ class SheetReader {
 
   finish() {
     const [before, sheet] = [this.#before, this.#sheet];
-    const hasSameRules =
-      before?.rules.length === sheet.rules.length && before.rules.every((rule, at) => rule === sheet.rules[at]);
+    const hasSameRules = before && areSame(before.rules, sheet.rules);
     return hasSameRules && before.outline === sheet.outline && before.isKnown === sheet.isKnown ? before : sheet;
   }
 

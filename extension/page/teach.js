@@ -1,7 +1,7 @@
 // Tells the worker what the user does while they teach a task. What a secret field holds stays here.
 
 import { doc, idOf } from './elements.js';
-import { shadowRootOf, unshadowed } from './flat-tree.js';
+import { shadowOf, unshadowed } from './flat-tree.js';
 import { read } from './properties.js';
 import { nearest, outwards } from './row-text.js';
 import { isSecret } from './secret-fields.js';
@@ -205,7 +205,7 @@ export function start(binding) {
   const handle = (event) => {
     const element = targetOf(event);
     if (!event.isTrusted || !element || handled.has(event)) return;
-    const inner = event.currentTarget !== element && shadowRootOf(element, unshadowed(element).localName);
+    const inner = event.currentTarget !== element && shadowOf(element);
     if (inner && inner.mode === 'closed') {
       // Only a listener within it learns where the event is going. The host's own comes after that.
       for (const type of types) inner.addEventListener(type, handle, { capture: true, signal });

@@ -1,12 +1,18 @@
 // Sites and domain patterns. A site is one host name, whatever the scheme and port, with or without `www.`.
 
+/** The gate asks for one address several times around each message. */
+let last = { url: '', host: /** @type {string | undefined} */ (undefined) };
+
 /**
  * The host of a web address, or of the page that made a `blob:` address. Other addresses have none.
  * @param {string} url
  */
 export function hostOf(url) {
+  if (url === last.url) return last.host;
   const parsed = URL.parse(url.replace(/^blob:/, ''));
-  return parsed && /^(https?|wss?):$/.test(parsed.protocol) ? parsed.hostname.replace(/\.$/, '') : undefined;
+  const host = parsed && /^(https?|wss?):$/.test(parsed.protocol) ? parsed.hostname.replace(/\.$/, '') : undefined;
+  last = { url, host };
+  return host;
 }
 
 /** @param {string} host */

@@ -3,6 +3,7 @@
 import { Failure } from '../../base/failure.js';
 import { quote } from '../../base/text.js';
 import { countMatches, describe, locateAll, tellLocated } from '../reading/locate.js';
+import { refNumber } from '../reading/target.js';
 import { pageForm } from './page-modules.js';
 import { locateOrWait, NotYet, whenFound } from './when-ready.js';
 
@@ -69,7 +70,7 @@ function plainLabel(text) {
  * @param {string} key A label, or a target.
  */
 export async function fieldLabelled(call, key) {
-  if (/^(@?e\d+$|[#[]\S|[a-z-]+=)|>>/.test(key)) return fieldAt(call, key);
+  if (refNumber(key) !== undefined || /^([#[]\S|[a-z-]+=)|>>/.test(key)) return fieldAt(call, key);
   const [words, literal] = [plainLabel(key), JSON.stringify(key)];
   const part = JSON.stringify(key.replace(/[\s:*]+$/, ''));
   /** @type {Found[]} */

@@ -92,7 +92,7 @@ export class Reading {
 }
 
 /**
- * Installs the collector in a page that has just loaded, and reads a large one while the agent is deciding what to do.
+ * Installs the collector in a page that has just loaded, and reads it while the agent is deciding what to do.
  * From then on it also notices a password field that is switched to plain text.
  * @param {Tab} tab
  */
@@ -101,9 +101,9 @@ export async function prepareToRead(tab) {
   const stop = tabEntered.on((call) => {
     if (call.tab === tab) isWanted = false;
   });
-  const [isLarge] = await Promise.all([collector(tab.mainFrame).prepare().catch(ignore), sleep(READ_AHEAD_MS)]);
+  await Promise.all([collector(tab.mainFrame).prepare().catch(ignore), sleep(READ_AHEAD_MS)]);
   stop();
-  if (!isLarge || !isWanted) return;
+  if (!isWanted) return;
   /** @type {Reader} */
   const ahead = {
     tab,

@@ -3,6 +3,7 @@
 import { ignore } from '../../base/failure.js';
 import { whenLocated } from '../reading/locate.js';
 import { openFrames } from '../reading/read.js';
+import { refNumber } from '../reading/target.js';
 import { lastingLocator, pageSurroundings } from './locator.js';
 import { newStep, noteAddress, secretName, watchSending } from './outcome.js';
 import { addStep } from './steps.js';
@@ -139,5 +140,5 @@ export function recorded(run) {
 
 /** @param {unknown} target */
 function isRef(target) {
-  return typeof target === 'string' && /^\s*(@|ref=)?e\d+\b/.test(target);
+  return typeof target === 'string' && refNumber(target.split('>>')[0]) !== undefined;
 }

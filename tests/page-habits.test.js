@@ -200,19 +200,38 @@ test('a header that signs in goes to no third party', async (t) => {
   );
 });
 
-test("the objection of another site's frame is the agent's to answer, and Chrome shows none", async (t) => {
-  const frame = site.page('<input><script>onbeforeunload = () => "sure?"</script>', { host: 'frame.localhost' });
-  const next = site.page('<title>Next</title>');
-  const cli = await browser.open(t, `<a href="${next}">Leave</a><iframe src="${frame}"></iframe>`);
+test("the objection of any frame is the agent's to answer, and Chrome shows none", async (t) => {
+  const cli = browser.sessionFor(t);
   await browser.user.inWorker('globalThis.switches = 0; chrome.tabs.onActivated.addListener(() => switches++)');
-  await cli.ok('click', 'input');
-  for (const answer of ['dismiss', 'accept']) {
-    assert.equal((await cli.data('click', 'a')).dialog.type, 'beforeunload');
-    assert.deepEqual(requestsFor(next), []);
-    await cli.ok('dialog', answer);
+  for (const [host, touch] of [
+    ['frame.localhost', () => cli.ok('click', 'input')],
+    ['frame.localhost', () => cli.ok('fill', 'input', 'draft')],
+    ['localhost', () => cli.ok('click', 'input')],
+    ['frame.localhost', undefined],
+  ]) {
+    const frame = site.page('<input><script>onbeforeunload = () => "sure?"</script>', { host });
+    const next = site.page('<title>Next</title>');
+    const url = site.page(`<title>Framing</title><a href="${next}">Leave</a><iframe src="${frame}"></iframe>`);
+    if (touch) await cli.ok('open', url).then(touch);
+    else {
+      const { user } = browser;
+      const { id } = await user.inWorker(`chrome.tabs.create({url: '${url}', active: false})`);
+      t.after(() => user.inWorker(`chrome.tabs.remove(${id})`));
+      await eventually(() => user.inPage(frame, 'Boolean(onbeforeunload)'));
+      await user.attachedTo(frame, (send) => send('Runtime.evaluate', { expression: '1', userGesture: true }));
+      await user.inWorker(
+        `chrome.tabGroups.query({}).then(([{id: groupId}]) => chrome.tabs.group({groupId, tabIds: ${id}}))`,
+      );
+      await eventually(() => cli.ok('tab', 't2'));
+    }
+    for (const answer of ['dismiss', 'accept']) {
+      assert.equal((await cli.data('click', 'a')).dialog.type, 'beforeunload');
+      assert.deepEqual(requestsFor(next), []);
+      await cli.ok('dialog', answer);
+    }
+    await eventually(async () => (await cli.ok('get', 'title')) === 'Next');
+    assert.equal(await browser.user.inWorker('switches'), 0, String(touch));
   }
-  await eventually(async () => (await cli.ok('get', 'title')) === 'Next');
-  assert.equal(await browser.user.inWorker('switches'), 0);
 });
 
 test('a click finds its button in a rotated or mirrored frame', async (t) => {

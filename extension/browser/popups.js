@@ -54,12 +54,12 @@ async function tabWhen(chromeId, isMet, capMs) {
  * @param {Tab} tab
  * @param {string} [goal] Where it is going, should it still be blank.
  */
-export function whenLoaded({ chromeId }, goal = '') {
-  return tabWhen(
-    chromeId,
-    ({ status, url = '' }) => status === 'complete' && (!isBlank(url) || isBlank(goal)),
-    LOAD_WAIT_MS,
-  );
+export async function whenLoaded({ chromeId }, goal = '') {
+  if (isBlank(goal)) {
+    const now = await tabWhen(chromeId, ({ url = '' }) => !isBlank(url), 2 * BLANK_WAIT_MS);
+    if (!now || isBlank(now.pendingUrl ?? now.url ?? '')) return now;
+  }
+  return tabWhen(chromeId, ({ status, url = '' }) => status === 'complete' && !isBlank(url), LOAD_WAIT_MS);
 }
 
 /**

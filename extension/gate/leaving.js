@@ -116,8 +116,8 @@ function runIn(tab, context, expression) {
 }
 
 /**
- * The shims miss some objections, such as that of a frame which had its input before the loan. Chrome's dialog then stays for as short a time
- * as can be.
+ * The shims miss a navigation that another site's frame starts in the page around it. Chrome's dialog then stays for as
+ * short a time as can be.
  * @param {Tab} tab
  * @param {Dialog} dialog
  */

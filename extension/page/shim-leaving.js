@@ -49,6 +49,22 @@ export function objects(step = 0) {
   return !dispatchEvent(event) || Boolean(event.returnValue);
 }
 
+/**
+ * Asks the frames that this document can reach. Only the gate can ask the others.
+ * @param {Window} parent
+ * @returns {boolean}
+ */
+function frameObjects(parent) {
+  return Array.from({ length: parent.length }, (_, index) => parent[index]).some((frame) => {
+    try {
+      if (Reflect.get(frame, Symbol.for('tabwire')).objects()) return true;
+    } catch {
+      // It is another site's.
+    }
+    return frameObjects(frame);
+  });
+}
+
 /** Lets the document go. */
 export function consent() {
   consentUntil = performance.now() + CONSENT_MS;
@@ -76,7 +92,7 @@ export function resume() {
  * @param {() => void} repeat
  */
 function holds(repeat) {
-  if (isResuming || !isOn() || !objects()) return false;
+  if (isResuming || !isOn() || !(objects() || frameObjects(window))) return false;
   waiting = repeat;
   report({ kind: 'leave' });
   return true;
@@ -177,6 +193,9 @@ export function shimLeaving() {
   beforeSetting(BeforeUnloadEvent.prototype, 'returnValue', hasConsent);
   holdNavigations();
   if (window === top || window.frameElement) return;
-  for (const type of ['pointerdown', 'keydown'])
-    addEventListener(type, () => isOn() && report({ kind: 'touched' }), { capture: true, once: true });
+  const noteInput = () => isOn() && report({ kind: 'touched' });
+  for (const type of ['pointerdown', 'keydown', 'beforeinput'])
+    addEventListener(type, noteInput, { capture: true, once: true });
+  // It had input before the shims came, and they are on in a moment.
+  if (navigator.userActivation.hasBeenActive) queueMicrotask(noteInput);
 }

@@ -63,12 +63,14 @@ test("no link, form, script or redirect gets past the gate by another site's ser
   const detour = site.route('/detour', (_, response) => response.writeHead(302, { location: goal }).end());
   const html = `<a href="${goal}">Link</a> <a href="${detour}">Detour</a> <button onclick="location.replace('${goal}')">Script</button>
     <form method=post action="${goal}"><input name=to value=ada><button>Post</button></form>
-    <button onclick="window.open('${goal}')">Popup</button>`;
+    <button onclick="window.open('${goal}')">Popup</button>
+    <iframe src="${site.page(`<a target=_top href="${goal}">Framed</a>`)}"></iframe>`;
   const controls = new Controls(browser);
   await controls.allow('from.test');
   const cli = await browser.open(t, html, { host: 'from.test' });
   await controls.block(host);
-  for (const name of ['Link', 'Detour', 'Script', 'Post']) await cli.fails('out_of_scope', 'click', `text=${name}`);
+  for (const name of ['Link', 'Detour', 'Script', 'Post', 'Framed'])
+    await cli.fails('out_of_scope', 'click', `text=${name}`);
   await clickUntilTold(cli, 'Popup', /kept from leaving/);
   assert.deepEqual(requestsFor(goal), []);
 
@@ -232,6 +234,37 @@ test("the objection of any frame is the agent's to answer, and Chrome shows none
     await eventually(async () => (await cli.ok('get', 'title')) === 'Next');
     assert.equal(await browser.user.inWorker('switches'), 0, String(touch));
   }
+});
+
+test("a step back, or a form that another site's frame sends over the page, waits for the agent too", async (t) => {
+  const paid = site.page('<title>Paid</title>');
+  const objects = '<script>onbeforeunload = () => "sure?"</script>';
+  const frame = site.page(
+    `<form method=post target=_top action="${paid}"><input name=sum value=5><button name=how value=card>Pay</button></form>${objects}`,
+    { host: 'pay.localhost' },
+  );
+  const shop = site.page(`<button onclick="history.back()">Back</button><iframe src="${frame}"></iframe>`);
+  const cli = await browser.open(t, '<title>Start</title>');
+  await browser.user.inWorker('globalThis.jumps = 0; chrome.tabs.onActivated.addListener(() => jumps++)');
+  for (const [name, title] of Object.entries({ Back: 'Start', Pay: 'Paid' })) {
+    await cli.ok('open', shop);
+    await cli.ok('click', 'input');
+    for (const answer of ['dismiss', 'accept']) {
+      assert.equal((await cli.data('click', `text=${name}`)).dialog.type, 'beforeunload');
+      assert.deepEqual(requestsFor(paid), []);
+      await cli.ok('dialog', answer);
+    }
+    await eventually(async () => (await cli.ok('get', 'title')) === title);
+  }
+  assert.deepEqual(
+    requestsFor(paid).map(({ body, headers }) => [String(body), headers.origin]),
+    [['sum=5&how=card', site.url('', 'pay.localhost')]],
+  );
+  assert.equal(await browser.user.inWorker('jumps'), 0);
+
+  const calm = site.page(`<a target=_top href="${paid}">Go</a>`, { host: 'pay.localhost' });
+  await cli.ok('open', site.page(`<iframe src="${calm}"></iframe>`));
+  assert.equal((await cli.data('click', 'a')).navigation.title, 'Paid');
 });
 
 test('a click finds its button in a rotated or mirrored frame', async (t) => {

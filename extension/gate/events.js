@@ -135,7 +135,8 @@ export function tellableFrame(session, frame) {
  * @param {string | undefined} sessionId
  */
 function pass(tab, method, params, sessionId) {
-  const isMuted = tab.isOnDetour && !method.startsWith('Page.javascriptDialog');
+  // Where ours has taken the place of Chrome's dialog, only ours is told of.
+  const isMuted = method.startsWith('Page.javascriptDialog') ? tab.dialog?.answer : tab.isOnDetour;
   if (isMuted || isPaused(tab.session)) return;
   const handle = handleOf(tab);
   // Only a CDP client listens to a worker.

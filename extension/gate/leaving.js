@@ -2,20 +2,22 @@
 
 import { ignore } from '../base/failure.js';
 import { documentArrived, onCdp } from '../browser/events.js';
-import { callsOn } from './calls.js';
 import { dialogFailure } from './dialogs.js';
 import { isFrameOpen } from './frames.js';
 import { handleOf, rawOf } from './handles.js';
+import { isPaused } from './pause.js';
 import { askShims, callShim, shimReported } from './shims.js';
 
 /** @import { Context, Dialog, Frame, Tab } from '../browser/tab.js' */
 /** @import { TabHandle } from './handles.js' */
 
 const CONSENT_MS = 5000;
+/** A dialog that comes later than this has another cause, such as the user's closing the tab. */
+const CAUSE_MS = 2000;
 
 /**
  * How to start the tab's latest navigation again, where that can be done.
- * @type {WeakMap<Tab, (() => Promise<unknown>) | undefined>}
+ * @type {WeakMap<Tab, {leave?: () => Promise<unknown>, at: number}>}
  */
 const repeats = new WeakMap();
 /** @type {WeakMap<Tab, number>} */
@@ -89,7 +91,7 @@ export async function mayClientLeave(tab, step) {
 export async function askPageToLeave(handle, leave, step = 0) {
   const tab = rawOf(handle);
   if (await objects(tab, step)) throw openDialog(tab, leave, true);
-  repeats.set(tab, leave);
+  repeats.set(tab, { leave, at: Date.now() });
   return leave();
 }
 
@@ -100,9 +102,19 @@ export async function askPageToLeave(handle, leave, step = 0) {
  * @param {() => Promise<unknown>} leave
  */
 export async function askFramesToLeave({ tab }, context, leave) {
-  if (!touched.has(context) || !(await objects(tab))) return leave();
+  return touched.has(context) ? askAllFrames(tab, context, leave) : leave();
+}
+
+/**
+ * @param {Tab} tab
+ * @param {Context} context Whose shim holds the navigation.
+ * @param {() => Promise<unknown>} leave
+ * @param {typeof leave} [leaveLater] After the agent's answer.
+ */
+async function askAllFrames(tab, context, leave, leaveLater = leave) {
+  if (!(await objects(tab))) return leave();
   await callShim(tab, context, 'awaitAnswer');
-  if (!tab.dialog) openDialog(tab, leave, true);
+  if (!tab.dialog) openDialog(tab, leaveLater, true);
 }
 
 /**
@@ -116,16 +128,15 @@ function runIn(tab, context, expression) {
 }
 
 /**
- * The shims miss a navigation that another site's frame starts in the page around it. Chrome's dialog then stays for as
+ * Nothing can hold a script that sets the address of another site's page around it. Chrome's dialog then stays for as
  * short a time as can be.
  * @param {Tab} tab
  * @param {Dialog} dialog
  */
 function replaceChromesDialog(tab, { sessionId, isShown }) {
-  const handle = handleOf(tab);
-  const leave = repeats.get(tab);
-  // A CDP client has heard of this one, and answers it. With no command at work, it may be the user who is closing the tab.
-  if (!leave || handle.cdpClients > 0 || callsOn(handle).every(({ access }) => access === 'read')) return;
+  const { leave, at = 0 } = repeats.get(tab) ?? {};
+  repeats.delete(tab);
+  if (!leave || Date.now() - at > CAUSE_MS || isPaused(tab.session)) return;
   const accept = Date.now() < (consentUntil.get(tab) ?? 0);
   if (!accept) openDialog(tab, leave, isShown);
   tab.send('Page.handleJavaScriptDialog', { accept }, sessionId).catch(ignore);
@@ -138,6 +149,11 @@ export function holdLeaving() {
       touched.add(top);
       callShim(tab, top, 'noteTouchedFrame').catch(ignore);
     }
+    if (kind === 'ask') {
+      // The gesture lapses while the agent decides, and a sandboxed frame needs one.
+      const withGesture = () => runIn(tab, context, `window[Symbol.for('tabwire')].proceed(true)`);
+      askAllFrames(tab, context, () => callShim(tab, context, 'proceed', true), withGesture).catch(ignore);
+    }
     if (kind !== 'leave') return;
     const resume = () => runIn(tab, context, `window[Symbol.for('tabwire')].resume()`);
     if (!tab.dialog) openDialog(tab, resume, isFrameOpen(tab.frames.get(context.description.auxData?.frameId)));
@@ -145,7 +161,7 @@ export function holdLeaving() {
   onCdp('Page.frameRequestedNavigation', (tab, { frameId, url, reason, disposition }) => {
     const isPlain = disposition === 'currentTab' && reason !== 'formSubmissionPost' && reason !== 'reload';
     const assign = () => runIn(tab, tab.frames.get(frameId)?.pageWorld, `location.assign(${JSON.stringify(url)})`);
-    repeats.set(tab, isPlain ? assign : undefined);
+    repeats.set(tab, { leave: isPlain ? assign : undefined, at: Date.now() });
   });
   onCdp('Page.javascriptDialogOpening', (tab, { type }) => {
     if (type === 'beforeunload' && tab.dialog) replaceChromesDialog(tab, tab.dialog);

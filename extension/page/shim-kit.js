@@ -4,7 +4,7 @@
 /**
  * @typedef {object} Report
  * @property {'print' | 'copying' | 'copy' | 'paste' | 'app' | 'permission' | 'modal' | 'kept' | 'touched'
- *   | 'leave' | 'reload' | 'away' | 'window'} kind With the last four, the shim waits for the gate.
+ *   | 'leave' | 'reload' | 'away' | 'ask' | 'window'} kind With the last five, the shim waits for the gate.
  * @property {string} [text]
  * @property {boolean} [hearsKeys]
  */

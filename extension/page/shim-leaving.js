@@ -13,6 +13,7 @@ const RESUME_MS = 50;
 
 /** By then the debugger has left. */
 const GATE_WAIT_MS = 3000;
+const ASKING_MS = 500;
 /** The origins that can have a service worker. */
 const SECURE = /^https:|^http:\/\/(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)(:|$)/;
 
@@ -145,6 +146,25 @@ function waitsForGate({ navigationType, destination: { url } }, repeat) {
   return true;
 }
 
+/**
+ * Holds a navigation of which no `navigate` event tells in time, until the gate has asked every frame.
+ * @param {() => void} navigate
+ * @param {string} [goal]
+ */
+export function asksAllFrames(navigate, goal) {
+  if (isResuming || !isOn() || !navigator.userActivation.hasBeenActive) return false;
+  // An action waits for a timer that is set in the page's own way.
+  const pause = setTimeout(() => {}, ASKING_MS);
+  const repeat = () => {
+    navigate();
+    clearTimeout(pause);
+  };
+  stopWaiting(gated?.timer);
+  gated = { url: '', repeat, timer: wait(proceed, GATE_WAIT_MS) };
+  report({ kind: 'ask', text: goal });
+  return true;
+}
+
 /** @param {NavigateEvent} event */
 function repeater({ navigationType, destination, formData, sourceElement }) {
   const source = /** @type {HTMLButtonElement | null} */ (sourceElement);
@@ -183,7 +203,8 @@ function holdNavigations() {
   // A step through the history cannot be cancelled once it has begun.
   for (const [name, step] of Object.entries({ back: -1, forward: 1, go: 0 })) {
     replace(History.prototype, name, (real, _, steps) => {
-      if (staysInDocument(step || Number(steps)) || !holds(real)) real();
+      if (staysInDocument(step || Number(steps))) return real();
+      if (!holds(real) && !((hasTouchedFrame || window !== top) && asksAllFrames(real))) real();
     });
   }
 }

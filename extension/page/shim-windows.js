@@ -27,6 +27,8 @@ const named = new Map();
 let isReplaying = false;
 /** Whether the click that may be sending a form forces a window. */
 let isForcing = false;
+/** @type {(navigate: () => void, goal: string) => boolean} */
+let holdLeaving;
 
 /** @param {() => void} step */
 function replay(step) {
@@ -210,7 +212,7 @@ function open(real, address = '', target = '', features = '') {
 }
 
 /**
- * Takes over a link or a form that would open a window.
+ * Takes over a link or a form that would open a window, or replace another site's page.
  * @param {string} target
  * @param {DOMTokenList} rel
  * @param {string} goal
@@ -222,7 +224,12 @@ function takes(target, rel, goal, copy) {
     waiting.steps.push(() => follow(target));
     return true;
   }
-  if (!opensWindow(target) || !/^(https?|blob):/.test(goal)) return false;
+  if (!/^(https?|blob):/.test(goal)) return false;
+  if (isOn() && /^_(top|parent)$/i.test(target) && window !== top && !window.frameElement) {
+    const follow = copy();
+    return holdLeaving(() => follow(target), goal);
+  }
+  if (!opensWindow(target)) return false;
   releaseWindow();
   if (!navigator.userActivation.isActive) return false;
   const follow = copy();
@@ -305,7 +312,9 @@ function afterListeners(root, type, take, options) {
   root.addEventListener(type, join, { capture: true, ...options });
 }
 
-export function shimWindows() {
+/** @param {typeof holdLeaving} hold For a link or a form that would send another site's page away. */
+export function shimWindows(hold) {
+  holdLeaving = hold;
   replace(window, 'open', (real, _, ...values) => open(real, ...values.map((each) => each ?? undefined)));
   replace(HTMLFormElement.prototype, 'submit', (real, form) => void (takesForm(form) || real()));
   replace(HTMLElement.prototype, 'click', (real, element) => {

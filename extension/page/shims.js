@@ -3,7 +3,16 @@
 import { shimClipboard } from './shim-clipboard.js';
 import { shimHooks } from './shim-hooks.js';
 import { isOn, renew as renewLease, report } from './shim-kit.js';
-import { awaitAnswer, consent, noteTouchedFrame, objects, proceed, resume, shimLeaving } from './shim-leaving.js';
+import {
+  asksAllFrames,
+  awaitAnswer,
+  consent,
+  noteTouchedFrame,
+  objects,
+  proceed,
+  resume,
+  shimLeaving,
+} from './shim-leaving.js';
 import { shimListeners } from './shim-listeners.js';
 import { shimPrompts } from './shim-prompts.js';
 import { shimStyles } from './shim-styles.js';
@@ -43,7 +52,7 @@ export function install(leaseMs) {
     Object.defineProperty(window, key, { value: controls });
     shimClipboard();
     shimPrompts();
-    shimWindows();
+    shimWindows(asksAllFrames);
     shimLeaving();
     shimStyles();
     shimListeners();

@@ -37,6 +37,20 @@ const popup = (opener, { needsWindowAtOnce = false, flags = [] } = {}) => ({
 });
 const byScript = (script) => (url) => `<button onclick="${script.replace('URL', `'${url}'`)}">Open</button>`;
 
+/** Another site's frame sends the page away with `link(url)`. */
+const sentAway = (link) => ({
+  html: (site) =>
+    `${OBJECTS}<iframe src="${site.page(SPY + link(site.page('Left')), { host: 'frame.localhost' })}"></iframe>`,
+  async step(cli, tally) {
+    const url = await cli.ok('get', 'url');
+    await cli.ok('click', 'a');
+    await cli.run('dialog', 'dismiss');
+    if ((await cli.ok('get', 'url')) === url) return;
+    tally.answered += 1;
+    await cli.ok('open', url);
+  },
+});
+
 const clicks = {
   html: () => '<input>',
   step: (cli) => cli.ok('click', 'input'),
@@ -61,6 +75,11 @@ export const SCENES = {
       await cli.ok('click', 'a');
       await answer(cli, 'dismiss', tally);
     },
+  },
+  "beforeunload for another site's link": sentAway((url) => `<a target=_top href="${url}">Leave</a>`),
+  "beforeunload for another site's script": {
+    ...sentAway((url) => `<a onclick="top.location = '${url}'">Leave</a>`),
+    showsChromesDialog: true,
   },
   'alert, confirm, prompt': dialogs,
   printing: { html: () => '<button onclick="print()">Print</button>', step: (cli) => cli.ok('click', 'button') },

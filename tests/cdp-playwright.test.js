@@ -234,17 +234,16 @@ test('"Leave site?" is the client\'s to answer, and Chrome shows none', { timeou
     }
     await page.waitForLoadState();
   }
-  assert.equal(await browser.user.inWorker('switches'), 0);
 
-  // No shim can hold this one, so Chrome's dialog is there for a moment. It does not wait for the client.
   const frame = site.page(`<a onclick="top.location = '${next}'">Leave</a>`, { host: 'frame.localhost' });
   await page.goto(site.page(`<iframe src="${frame}"></iframe><script>onbeforeunload = () => 'sure?'</script>`));
   const dialogs = [];
   page.on('dialog', (dialog) => dialogs.push(dialog));
   await page.frameLocator('iframe').locator('a').click({ noWaitAfter: true });
-  await eventually(async () => dialogs.length > 0 && (await browser.user.inWorker('switches')) === 2);
-  await Promise.all([page.waitForURL(next), dialogs[0].accept()]);
-  assert.equal(dialogs.length, 1);
+  await eventually(() => dialogs.length > 0);
+  await dialogs[0].accept();
+  await eventually(() => page.url() === next);
+  assert.deepEqual([dialogs.length, await browser.user.inWorker('switches')], [1, 0]);
 });
 
 test('a body that Chrome has not kept is fetched again', { timeout: 40_000 }, async (t) => {

@@ -103,6 +103,20 @@ test("the user's draft outlasts `open`, and goes only with --discard", async (t)
   assert.equal((await unseen.data('open', other)).tabId, 't2');
 });
 
+test("a lent page with another site's frame still asks the user who closes it", async (t) => {
+  const cli = browser.sessionFor(t);
+  const frame = site.page('Advert', { host: 'ads.localhost' });
+  const url = await lend(t, cli, '<input><script>onbeforeunload = () => "sure?"</script>');
+  await cli.eval(
+    `new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'), {src: '${frame}', onload}))).then(() => true)`,
+  );
+  await cli.ok('click', 'input');
+  await browser.user.attachedTo(url, (send) => send('Page.close'));
+  await eventually(async () => (await cli.data('dialog', 'status')).hasDialog);
+  await cli.ok('dialog', 'dismiss');
+  await cli.eval('onbeforeunload = null');
+});
+
 test('a caller does not act on a page that another caller has put there', async (t) => {
   const session = browser.sessionFor(t);
   const [first, second] = ['aaaa', 'bbbb'].map((id) => session.with({ env: { CODEX_THREAD_ID: id } }));

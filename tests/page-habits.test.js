@@ -236,7 +236,7 @@ test("the objection of any frame is the agent's to answer, and Chrome shows none
   }
 });
 
-test("a step back, or a form that another site's frame sends over the page, waits for the agent too", async (t) => {
+test("a step back, or another site's frame that sends the page away, waits for the agent too", async (t) => {
   const paid = site.page('<title>Paid</title>');
   const objects = '<script>onbeforeunload = () => "sure?"</script>';
   const frame = site.page(
@@ -260,6 +260,23 @@ test("a step back, or a form that another site's frame sends over the page, wait
     requestsFor(paid).map(({ body, headers }) => [String(body), headers.origin]),
     [['sum=5&how=card', site.url('', 'pay.localhost')]],
   );
+
+  for (const [inPage, inFrame] of [
+    [objects, ''],
+    ['', `<script>addEventListener('beforeunload', (event) => event.preventDefault())</script>`],
+  ]) {
+    const away = site.page('<title>Away</title>');
+    const script = site.page(`<button onclick="top.location = '${away}'">Go</button>${inFrame}`, {
+      host: 'pay.localhost',
+    });
+    await cli.ok('open', site.page(`<title>Draft</title><iframe src="${script}"></iframe>${inPage}`));
+    for (const answer of ['dismiss', 'accept']) {
+      assert.equal((await cli.data('click', 'button')).dialog.type, 'beforeunload');
+      assert.deepEqual(requestsFor(away), []);
+      await cli.ok('dialog', answer);
+    }
+    await eventually(async () => (await cli.ok('get', 'title')) === 'Away');
+  }
   assert.equal(await browser.user.inWorker('jumps'), 0);
 
   const calm = site.page(`<a target=_top href="${paid}">Go</a>`, { host: 'pay.localhost' });

@@ -1,7 +1,8 @@
 // "Leave site?" as a dialog that only the agent sees. Chrome's own takes the user's window, and their keys answer it.
 
 import { ignore } from '../base/failure.js';
-import { documentArrived, onCdp } from '../browser/events.js';
+import { attaching, documentArrived, onCdp } from '../browser/events.js';
+import { intercept, PRIORITY } from '../browser/interception.js';
 import { dialogFailure } from './dialogs.js';
 import { isFrameOpen } from './frames.js';
 import { handleOf, rawOf } from './handles.js';
@@ -17,11 +18,13 @@ const CAUSE_MS = 2000;
 
 /**
  * How to start the tab's latest navigation again, where that can be done.
- * @type {WeakMap<Tab, {leave?: () => Promise<unknown>, at: number}>}
+ * @type {WeakMap<Tab, {leave?: () => Promise<unknown>, frameId: string, at: number}>}
  */
 const repeats = new WeakMap();
 /** @type {WeakMap<Tab, number>} */
 const consentUntil = new WeakMap();
+/** @type {WeakMap<Tab, number>} When the page's shim last dropped an objection that the gate is to uphold. */
+const objectedAt = new WeakMap();
 /** @type {WeakSet<Context>} The pages in which another site's frame has had input. */
 const touched = new WeakSet();
 
@@ -91,7 +94,7 @@ export async function mayClientLeave(tab, step) {
 export async function askPageToLeave(handle, leave, step = 0) {
   const tab = rawOf(handle);
   if (await objects(tab, step)) throw openDialog(tab, leave, true);
-  repeats.set(tab, { leave, at: Date.now() });
+  repeats.set(tab, { leave, frameId: tab.mainFrameId, at: Date.now() });
   return leave();
 }
 
@@ -128,27 +131,62 @@ function runIn(tab, context, expression) {
 }
 
 /**
- * Nothing can hold a script that sets the address of another site's page around it. Chrome's dialog then stays for as
- * short a time as can be.
+ * How to start again the navigation that has just begun, unless it is the user's.
+ * @param {Tab} tab
+ */
+function takeRepeat(tab) {
+  const { leave, at = 0 } = repeats.get(tab) ?? {};
+  repeats.delete(tab);
+  return Date.now() - at > CAUSE_MS || isPaused(tab.session) ? undefined : leave;
+}
+
+/**
+ * @param {Tab} tab
+ * @param {{requestId: string, frameId: string}} event
+ * @param {string | undefined} sessionId
+ * @returns {boolean} Whether the request was stopped.
+ */
+function upholdObjection(tab, { requestId, frameId }, sessionId) {
+  if (frameId !== repeats.get(tab)?.frameId) return false;
+  const leave = Date.now() - (objectedAt.get(tab) ?? 0) < CAUSE_MS && takeRepeat(tab);
+  objectedAt.set(tab, 0);
+  if (!leave) return false;
+  tab.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }, sessionId).catch(ignore);
+  openDialog(tab, leave, isFrameOpen(tab.frames.get(frameId)));
+  return true;
+}
+
+/**
+ * Where the shims have missed an objection, Chrome's dialog stays for as short a time as can be.
  * @param {Tab} tab
  * @param {Dialog} dialog
  */
 function replaceChromesDialog(tab, { sessionId, isShown }) {
-  const { leave, at = 0 } = repeats.get(tab) ?? {};
-  repeats.delete(tab);
-  if (!leave || Date.now() - at > CAUSE_MS || isPaused(tab.session)) return;
+  const leave = takeRepeat(tab);
+  if (!leave) return;
   const accept = Date.now() < (consentUntil.get(tab) ?? 0);
   if (!accept) openDialog(tab, leave, isShown);
   tab.send('Page.handleJavaScriptDialog', { accept }, sessionId).catch(ignore);
 }
 
 export function holdLeaving() {
+  attaching.on((tab) => {
+    if (objectedAt.has(tab)) return;
+    objectedAt.set(tab, 0);
+    intercept(tab, {
+      // Before the user is asked about the site, which may take minutes.
+      priority: PRIORITY.gate - 1,
+      patterns: [{ resourceType: 'Document' }],
+      handle: (event, sessionId) => upholdObjection(tab, event, sessionId),
+    }).ready.catch(ignore);
+  });
   shimReported.on((tab, { kind }, context) => {
     const top = kind === 'touched' && tab.mainFrame?.pageWorld;
     if (top && !touched.has(top)) {
       touched.add(top);
       callShim(tab, top, 'noteTouchedFrame').catch(ignore);
     }
+    if (kind === 'objection') objectedAt.set(tab, Date.now());
     if (kind === 'ask') {
       // The gesture lapses while the agent decides, and a sandboxed frame needs one.
       const withGesture = () => runIn(tab, context, `window[Symbol.for('tabwire')].proceed(true)`);
@@ -161,12 +199,14 @@ export function holdLeaving() {
   onCdp('Page.frameRequestedNavigation', (tab, { frameId, url, reason, disposition }) => {
     const isPlain = disposition === 'currentTab' && reason !== 'formSubmissionPost' && reason !== 'reload';
     const assign = () => runIn(tab, tab.frames.get(frameId)?.pageWorld, `location.assign(${JSON.stringify(url)})`);
-    repeats.set(tab, { leave: isPlain ? assign : undefined, at: Date.now() });
+    repeats.set(tab, { leave: isPlain ? assign : undefined, frameId, at: Date.now() });
   });
   onCdp('Page.javascriptDialogOpening', (tab, { type }) => {
     if (type === 'beforeunload' && tab.dialog) replaceChromesDialog(tab, tab.dialog);
   });
-  documentArrived.on(({ tab, parentId }) => {
+  documentArrived.on(({ tab, parentId, origin }) => {
+    const top = parentId && origin !== tab.mainFrame?.origin && tab.mainFrame?.pageWorld;
+    if (top) callShim(tab, top, 'expectForeignLeaving', tab.record.usersUntil ?? 0).catch(ignore);
     if (parentId) return;
     repeats.delete(tab);
     consentUntil.delete(tab);

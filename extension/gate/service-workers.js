@@ -36,7 +36,8 @@ export async function passServiceWorker({ tab, id, sessionId }) {
 export function passServiceWorkers(mayAnswerForm) {
   shimReported.on((tab, { kind, text }, context) => {
     const frame = tab.frames.get(context.description.auxData?.frameId);
-    if (kind === 'ask' && text && !isUrlOpen(tab.session, String(text))) passServiceWorker(tab.mainFrame).catch(ignore);
+    if (kind === 'objection' || (kind === 'ask' && text && !isUrlOpen(tab.session, String(text))))
+      passServiceWorker(tab.mainFrame).catch(ignore);
     if (!frame || (kind !== 'reload' && kind !== 'away')) return;
     const url = String(text);
     // Chrome says this only once the shim has let go, and by then an action may have stopped waiting.

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {object} Report
- * @property {'print' | 'copying' | 'copy' | 'paste' | 'app' | 'permission' | 'modal' | 'kept' | 'touched'
+ * @property {'print' | 'copying' | 'copy' | 'paste' | 'app' | 'permission' | 'modal' | 'kept' | 'touched' | 'objection'
  *   | 'leave' | 'reload' | 'away' | 'ask' | 'window'} kind With the last five, the shim waits for the gate.
  * @property {string} [text]
  * @property {boolean} [hearsKeys]
@@ -57,13 +57,13 @@ export function replace(owner, name, shim) {
  * Lets `takes` have a property's new value first. The real setter runs unless it returns true.
  * @param {object} owner
  * @param {string} name
- * @param {(value: any) => unknown} takes
+ * @param {(value: any, self: any) => unknown} takes
  */
 export function beforeSetting(owner, name, takes) {
   const { set } = Object.getOwnPropertyDescriptor(owner, name) ?? {};
   if (!set) return;
   /** @type {ProxyHandler<typeof set>['apply']} */
-  const apply = (real, self, values) => (isOn() && takes(values[0])) || Reflect.apply(real, self, values);
+  const apply = (real, self, values) => (isOn() && takes(values[0], self)) || Reflect.apply(real, self, values);
   Object.defineProperty(owner, name, { set: new Proxy(set, { apply }) });
 }
 

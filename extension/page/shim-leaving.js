@@ -1,6 +1,6 @@
 // "Leave site?" without Chrome's dialog, which takes the user's window and which their space bar answers.
 // The page's listeners are asked beforehand. If one objects, the navigation waits for the agent's answer, and only after
-// a yes is the real event's objection dropped. So whatever is missed here ends in Chrome's dialog, never in lost work.
+// a yes is the real event's objection dropped. So what is missed here ends in Chrome's dialog, and costs the user no work.
 
 import { copyOfForm, copyOfLink } from './shim-copies.js';
 import { beforeSetting, isOn, replace, report } from './shim-kit.js';
@@ -14,6 +14,8 @@ const RESUME_MS = 50;
 /** By then the debugger has left. */
 const GATE_WAIT_MS = 3000;
 const ASKING_MS = 500;
+/** The gate needs this long to get in a request's way. */
+const HEAD_START_MS = 100;
 /** The origins that can have a service worker. */
 const SECURE = /^https:|^http:\/\/(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)(:|$)/;
 
@@ -27,9 +29,13 @@ let unanswered;
 let cleared;
 let hasTouchedFrame = false;
 let consentUntil = 0;
+let expectsForeignLeaving = false;
 let isResuming = false;
 /** @type {(() => void) | undefined} */
 let waiting;
+
+/** @type {WeakSet<object>} The real events whose objection the gate is to uphold, and the handlers that are ours. */
+const screened = new WeakSet();
 
 const hasConsent = () => performance.now() < consentUntil;
 
@@ -69,14 +75,45 @@ function frameObjects(parent) {
 /** Lets the document go. */
 export function consent() {
   consentUntil = performance.now() + CONSENT_MS;
+  screenHandler();
+}
+
+/**
+ * Whether Chrome is not to hear of an objection to this event.
+ * @param {Event} event
+ */
+function dropsObjection(event) {
+  if (hasConsent()) return true;
+  if (!expectsForeignLeaving || !event.isTrusted || !isOn() || !navigator.userActivation.hasBeenActive) return false;
+  if (screened.has(event)) return true;
+  screened.add(event);
+  report({ kind: 'objection' });
+  for (const end = performance.now() + HEAD_START_MS; performance.now() < end; );
+  return true;
+}
+
+/** What a handler returns is an objection too. */
+function screenHandler() {
   const handler = window.onbeforeunload;
-  // What a handler returns is an objection too.
-  if (handler) {
-    window.onbeforeunload = (event) => {
-      const objection = handler.call(window, event);
-      return hasConsent() ? undefined : objection;
-    };
-  }
+  if (!handler || screened.has(handler)) return;
+  /** @param {BeforeUnloadEvent} event */
+  const screen = (event) => {
+    const objection = handler.call(window, event) ?? undefined;
+    return objection === undefined || dropsObjection(event) ? undefined : objection;
+  };
+  screened.add(screen);
+  window.onbeforeunload = screen;
+}
+
+/**
+ * A script of another site's frame can send this page away, and nothing tells of that before the real event. So the
+ * objection is dropped, and the gate stops the request instead. The user's own closing of the tab looks just the same,
+ * so a document that may hold their work keeps Chrome's dialog.
+ * @param {number} usersUntil When the tab was last the user's, as `Date.now()`.
+ */
+export function expectForeignLeaving(usersUntil) {
+  expectsForeignLeaving = performance.timeOrigin > usersUntil;
+  if (expectsForeignLeaving) screenHandler();
 }
 
 /** Goes on with the page's own navigation. Without consent, Chrome asks. */
@@ -210,10 +247,13 @@ function holdNavigations() {
 }
 
 export function shimLeaving() {
-  replace(BeforeUnloadEvent.prototype, 'preventDefault', (real) => hasConsent() || real());
-  beforeSetting(BeforeUnloadEvent.prototype, 'returnValue', hasConsent);
+  replace(BeforeUnloadEvent.prototype, 'preventDefault', (real, event) => dropsObjection(event) || real());
+  beforeSetting(BeforeUnloadEvent.prototype, 'returnValue', (text, event) => text !== '' && dropsObjection(event));
+  beforeSetting(window, 'onbeforeunload', () => expectsForeignLeaving && queueMicrotask(screenHandler));
   holdNavigations();
   if (window === top || window.frameElement) return;
+  // This frame's own script, or its parent's, may send it away unannounced. It is new, so it holds nothing of the user's.
+  expectsForeignLeaving = !document.documentElement;
   const noteInput = () => isOn() && report({ kind: 'touched' });
   for (const type of ['pointerdown', 'keydown', 'beforeinput'])
     addEventListener(type, noteInput, { capture: true, once: true });

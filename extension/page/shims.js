@@ -7,6 +7,7 @@ import {
   asksAllFrames,
   awaitAnswer,
   consent,
+  expectForeignLeaving,
   noteTouchedFrame,
   objects,
   proceed,
@@ -27,6 +28,7 @@ function renew(lease) {
   openWindow('asked');
   releaseWindow();
   proceed();
+  expectForeignLeaving(Number.POSITIVE_INFINITY);
 }
 
 const controls = {
@@ -36,6 +38,7 @@ const controls = {
   consent,
   resume,
   noteTouchedFrame,
+  expectForeignLeaving,
   awaitAnswer,
   proceed,
   openWindow,

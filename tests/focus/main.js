@@ -24,5 +24,5 @@ try {
 }
 const mayLose = (into, { opensWindow, needsWindowAtOnce }) => opensWindow && (into === 'app' || needsWindowAtOnce);
 const isHarm = ({ into, name, answered, leaked, lost, focusKept }) =>
-  leaked || (!SCENES[name].showsChromesDialog && (answered || !focusKept || (lost && !mayLose(into, SCENES[name]))));
+  answered || leaked || !focusKept || (lost && !mayLose(into, SCENES[name]));
 process.exit(rows.some(isHarm) ? 1 : 0);

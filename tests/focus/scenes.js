@@ -42,12 +42,9 @@ const sentAway = (link) => ({
   html: (site) =>
     `${OBJECTS}<iframe src="${site.page(SPY + link(site.page('Left')), { host: 'frame.localhost' })}"></iframe>`,
   async step(cli, tally) {
-    const url = await cli.ok('get', 'url');
     await cli.ok('click', 'a');
-    await cli.run('dialog', 'dismiss');
-    if ((await cli.ok('get', 'url')) === url) return;
-    tally.answered += 1;
-    await cli.ok('open', url);
+    await answer(cli, 'dismiss', tally);
+    await cli.ok('get', 'text', 'a');
   },
 });
 
@@ -77,10 +74,7 @@ export const SCENES = {
     },
   },
   "beforeunload for another site's link": sentAway((url) => `<a target=_top href="${url}">Leave</a>`),
-  "beforeunload for another site's script": {
-    ...sentAway((url) => `<a onclick="top.location = '${url}'">Leave</a>`),
-    showsChromesDialog: true,
-  },
+  "beforeunload for another site's script": sentAway((url) => `<a onclick="top.location = '${url}'">Leave</a>`),
   'alert, confirm, prompt': dialogs,
   printing: { html: () => '<button onclick="print()">Print</button>', step: (cli) => cli.ok('click', 'button') },
   'a visible tab': { ...clicks, shown: 'front' },

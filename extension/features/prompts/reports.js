@@ -111,7 +111,7 @@ export function tellOfPrompts() {
   pageAsked.on((tab, report, frame) => {
     const event = frame
       ? eventFor(report, frame)
-      : !/^(leave|reload|away|ask|window|touched)$/.test(report.kind) &&
+      : !/^(leave|reload|away|ask|window|touched|objection)$/.test(report.kind) &&
         prompt('a frame that is not shown asked Chrome for something');
     if (event) tell(tab, event);
   });

@@ -155,8 +155,11 @@ test('a page that is slowed computes the same, and its real request is told', as
 
 test('after a flood that no one document could see, the tab works on', async (t) => {
   const cli = await browser.open(t, '<iframe></iframe>'.repeat(20));
-  const everyFrame = 'for (const frame of Array.from(frames)) for (let i = 0; i < 500; i++) frame.console.log(i)';
-  await cli.eval(everyFrame);
+  await cli.eval('for (const frame of Array.from(frames)) for (let i = 0; i < 500; i++) frame.console.log(i)');
+  const { length } = (await cli.data('console', '--limit', 5000)).messages;
+  assert.ok(length >= 500, `${length} messages`);
+  assert.doesNotMatch(await cli.ok('console', '--limit', 1), /in a flood/, 'frames of one origin share a limit');
+  await cli.eval('const { log } = console.context(); for (let i = 0; i < 10000; i++) log(i)');
   assert.match(await cli.ok('open', site.page('<title>Next</title><script>console.log("calm")</script>')), /^Next/);
   assert.match(await cli.ok('console', '--limit', 1), /^\[log\] calm.*dropped, and more in a flood\)$/s);
 });

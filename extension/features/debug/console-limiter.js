@@ -14,7 +14,10 @@ const SETTINGS = {
   /** How many of the last muted messages are still logged, a moment later. */
   tail: 20,
   tailDelayMs: 250,
+  /** So many frames side by side each get a whole budget. */
+  fullFrames: 4,
   flush: 'tabwire-flush-console',
+  share: 'tabwire-share-console',
   notice: 'tabwire muted this many messages:',
   /** Nothing reaches a worker once the debugger has left, so there the limiter ends unless it is run again. */
   leaseMs: 45_000,
@@ -30,7 +33,8 @@ const renewals = new WeakMap();
  * @param {string} undo
  * @param {typeof SETTINGS} settings
  */
-function limitConsole(undo, { burst, perSecond, tail, tailDelayMs, flush, notice, leaseMs, throwing }) {
+function limitConsole(undo, settings) {
+  const { burst, perSecond, tail, tailDelayMs, fullFrames, flush, share, notice, leaseMs, throwing } = settings;
   if (!dispatchEvent(new Event(flush, { cancelable: true }))) return;
   const methods = /** @type {Record<string, Function>} */ (/** @type {unknown} */ (console));
   // The page may replace these with fake timers.
@@ -41,7 +45,14 @@ function limitConsole(undo, { burst, perSecond, tail, tailDelayMs, flush, notice
   const inWorker = !('document' in globalThis);
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let lease;
-  const budgets = [0, 1].map(() => ({ left: burst, at: now() }));
+  // Many frames together must not flood either. Those of one origin draw on one budget, and others on a small one each.
+  const shared = { budgets: [0, 1].map(() => ({ left: burst, at: now() })), isOwn: !inWorker && parent !== window };
+  try {
+    if (shared.isOwn) parent.dispatchEvent(new CustomEvent(share, { detail: shared }));
+  } catch {
+    // The parent has another origin.
+  }
+  const { budgets } = shared;
   const listening = new AbortController();
   const { signal } = listening;
   /** @type {[Function, unknown[]][]} */
@@ -53,7 +64,8 @@ function limitConsole(undo, { burst, perSecond, tail, tailDelayMs, flush, notice
     if (inWorker) lease ??= later(restore, leaseMs);
     const budget = budgets[Number(isError)];
     const time = now();
-    budget.left = Math.min(burst, budget.left + (Math.max(0, time - budget.at) * perSecond) / 1000);
+    const part = shared.isOwn ? Math.min(1, fullFrames / (parent?.length ?? 1)) : 1;
+    budget.left = Math.min(burst * part, budget.left + (Math.max(0, time - budget.at) * perSecond * part) / 1000);
     budget.at = time;
     return budget;
   };
@@ -127,6 +139,9 @@ function limitConsole(undo, { burst, perSecond, tail, tailDelayMs, flush, notice
     for (const unwrap of wrapped) unwrap();
   };
   addEventListener(flush, onFlush, { signal });
+  /** @param {Event} event */
+  const onShare = (event) => Object.assign(/** @type {CustomEvent} */ (event).detail, { budgets, isOwn: false });
+  addEventListener(share, onShare, { signal });
   addEventListener(undo, restore, { signal });
 }
 

@@ -11,6 +11,10 @@ const SETTINGS = {
   perSecond: 200,
   /** Past that, the page waits after so many starts and ends. */
   batch: 200,
+  /** Then it stands still for this share of the time that it waited. */
+  lingering: 1,
+  /** Markup that took less time has too few images to matter. */
+  markupMs: 5,
   notice: 'tabwire slows this page while it makes so many requests',
 };
 
@@ -19,7 +23,7 @@ const SETTINGS = {
  * @param {string} undo
  * @param {typeof SETTINGS} settings
  */
-function paceRequests(undo, { burst, perSecond, batch, notice }) {
+function paceRequests(undo, { burst, perSecond, batch, lingering, markupMs, notice }) {
   if (!dispatchEvent(new Event(`${undo}-probe`, { cancelable: true }))) return;
   // The page may replace any of these.
   const [now, soon, apply, listen, Bytes] = [Date.now, queueMicrotask, Reflect.apply, addEventListener, Blob];
@@ -47,7 +51,10 @@ function paceRequests(undo, { burst, perSecond, batch, notice }) {
     // A console message makes Chrome send the events that it holds.
     debug(notice);
     // This blocks until the browser process answers, which it does after passing those events on.
+    const from = now();
     revokeObjectURL(createObjectURL(new Bytes()));
+    // The extension is slower to take them in. A clock that the page has stopped gives no time to wait.
+    for (const until = now() + (now() - from) * lingering; now() < until; );
   };
 
   /**
@@ -94,7 +101,29 @@ function paceRequests(undo, { burst, perSecond, batch, notice }) {
     call();
     if (name === 'src' && isFlooding()) soon(step);
   };
+  const { setAttribute: setUnpaced } = Element.prototype;
   wrap(Element.prototype, 'setAttribute', setAttribute, meter());
+
+  // Markup queues the loads of all its images in a row. Setting a source again queues it anew, with room for steps.
+  let markupFrom = 0;
+  const spreadImages = () => {
+    const images = now() - markupFrom < markupMs ? [] : [...document.images];
+    const inline = images.filter(
+      ({ complete, src, loading }) => !complete && loading !== 'lazy' && src.startsWith('data:'),
+    );
+    markupFrom = 0;
+    for (const image of inline.length > burst ? inline : []) {
+      apply(setUnpaced, image, ['src', image.getAttribute('src')]);
+      soon(step);
+    }
+  };
+  const beforeMarkup = () => {
+    if (!markupFrom) soon(spreadImages);
+    markupFrom ||= now();
+    return false;
+  };
+  for (const name of ['innerHTML', 'outerHTML', 'insertAdjacentHTML', 'setHTMLUnsafe'])
+    wrap(Element.prototype, name, (call) => call(), beforeMarkup);
   addEventListener(`${undo}-probe`, (event) => event.preventDefault(), { signal });
   addEventListener(undo, () => listening.abort(), { signal });
 }

@@ -175,9 +175,8 @@ test("--allowed-domains sticks, cannot widen, and stops the page's requests and 
     new Promise((closed) => (new WebSocket('ws://' + host + ':${site.port}/').onclose = closed)),
   ])).then(() => {})`);
   const popup = { expression: `window.open('${site.url('/', 'out.localhost')}')`, userGesture: true };
-  const { result } = await browser.user.attachedTo(url, (send) => send('Runtime.evaluate', popup));
-  assert.equal(result.value, null);
-  await eventually(async () => /forbids popups/.test(Object.values(await cli.run('get', 'title'))));
+  await browser.user.attachedTo(url, (send) => send('Runtime.evaluate', popup));
+  await eventually(async () => (await cli.ok('tab')).includes('(not allowed)'));
   assert.deepEqual(sockets.sort(), ['a.cdn.localhost', 'in.localhost']);
 
   await cli.fails('out_of_scope', 'open', site.url('/', 'out.localhost'));

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import { CappedList } from '../extension/features/debug/capped-list.js';
+import { maskMessages } from '../extension/policy/protocol-masker.js';
 import { MASK, maskNamedFields, valueMasker } from '../extension/policy/secrets.js';
 
 /** The Park-Miller generator, giving whole numbers below a bound. */
@@ -38,6 +39,22 @@ test('a secret is masked in another case, trimmed, regrouped or in hex', () => {
   for (const text of ['HUNTER-2X', 'hunter-2x', hex, '4242 4242 4242 4242', '4242-4242-4242-4242', '493 817'])
     assert.equal(mask(`(${text})`), `(${MASK})`, text);
   assert.equal(mask('a secret of 49.3817'), 'a secret of 49.3817');
+});
+
+test("a CDP client's messages keep their ids, syntax and encodings", () => {
+  const base64 = (text) => Buffer.from(text).toString('base64');
+  const messages = (code, word) => [
+    { id: 123, result: { objectId: '-5.123.7', value: { requestId: code, seen: [`is ${word}`] } } },
+    { method: 'Runtime.bindingCalled', params: { payload: `{"seq":123,"args":["${code}"]}` } },
+    { params: { requestId: '9.123', postDataEntries: [{ bytes: base64(`cvc=${code}`) }] } },
+    { id: 2, result: { body: base64(`林 ${word}`), base64Encoded: true } },
+    { id: 3, result: { data: 'AA+123+A' } },
+  ];
+  const lines = (...values) =>
+    messages(...values)
+      .map((each) => JSON.stringify(each))
+      .join('\n');
+  assert.equal(maskMessages(valueMasker(['123', 'a"b\\c-9']), lines('123', 'a"b\\c-9')), lines(MASK, MASK));
 });
 
 test('a field is masked by its name in a query, JSON and a multipart form', () => {

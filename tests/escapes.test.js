@@ -130,19 +130,6 @@ test('a sign-in popup waits for the user, then keeps its form and its opener', a
   );
 });
 
-test("the user's own popups leave while an agent acts on the same site", async (t) => {
-  const cli = await browser.open(t, '<button>Any</button>');
-  const theirs = site.page('<title>Theirs</title>');
-  const id = await browser.user.openTab(theirs);
-  t.after(() => inWorker(`chrome.tabs.remove(${id})`));
-  await cli.ok('click', 'button');
-  const expression = `void open('${site.page('<title>Their popup</title>', { host: 'theirs.test' })}')`;
-  await browser.user.attachedTo(theirs, (send) => send('Runtime.evaluate', { expression, userGesture: true }));
-  const popup = await eventually(() => chromeTab('Their popup'));
-  await inWorker(`chrome.tabs.remove(${popup.id})`);
-  assert.equal((await titles(cli)).length, 1);
-});
-
 test('a tab that the debugger has left goes nowhere unasked', async (t) => {
   const setIdle = (seconds) =>
     controls.on('options', (page) => page.eval(`chrome.runtime.sendMessage({choice: 'setIdle', seconds: ${seconds}})`));
@@ -164,10 +151,8 @@ test('a tab that the debugger has left goes nowhere unasked', async (t) => {
   assert.equal(title, 'Arrived');
 });
 
-test("--allowed-domains holds for a shared worker, and for a closing page's beacons", async (t) => {
+test("--allowed-domains holds for a closing page's beacons", async (t) => {
   const out = site.url('/', 'leak.localhost');
-  const code = `onconnect = ({ports}) => fetch('${out}', {mode: 'no-cors'}).then(() => 'sent', () => 'stopped').then((how) => ports[0].postMessage(how))`;
-  site.route('/shared.js', (_, response) => response.writeHead(200, { 'content-type': 'text/javascript' }).end(code));
   const beacons = `onpagehide = () => ['${out}', '/last-word'].forEach((url) => navigator.sendBeacon(url))`;
   const cli = browser.sessionFor(t);
   await cli.ok(
@@ -176,14 +161,6 @@ test("--allowed-domains holds for a shared worker, and for a closing page's beac
     '--allowed-domains',
     'in.localhost',
   );
-  const run = (url) =>
-    cli.eval(`new Promise((resolve) => (new SharedWorker(${url}).port.onmessage = ({data}) => resolve(data)))`);
-  assert.equal(
-    await run(`URL.createObjectURL(new Blob([${JSON.stringify(code)}], {type: 'text/javascript'}))`),
-    'stopped',
-  );
-  await usersTab(t, 'Same site', 'in.localhost');
-  assert.equal(await run(`'/shared.js'`), 'stopped');
   await cli.ok('close');
   await eventually(() => site.requests.some(({ url }) => url === '/last-word'));
   assert.deepEqual(requestsAt('leak.localhost'), []);

@@ -1,6 +1,7 @@
 // Attaches the debugger, with the recipe that makes a background tab behave like one in front.
 
 import { ignore } from '../base/failure.js';
+import { sleep } from '../base/sleep.js';
 import { attaching, guardingTarget, onCdp, tabDetached, targetAttached, workerStarting } from './events.js';
 import { readFrameTree } from './frames.js';
 import { enter } from './recovery/unattached.js';
@@ -12,6 +13,8 @@ export const NETWORK_BUFFERS = {
   maxResourceBufferSize: 10_000_000,
   maxPostDataSize: 65_536,
 };
+
+const SEND_WAIT_MS = 2000;
 
 /** Chrome pauses a page's workers and worklets whatever the filter says, so they are taken too, to be resumed. */
 const AUTO_ATTACH = {
@@ -41,10 +44,8 @@ const postponed = new Map();
  * @param {Promise<unknown>} until It must settle soon.
  */
 export function postponeAttaching(chromeId, until) {
-  postponed.set(
-    chromeId,
-    until.finally(() => postponed.delete(chromeId)),
-  );
+  const ended = until.finally(() => postponed.get(chromeId) === ended && postponed.delete(chromeId));
+  postponed.set(chromeId, ended);
 }
 
 /** @param {Tab} tab */
@@ -86,6 +87,23 @@ function prepare(tab, sessionId) {
 export async function detach(tab) {
   forgetAttachment(tab, 'by_us');
   await chrome.debugger.detach({ tabId: tab.chromeId }).catch(ignore);
+}
+
+/**
+ * Enters a tab for one command, and reads nothing of it.
+ * @param {number} tabId
+ * @param {'Page.reload' | 'Page.setWebLifecycleState'} method
+ * @param {Record<string, unknown>} [params]
+ */
+export function sendOnce(tabId, method, params) {
+  const send = async () => {
+    await chrome.debugger.attach({ tabId }, '1.3');
+    const sent = chrome.debugger.sendCommand({ tabId }, method, params);
+    await Promise.race([sent, sleep(SEND_WAIT_MS)]).finally(() => chrome.debugger.detach({ tabId }).catch(ignore));
+  };
+  const done = Promise.resolve(postponed.get(tabId)).then(send);
+  postponeAttaching(tabId, done.catch(ignore));
+  return done;
 }
 
 /**

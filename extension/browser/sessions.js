@@ -20,6 +20,8 @@ const ENDED_NOTE =
  * @property {string} [lentSite] The site that was granted by lending it, and goes when the loan ends.
  * @property {boolean} [unpainted] Whether it has not been in front since Chrome discarded it.
  * @property {boolean} [isOffline] Whether it pretends to have no network.
+ * @property {boolean} [isFrozen] Whether we froze its page, to stop an agent's script.
+ * @property {string} [undoLimits] The event that gives its pages back what `--allowed-domains` took from them.
  * @property {boolean} [grouped] Whether the session's group shows it.
  * @property {number} [usersUntil] When the user last lent or resumed it. What it logged before is theirs.
  * @property {string} [documentId] Of the last page that the debugger saw in it.
@@ -40,7 +42,7 @@ const ENDED_NOTE =
  * @property {string[]} notes
  * @property {number} [groupId]
  * @property {boolean} [isUngrouped] Whether we dissolved its group while it rested.
- * @property {{value: string, field?: string}[]} [secrets] What its secret fields have held, to be masked.
+ * @property {{value: string, field?: string, site?: string, isAgents?: boolean}[]} [secrets] What its secret fields have held, to be masked.
  * @property {{value: string, site: string}[]} [given] The secrets that the user gave for its fields.
  * @property {string} [endpointId] Names the socket of `get cdp-url`.
  * @property {boolean} [readOnly]

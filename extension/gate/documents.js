@@ -1,6 +1,7 @@
 // Which pages have run an agent's script, and which were given a secret. A mark outlasts the worker and the tab's
 // session, and is there again when the page returns from the back-forward cache.
 
+import { Emitter } from '../base/emitter.js';
 import { Failure } from '../base/failure.js';
 import { tabsOf } from '../browser/ownership.js';
 import { allSessions, saveSessions } from '../browser/sessions.js';
@@ -12,6 +13,9 @@ import { entryOf } from '../policy/sites.js';
 /** @typedef {'scripted' | 'sealed'} Mark */
 
 const MAX_MARKS = 500;
+
+/** @type {Emitter<[Tab]>} */
+export const documentMarked = new Emitter();
 
 /**
  * The site of each marked page, by the mark and the id of its main document.
@@ -42,6 +46,7 @@ export function markDocument(tab, mark) {
     marks.delete([...marks.keys()].find((each) => !open.includes(each.split(' ')[1])) ?? '');
   }
   chrome.storage.session.set({ marks: [...marks] });
+  documentMarked.emit(tab);
 }
 
 /**

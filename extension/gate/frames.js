@@ -6,6 +6,7 @@ import { isOurWorld } from '../browser/worlds.js';
 import { hasOwnDoor, isTabWide } from '../policy/cdp-methods.js';
 import { hostOf } from '../policy/hosts.js';
 import { isBlank } from '../policy/sites.js';
+import { bypassWith } from './bypass.js';
 import { isAddressOpen, isUrlOpen } from './grants.js';
 import { isPaused, pauseFailure } from './pause.js';
 import { sendPinned } from './pinned-code.js';
@@ -132,6 +133,7 @@ export async function sendChecked(tab, frame, method, params, sessionId) {
     if (!isUrlOpen(tab.session, params.url)) throw new Failure('out_of_scope', 'That site is not approved.');
     return navigatePage(tab, params);
   }
+  if (method === 'Network.setBypassServiceWorker') return send(bypassWith(tab, sessionId, params));
   if (isTabWide(method)) return send();
   requireOpen(frame);
   const needsContext = method === 'Runtime.evaluate' && !params.uniqueContextId;

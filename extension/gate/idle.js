@@ -1,12 +1,12 @@
 // The debugger leaves the tabs of a session that has gone quiet, so that Chrome's bar goes away.
 
 import { Emitter } from '../base/emitter.js';
-import { detach } from '../browser/attach.js';
 import { tabJoined, targetAttached } from '../browser/events.js';
 import { restGroup } from '../browser/group-cleanup.js';
 import { tabsOf } from '../browser/ownership.js';
 import { allSessions, findSession, forgetSession, restored } from '../browser/sessions.js';
 import { admittedCalls, callEnded } from './calls.js';
+import { putToRest } from './freezing.js';
 import { handleOf } from './handles.js';
 import { isHolding } from './held-requests.js';
 import { isNarrowed } from './limits.js';
@@ -14,6 +14,7 @@ import { leaveToRules } from './network-rules.js';
 import { settings, settingsChanged } from './settings.js';
 
 /** @import { Session } from '../browser/sessions.js' */
+/** @import { Tab } from '../browser/tab.js' */
 /** @import { TabHandle } from './handles.js' */
 
 /** Agents seldom close their sessions, and the number of sessions is limited. */
@@ -57,14 +58,14 @@ function restartIdleWait(session) {
 /** @param {Session} session */
 async function rest(session) {
   const tabs = tabsOf(session);
-  // A dialog that is open when the debugger returns cannot be answered.
-  const kept = tabs.filter(
-    (tab) => tab.attachment && (tab.dialog || isHolding(tab) || needsDebugger.emit(handleOf(tab)).some(Boolean)),
-  );
+  // A dialog that is open when the debugger returns cannot be answered, and only the debugger holds workers to domains.
+  const isNeeded = (/** @type {Tab} */ tab) =>
+    tab.dialog || session.allowedDomains || isHolding(tab) || needsDebugger.emit(handleOf(tab)).some(Boolean);
+  const kept = tabs.filter((tab) => tab.attachment && isNeeded(tab));
   const leaving = tabs.filter((tab) => !kept.includes(tab));
   await Promise.all(leaving.map(leaveToRules));
   if (!isIdle(session)) return;
-  for (const tab of leaving) detach(tab);
+  for (const tab of leaving) putToRest(tab);
   if (kept.length > 0) restartIdleWait(session);
   else schedule(session, FORGET_EMPTY_MS, forgetIfEmpty);
 }

@@ -41,10 +41,10 @@ export { expectPopups, guardHeaders } from './network-rules.js';
 export { popupHeld } from './new-windows.js';
 export { nodeOfId, ownerOf } from './nodes.js';
 export { callInPage, pageModule } from './page-module.js';
-export { picturing, secretElements, takePicture } from './pictures.js';
+export { pageGiven, picturing, secretElements, takePicture } from './pictures.js';
 export { introduce, openerOfBlank, popupLoadEnded } from './popups.js';
 export { ANSWER_WAIT_MS, admitUrl } from './questions.js';
-export { holdsSecret, rememberSecrets } from './replies.js';
+export { holdsSecret, learnSecrets, learnUsersSecrets, rememberSecrets, usersMasker } from './replies.js';
 export { interceptOpen as intercept } from './requests.js';
 export { prepareReload } from './resubmission.js';
 export { askForScripts, beginScript, holdToScripts, mayScript, setHook } from './scripts.js';
@@ -58,6 +58,7 @@ export {
   gatherOf as gather,
   handlesOf as tabsOf,
   noteOffline,
+  sharesProcess,
   signalFrames,
   tellOf as tell,
 } from './tabs.js';

@@ -1,16 +1,15 @@
 // The limits that a session puts on itself. They only ever tighten, and end with the session.
 
 import { Failure } from '../base/failure.js';
-import { clip, quote } from '../base/text.js';
-import { guardingTarget, onCdp } from '../browser/events.js';
+import { quote } from '../base/text.js';
 import { tabsOf } from '../browser/ownership.js';
 import { saveSessions } from '../browser/sessions.js';
 import { covers, parsePattern } from '../policy/hosts.js';
-import { accessChanged, tellableUrl } from './grants.js';
+import { closeChannelsOf } from './channels.js';
+import { accessChanged } from './grants.js';
 import { rulesInPlace } from './network-rules.js';
 
 /** @import { Session } from '../browser/sessions.js' */
-/** @import { Tab } from '../browser/tab.js' */
 /** @import { Scope } from '../generated/contract.js' */
 
 const MAX_DOMAINS = 50;
@@ -53,26 +52,7 @@ export async function narrow(session, { readOnly, allowedDomains }) {
     session.allowedDomains = wanted;
     saveSessions();
     accessChanged.emit();
-    for (const tab of tabsOf(session)) if (tab.attachment) await bypassServiceWorkers(tab, undefined);
+    await Promise.all(tabsOf(session).map(closeChannelsOf));
   }
   await rulesInPlace();
-}
-
-/**
- * A site's service worker belongs to no tab, so what it fetches for the page would pass the rules.
- * @param {Tab} tab
- * @param {string | undefined} sessionId
- */
-function bypassServiceWorkers(tab, sessionId) {
-  return tab.send('Network.setBypassServiceWorker', { bypass: true }, sessionId);
-}
-
-export function enforceLimits() {
-  guardingTarget.on((tab, sessionId) => tab.session.allowedDomains && bypassServiceWorkers(tab, sessionId));
-
-  onCdp('Page.windowOpen', (tab, { url }) => {
-    if (!tab.session.allowedDomains) return;
-    const address = clip(tellableUrl(tab.session, url), 120);
-    tab.note(`--allowed-domains forbids popups; the page wanted one for ${address}`);
-  });
 }

@@ -8,7 +8,15 @@ import { arriving } from '../browser/popups.js';
 import { allSessions, restored } from '../browser/sessions.js';
 import { isCredentialHeader } from '../policy/credentials.js';
 import { covers, hostOf } from '../policy/hosts.js';
-import { domainRules, headerRules, siteRules, typedAddressRule, workerRules } from '../policy/network-rules.js';
+import {
+  blankPageRules,
+  domainRules,
+  headerRules,
+  siteRules,
+  typedAddressRule,
+  workerRules,
+} from '../policy/network-rules.js';
+import { markOn } from './documents.js';
 import { addressOf, isFrameOpen } from './frames.js';
 import { accessChanged, isUrlOpen, usersChoices } from './grants.js';
 import { rawOf } from './handles.js';
@@ -50,15 +58,17 @@ const hostsOf = (tabs) => [...new Set(tabs.flatMap(({ url = '' }) => hostOf(url)
 
 /**
  * @param {Session} session
- * @param {Tab[]} tabs
+ * @param {number[]} ids Of its tabs.
+ * @param {Condition[]} [popups] Those that Chrome has yet to name.
  */
-function narrowingRules({ allowedDomains }, tabs) {
+function narrowingRules({ allowedDomains }, ids, popups = []) {
   if (!allowedDomains) return [];
-  const ids = tabs.map(({ chromeId }) => chromeId);
   const { own = [], others = [] } = Object.groupBy(chromeTabs, ({ id = -1 }) => (ids.includes(id) ? 'own' : 'others'));
   const shared = hostsOf(others);
   const workerHosts = hostsOf(own).filter((host) => !shared.some((other) => covers(`*.${host}`, other)));
-  return domainRules(allowedDomains, ids, workerHosts);
+  // A shared or service worker is in no tab.
+  const workers = workerHosts.length > 0 ? [{ tabIds: [-1], initiatorDomains: workerHosts }] : [];
+  return domainRules(allowedDomains, ids, [...workers, ...popups]);
 }
 
 /**
@@ -75,6 +85,18 @@ function initiatorsOf(session, frames) {
   return own.length > 0 ? { initiatorDomains: own, excludedInitiatorDomains } : undefined;
 }
 
+/** @param {Tab} tab */
+function isOfNoSite(tab) {
+  const { mainFrame, chromeId } = tab;
+  if (isPaused(tab.session) && markOn(tab, 'scripted') === undefined) return false;
+  return !hostOf(mainFrame ? addressOf(mainFrame) : (chromeTabs.find(({ id }) => id === chromeId)?.url ?? ''));
+}
+
+/** @param {Session} session */
+function arrivingIn(session) {
+  return [...arriving].flatMap(([id, opener]) => (opener.session === session && !ownedTab(id) ? id : []));
+}
+
 /**
  * The tabs that the debugger does not guard.
  * @param {Session} session
@@ -84,8 +106,7 @@ function initiatorsOf(session, frames) {
 function unattachedTabs(session, initiators) {
   const ids = tabsOf(session).flatMap((tab) => (debugged.has(tab) ? [] : tab.chromeId));
   const front = ids.filter((id) => chromeTabs.some((tab) => tab.id === id && tab.active));
-  const behind = ids.filter((id) => !front.includes(id));
-  for (const [id, opener] of arriving) if (opener.session === session && !ownedTab(id)) behind.push(id);
+  const behind = [...ids.filter((id) => !front.includes(id)), ...arrivingIn(session)];
   // What the user types into the address bar has no initiator.
   const senders = [
     { tabIds: behind },
@@ -105,21 +126,28 @@ function unknownTabs() {
 function rulesFor(session) {
   const tabs = tabsOf(session);
   if (tabs.length === 0) return [];
-  const narrowing = narrowingRules(session, tabs);
-  if (isPaused(session)) return narrowing;
+  const ids = tabs.map(({ chromeId }) => chromeId);
+  const blank = blankPageRules(
+    usersChoices(),
+    session,
+    tabs.filter(isOfNoSite).map(({ chromeId }) => chromeId),
+  );
+  if (isPaused(session)) return [...blank, ...narrowingRules(session, ids)];
   const frames = tabs.flatMap((tab) => [...tab.frames.values()]).filter(isFrameOpen);
   const initiators = initiatorsOf(session, frames);
   // No rule can name a page whose origin is opaque.
   const isNameless =
     acting.has(session) && frames.some(({ pageWorld }) => pageWorld && !hostOf(pageWorld.description.origin));
-  const popups = isNameless ? [unknownTabs()] : initiators ? [{ ...unknownTabs(), ...initiators }] : [];
+  const named = initiators ? [{ ...unknownTabs(), ...initiators }] : [];
+  const popups = isNameless ? [unknownTabs()] : named;
   return [
     ...siteRules(usersChoices(), session, [...unattachedTabs(session, initiators), ...popups]),
+    ...blank,
     ...(initiators ? workerRules(usersChoices(), initiators) : []),
     ...tabs.flatMap(({ chromeId, record }) =>
       headerRules(usersChoices(), session, chromeId, record.secretHeaders ?? []),
     ),
-    ...narrowing,
+    ...narrowingRules(session, [...ids, ...arrivingIn(session)], acting.has(session) ? named : []),
   ];
 }
 
@@ -281,10 +309,15 @@ export function keepNetworkRules() {
     const tab = ownedTab(tabId);
     if (frameId === 0 && hostOf(url) && !(tab && lifted.has(tab))) unheld.add(tabId);
   });
-  chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => void (frameId === 0 && endNavigation(tabId)));
+  chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {
+    if (frameId !== 0) return;
+    endNavigation(tabId);
+    // Chrome names a popup's opener before its first page comes.
+    if (hostOf(url)) countAsUsers(tabId);
+  });
   chrome.tabs.onRemoved.addListener((tabId) => void unheld.delete(tabId));
   tabLeaving.on((tab) => {
-    const rules = tab.record.lent ? [] : narrowingRules(tab.session, [tab]);
+    const rules = tab.record.lent ? [] : narrowingRules(tab.session, [tab.chromeId]);
     lingering.add(rules);
     setTimeout(() => lingering.delete(rules) && updateRules(), CLOSING_MS);
     updateRules();

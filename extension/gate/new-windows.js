@@ -8,10 +8,8 @@ import { ownedTab } from '../browser/ownership.js';
 import { sendBack } from '../browser/user-place.js';
 import { callsOn } from './calls.js';
 import { isFrameOpen } from './frames.js';
-import { isUrlOpen } from './grants.js';
 import { handleOf } from './handles.js';
 import { awaitPopup } from './popups.js';
-import { passServiceWorker } from './service-workers.js';
 import { callShim, shimReported } from './shims.js';
 
 /** @import { Context, Tab } from '../browser/tab.js' */
@@ -45,7 +43,6 @@ async function hold(tab, context) {
  */
 async function prepare(popup) {
   const setUp = attach(popup).then(async () => {
-    if (popup.heldFor && !isUrlOpen(popup.session, popup.heldFor)) await passServiceWorker(popup.mainFrame);
     await Promise.allSettled(popupHeld.emit(handleOf(popup)));
     // The round trip comes after all that CDP clients have sent.
     await popup.send('Page.getFrameTree');

@@ -9,7 +9,7 @@ import { requireOpen } from './frames.js';
 import { FrameHandle, handleOf, rawOf } from './handles.js';
 import { ownerOf } from './nodes.js';
 import { pageModule } from './page-module.js';
-import { givenFor } from './replies.js';
+import { usersSecretsAt } from './replies.js';
 
 /** @import { Commands } from '../browser/tab.js' */
 /** @import { Call } from './calls.js' */
@@ -39,11 +39,11 @@ const FRAME_WAIT_MS = 1500;
 const veilsUp = new WeakMap();
 
 /**
- * The numbers of a frame's password, card and one-time-code fields, and of whatever shows a secret that the user gave.
+ * The numbers of a frame's password, card and one-time-code fields, and of whatever shows a secret of the user's.
  * @param {FrameHandle} frame
  */
 export async function secretElements(frame) {
-  const values = givenFor(frame.tab.session, siteOf(frame.url) ?? siteOf(frame.origin));
+  const values = usersSecretsAt(frame.tab.session, siteOf(frame.url) ?? siteOf(frame.origin));
   const found = [secretFields(frame).secretIds(), values.length > 0 ? pageGiven(frame).showing(values) : []];
   return [...new Set((await Promise.all(found)).flat())];
 }

@@ -1,11 +1,11 @@
 // Carries out a pause: running calls end, and the debugger leaves, so that the tabs are plain tabs again.
 
-import { detach } from '../browser/attach.js';
 import { attaching, tabDetached, tabJoined } from '../browser/events.js';
 import { showPause } from '../browser/group.js';
 import { tabsOf } from '../browser/ownership.js';
 import { auditUser } from './audit.js';
 import { admittedCalls } from './calls.js';
+import { putToRest } from './freezing.js';
 import { dropHeldNavigation } from './held-requests.js';
 import { isPaused, isStopped, pauseChanged, pauseFailure, setPauseAll } from './pause.js';
 import { settings } from './settings.js';
@@ -20,7 +20,7 @@ export function carryOutPauses() {
     }
     for (const tab of tabsOf(session)) {
       dropHeldNavigation(tab);
-      detach(tab);
+      putToRest(tab);
     }
   });
 

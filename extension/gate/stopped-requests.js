@@ -2,7 +2,7 @@
 // request as it was, with its body and its opener. So the user is asked all the same, and a sign-in popup still works.
 
 import { ignore } from '../base/failure.js';
-import { attach } from '../browser/attach.js';
+import { attach, sendOnce } from '../browser/attach.js';
 import { ownedTab } from '../browser/ownership.js';
 import { restored } from '../browser/sessions.js';
 import { viaLink } from '../policy/wishes.js';
@@ -29,12 +29,20 @@ export async function sentAgain(tab) {
 }
 
 /**
+ * For a request of the user's. The tabs API would ask them whether to send again a form that has never left.
+ * @param {number} chromeId
+ */
+function sendOn(chromeId) {
+  return sendOnce(chromeId, 'Page.reload').catch(() => chrome.tabs.reload(chromeId));
+}
+
+/**
  * @param {Tab} tab
  * @param {string} url
  */
 async function askAndSend(tab, url) {
   const { session } = tab;
-  if (isPaused(session)) return chrome.tabs.reload(tab.chromeId);
+  if (isPaused(session)) return sendOn(tab.chromeId);
   const refusal = refusalOf(session, url);
   if (refusal) return tab.note(`the page was kept from leaving: ${refusal.message}`);
   if (!isUrlOpen(session, url))
@@ -61,6 +69,6 @@ export function resendStoppedRequests() {
     if (!wasTakenForPopup(tabId)) return;
     countAsUsers(tabId);
     await rulesInPlace();
-    chrome.tabs.reload(tabId).catch(ignore);
+    sendOn(tabId).catch(ignore);
   });
 }

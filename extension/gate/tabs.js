@@ -3,7 +3,7 @@
 import { Failure, ignore } from '../base/failure.js';
 import { attach } from '../browser/attach.js';
 import { ended } from '../browser/lasting-sessions.js';
-import { closeTab, createTab, endSession, tabsOf } from '../browser/ownership.js';
+import { closeTab, createTab, endSession, ownedTab, tabsOf } from '../browser/ownership.js';
 import { gather, tell } from '../browser/page-events.js';
 import { allSessions, saveSessions } from '../browser/sessions.js';
 import { originOf } from '../policy/hosts.js';
@@ -83,6 +83,19 @@ export async function describeTab(handle) {
     isOpen: !!page,
     ...(page ?? { title: url && '(not allowed)', url: originOf(url) }),
   };
+}
+
+/**
+ * Whether a tab outside the session has a frame in one of this tab's processes.
+ * @param {TabHandle} handle
+ */
+export async function sharesProcess(handle) {
+  const { chromeId, session } = rawOf(handle);
+  const processesOf = async (tabId = -1) =>
+    (await chrome.webNavigation.getAllFrames({ tabId }))?.map(({ processId }) => processId) ?? [];
+  const others = (await chrome.tabs.query({})).filter(({ id }) => ownedTab(id)?.session !== session);
+  const [own, ...theirs] = await Promise.all([chromeId, ...others.map(({ id }) => id)].map(processesOf));
+  return theirs.flat().some((id) => own.includes(id));
 }
 
 /**

@@ -202,7 +202,7 @@ export const ops = {
   cdpEvents: { ...NO_TAB, payload: 'json', run: watchCdp },
   cdpEndpoint: { ...SESSION, payload: 'verbatim', run: nameEndpoint },
   cdpAwaitEnd: { ...NO_TAB, timeoutMs: Number.POSITIVE_INFINITY, run: awaitSessionEnd },
-  cdpConnect: { ...NO_TAB, payload: 'verbatim', run: connectClient },
+  cdpConnect: { ...NO_TAB, payload: 'protocol', run: connectClient },
 
   status: { ...NO_TAB, run: hello },
   sessionList: { ...NO_TAB, run: () => ({ sessions: allSessions().map(({ name }) => name) }) },

@@ -48,3 +48,22 @@ export function showing(values) {
   }
   return ids;
 }
+
+/**
+ * All that a selector could compare, a value on each line.
+ * @param {string[] | null} names Of attributes, in lower case. Null stands for every one, and for text.
+ */
+export function comparable(names) {
+  const values = new Set();
+  for (const root of rootsWithin(document)) {
+    const walker = document.createTreeWalker(root, names ? NodeFilter.SHOW_ELEMENT : NodeFilter.SHOW_ALL);
+    while (walker.nextNode()) {
+      const node = walker.currentNode;
+      if (!(node instanceof Element)) values.add(node.nodeValue);
+      else
+        for (const { localName, value } of unshadowed(node).attributes)
+          if (!names || names.includes(localName.toLowerCase())) values.add(value);
+    }
+  }
+  return [...values].join('\n').toWellFormed();
+}

@@ -36,5 +36,7 @@ export function watch() {
 
 export function current() {
   watch();
-  return secretIds().map(elementById).map(contentOf).filter(Boolean);
+  const fields = secretIds().map(elementById);
+  // Markup keeps the value that a field came with.
+  return [...new Set(fields.flatMap((field) => [contentOf(field), field?.getAttribute('value')]))].filter(Boolean);
 }

@@ -10,10 +10,6 @@ import { grantedSites, hostsOf } from './sites.js';
 
 /** Chrome limits the size of a compiled pattern. A deeper host counts as not listed. */
 const MAX_LABELS = 8;
-/** A popup's other requests are gone before any rule can name its tab. This sandbox forbids popups and little else. */
-const NO_POPUPS =
-  'sandbox allow-downloads allow-forms allow-modals allow-orientation-lock allow-pointer-lock allow-presentation ' +
-  'allow-same-origin allow-scripts allow-storage-access-by-user-activation allow-top-navigation';
 
 /**
  * Conditions that together match every host outside these patterns. Chrome's domains always take in their subdomains,
@@ -79,6 +75,23 @@ export function headerRules(choices, terms, tabId, names) {
 }
 
 /**
+ * A blank page needs no grant for scripts, so what it requests of sites that the session may not use goes signed out.
+ * @param {Choices} choices
+ * @param {Terms} terms
+ * @param {number[]} tabIds
+ * @returns {NetworkRule[]}
+ */
+export function blankPageRules(choices, terms, tabIds) {
+  const without = (/** @type {string} */ header) => [{ header, operation: /** @type {const} */ ('remove') }];
+  // The rules are lifted only a moment after a site's page has come.
+  const excludedInitiatorDomains = grantedSites(choices, terms)?.map((host) => host.replace('*.', ''));
+  return (tabIds.length > 0 ? closedHosts(choices, terms) : []).map((hosts) => ({
+    action: { type: 'modifyHeaders', requestHeaders: without('cookie'), responseHeaders: without('set-cookie') },
+    condition: { ...hosts, tabIds, excludedInitiatorDomains },
+  }));
+}
+
+/**
  * Stops the senders from going to a page that the session may not use.
  * @param {Choices} choices
  * @param {Terms} terms
@@ -105,32 +118,11 @@ export function workerRules({ blocked }, initiators) {
  * Stops every request to a host outside `--allowed-domains`, WebSockets too.
  * @param {string[]} allowedDomains
  * @param {number[]} tabIds
- * @param {string[]} workerHosts Sites whose workers serve only these tabs. A shared or service worker is in no tab.
- * @returns {NetworkRule[]}
+ * @param {Condition[]} others Senders that no tab's id names.
  */
-export function domainRules(allowedDomains, tabIds, workerHosts) {
-  /** @type {Condition[]} */
-  const senders = [
-    { tabIds, excludedResourceTypes: ['main_frame'] },
-    { tabIds, resourceTypes: ['main_frame'] },
-  ];
-  if (workerHosts.length > 0) senders.push({ tabIds: [-1], initiatorDomains: workerHosts });
-  /** @type {(value: string, resourceTypes: Condition['resourceTypes']) => NetworkRule} */
-  const addPolicy = (value, resourceTypes) => ({
-    action: {
-      type: 'modifyHeaders',
-      responseHeaders: [{ header: 'Content-Security-Policy', operation: 'append', value }],
-    },
-    condition: { tabIds, resourceTypes },
-  });
-  const hosts = allowedDomains.flatMap((pattern) => [pattern, pattern.replace('*.', '')]);
-  const sources = [...new Set(hosts)].map((host) => `http://${host}:* ws://${host}:*`).join(' ');
-  return [
-    ...block(outside(allowedDomains), senders),
-    addPolicy(NO_POPUPS, ['main_frame']),
-    // A worker keeps the policy that its script came with, whichever tab it serves later.
-    addPolicy(`connect-src 'self' data: blob: ${sources}`, ['script']),
-  ];
+export function domainRules(allowedDomains, tabIds, others) {
+  // A rule that names no type leaves out pages.
+  return block(outside(allowedDomains), [{ tabIds }, { tabIds, resourceTypes: ['main_frame'] }, ...others]);
 }
 
 /**

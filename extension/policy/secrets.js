@@ -89,11 +89,11 @@ function patternFor(spelling) {
 }
 
 /**
- * What is left of a value where a long text was cut.
+ * What is left of a value where a long text was cut. An agent could try every shorter start, and see which is masked.
  * @param {string} value
  */
 function startsOf(value) {
-  const lengths = [...value.slice(0, MAX_CUT_LENGTH)].map((_, index) => index).slice(DISTINCT_LENGTH - 2);
+  const lengths = [...value.slice(0, MAX_CUT_LENGTH)].map((_, index) => index).slice(DISTINCT_LENGTH);
   return lengths.map((length) => `${literal(value.slice(0, length))}(?=…)`);
 }
 

@@ -38,5 +38,5 @@ export async function moveAnswer(call, { tab, event, sessionId }, openSpare) {
   // A service worker would ask the server instead.
   await spare.send('Network.setBypassServiceWorker', { bypass: true });
   await spare.send('Page.navigate', { url: request.url });
-  await spare.send('Network.setBypassServiceWorker', { bypass: !!call.session.allowedDomains });
+  await spare.send('Network.setBypassServiceWorker', { bypass: false });
 }

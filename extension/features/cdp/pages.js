@@ -4,6 +4,7 @@ import { Failure, ignore } from '../../base/failure.js';
 import {
   accessChanged,
   attach,
+  learnUsersSecrets,
   popupHeld,
   tabDetached,
   tabJoined,
@@ -86,6 +87,7 @@ export class Pages {
       this.#followed.set(tab, tab.events.on(onEvent));
     }
     await attach(tab);
+    await learnUsersSecrets(tab);
     this.#attached.add(tab);
     this.#refreshTab(tab);
   }

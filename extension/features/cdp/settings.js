@@ -145,7 +145,6 @@ export class Settings {
 
   takeBack() {
     const { tab, sessionId } = this;
-    if (tab.session.allowedDomains) this.#overrides.delete('Network.setBypassServiceWorker');
     /** @type {[string, object][]} */
     const steps = [];
     for (const [method, { reset }] of this.#overrides) if (reset) steps.push([method, reset]);

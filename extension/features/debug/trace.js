@@ -1,7 +1,7 @@
 // A performance trace of one tab.
 
 import { Failure, ignore } from '../../base/failure.js';
-import { documentArrived, tabDetached } from '../../gate/index.js';
+import { documentArrived, sharesProcess, tabDetached } from '../../gate/index.js';
 import { hostOf } from '../../policy/hosts.js';
 import { maskNamedFields } from '../../policy/secrets.js';
 import { holdPainting } from '../pictures/painting.js';
@@ -28,7 +28,7 @@ const EVENTS_PER_MESSAGE = 2000;
 /**
  * @typedef {object} Trace
  * @property {Map<string, boolean>} frames Whether each frame was the session's to see throughout.
- * @property {boolean} [isMixed] Whether a closed frame has shared a process with an open one.
+ * @property {boolean} [isMixed] Whether a closed frame, or another's tab, has shared a process with an open one.
  * @property {FrameAtStart[]} atStart
  * @property {() => void} release
  */
@@ -73,10 +73,11 @@ export async function startTrace(tab, more = []) {
     excludedCategories: ['*'],
     traceBufferSizeInKb: BUFFER_KB,
   };
+  const isMixed = await sharesProcess(tab);
   await tab.send('Tracing.start', { traceConfig, transferMode: 'ReportEvents' });
   const { started, release } = holdPainting(tab);
   const atStart = tab.frames.map(({ id, url, parent }) => ({ frame: id, url, parent: parent?.id }));
-  traces.set(tab, { frames: new Map(), atStart, release });
+  traces.set(tab, { frames: new Map(), isMixed, atStart, release });
   noteFrames(tab);
   stayAttached(tab, 'trace', () => traces.has(tab));
   await Promise.all([started, askBriefly(tab, () => nameFrames(tab))]);
@@ -112,6 +113,7 @@ export async function endTrace(call) {
   noteFrames(tab);
   traces.delete(tab);
   trace.release();
+  trace.isMixed ||= await sharesProcess(tab);
   const collected = new TraceEvents(trace.frames, Boolean(trace.isMixed));
   /** @type {PromiseWithResolvers<{dataLossOccurred: boolean}>} */
   const complete = Promise.withResolvers();
@@ -147,7 +149,8 @@ export async function stopTrace(call) {
   }
   /** @type {ReturnType<typeof summarise>} */
   const summary = JSON.parse(maskQueries(JSON.stringify(summarise(own.flatMap(({ notable }) => notable)))));
-  if (isMixed) call.tab.note('the trace has no CPU samples or marks: an unapproved frame shares their process');
+  if (isMixed)
+    call.tab.note('the trace has no CPU samples or marks: an unapproved frame or another tab shares their process');
   const cpuSamples = own.reduce((sum, { samples }) => sum + samples, 0);
   return { ...summary, events: lines.length, cpuSamples, truncated: dataLossOccurred };
 }

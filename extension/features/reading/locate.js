@@ -6,6 +6,7 @@ import { ownerOf, pageModule } from '../../gate/index.js';
 import { coreReady, readerOf } from './core.js';
 import { nearestMatches, soughtBy, wholeVariants } from './near-matches.js';
 import { inFrames, openFrames, readPage, unreadFrames } from './read.js';
+import { refuseProbing } from './secrets.js';
 import { badTarget, parseTarget } from './target.js';
 
 /** @import { Call, Frame, PageModule } from '../../gate/index.js' */
@@ -117,6 +118,7 @@ async function candidates(call, target) {
 async function matchWhileReading(call, steps) {
   const reading = await readPage(call, { select: { steps, included: LISTED_MATCHES } });
   refuseInvalid(steps, reading.selections);
+  await refuseProbing(call, [...reading.frames.values()], steps);
   const keys = reading.selections.flatMap(({ doc, ids }) => ids.map((id) => ({ doc, id })));
   return { keys, reading, partial: reading.unreadFrames };
 }
@@ -281,6 +283,8 @@ export async function selectKeys(call, steps, scopes, wereShown = false) {
   const frames = openFrames(call.tab);
   const results = await inFrames(call, frames, (frame) => selector(frame).select(steps, scopes));
   refuseInvalid(steps, results);
+  const answered = frames.filter((_, index) => results[index]);
+  await refuseProbing(call, answered, steps);
   const keepsGone = wereShown && steps.every((step) => step.engine === 'visible' && step.visible);
   const keys = results.flatMap((result) =>
     result ? [...result.ids, ...(keepsGone ? result.gone : [])].map((id) => ({ doc: result.doc, id })) : [],

@@ -3,7 +3,7 @@
 import { DocumentGone, Failure } from '../../base/failure.js';
 import { matchesGlob } from '../../base/glob.js';
 import { clip, quote } from '../../base/text.js';
-import { admitPage } from '../../gate/index.js';
+import { admitPage, usersMasker } from '../../gate/index.js';
 import { evaluate } from '../debug/eval.js';
 import { holdPainting } from '../pictures/painting.js';
 import { presenceOf } from '../reading/presence.js';
@@ -57,7 +57,11 @@ async function isInState(call, target, state) {
  */
 export function wait(call, { target, text, url, load, state }) {
   const { tab } = call;
-  if (typeof url === 'string') return poll(call, `the URL ${quote(url)}`, () => matchesGlob(url, tab.mainFrame.url));
+  if (typeof url === 'string') {
+    // A pattern could spell out a secret in the address.
+    const shownUrl = () => usersMasker(call.session)?.(tab.mainFrame.url) ?? tab.mainFrame.url;
+    return poll(call, `the URL ${quote(url)}`, () => matchesGlob(url, shownUrl()));
+  }
   if (load === 'domcontentloaded') return poll(call, 'the document', () => tab.mainFrame.parsed);
   if (load) {
     const isQuiet = () => load !== 'networkidle' || msSinceNetworkActivity(tab) >= NETWORK_IDLE_MS;

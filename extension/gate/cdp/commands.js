@@ -5,6 +5,7 @@ import { navigatePage } from '../../browser/navigate.js';
 import { ACROSS_FRAMES, accessOf, domainOf } from '../../policy/cdp-methods.js';
 import { admitAccess } from '../admit.js';
 import { auditPlace } from '../audit.js';
+import { bypassWith } from '../bypass.js';
 import { askBeforeAgreeing } from '../confirm.js';
 import { markDocument } from '../documents.js';
 import { tellableFrame } from '../events.js';
@@ -132,9 +133,8 @@ export const networkRules = {
   'Network.getRequestPostData': checkBody,
   'Network.getResponseBody': checkBody,
   'Network.searchInResponseBody': checkBody,
-  'Network.setBypassServiceWorker'({ tab, params }) {
-    // What a service worker fetches is not held to the allowed domains.
-    if (tab.session.allowedDomains) params.bypass = true;
+  'Network.setBypassServiceWorker'({ tab, sessionId, params }) {
+    Object.assign(params, bypassWith(tab, sessionId, params));
   },
   'Fetch.continueRequest': ({ call, params: { url } }) => (url === undefined ? undefined : admitUrl(call, String(url))),
 };

@@ -22,6 +22,22 @@ import { notApproved } from './scope.js';
 const freeNames = new WeakMap();
 
 /**
+ * `guardScripts` never sees the request for a document that a service worker serves. So a client's script stops short in
+ * such a frame, and in its blank ones, where it is of another host that shares the target of a frame around it.
+ */
+const UNLESS_SERVED = `(${() => {
+  const host = (/** @type {string} */ origin) => URL.parse(origin)?.hostname;
+  for (let frame = /** @type {Window} */ (window); frame !== top; frame = frame.parent) {
+    const above = [...frame.location.ancestorOrigins].map(host);
+    const own = host(frame.origin);
+    const site = (name = '') => String(name.split('.').slice(-2));
+    const joins = above.some((each) => site(each) === site(own)) && !above.includes(own);
+    if (joins && frame.navigator.serviceWorker?.controller) throw new Error('tabwire keeps scripts out of this frame');
+    if (!frame.frameElement) return;
+  }
+}})();`.replace(/\/\*.*?\*\/|\n/g, '');
+
+/**
  * Clients add an empty script, or a comment, only so that each document gets their world.
  * @param {Pick<Command, 'method' | 'params'>} command
  */
@@ -66,9 +82,11 @@ export const scriptRules = {
   'Page.addScriptToEvaluateOnNewDocument'(command) {
     const { tab, sessionId, params } = command;
     checkWorldName(params.worldName);
-    if (params.runImmediately && !isInert(command) && holdsHiddenFrame(tab, sessionId)) {
+    if (isInert(command)) return;
+    if (params.runImmediately && holdsHiddenFrame(tab, sessionId))
       throw notApproved('The script would run in a frame of');
-    }
+    // It goes on the first line, so that every other keeps its number, and after a directive, which must come first.
+    params.source = String(params.source).replace(/^(\s*(['"])use strict\2)?/, `$&;${UNLESS_SERVED}`);
   },
   'Runtime.addBinding'({ tab, params }) {
     const name = String(params.name);

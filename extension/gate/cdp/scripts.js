@@ -26,7 +26,7 @@ const freeNames = new WeakMap();
  * such a frame, and in its blank ones, where it is of another host that shares the target of a frame around it.
  */
 const UNLESS_SERVED = `(${() => {
-  const host = (/** @type {string} */ origin) => URL.parse(origin)?.hostname;
+  const host = (/** @type {string} */ origin) => window.URL.parse(origin)?.hostname;
   for (let frame = /** @type {Window} */ (window); frame !== top; frame = frame.parent) {
     const above = [...frame.location.ancestorOrigins].map(host);
     const own = host(frame.origin);

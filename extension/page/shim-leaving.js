@@ -1,6 +1,6 @@
 // "Leave site?" without Chrome's dialog, which takes the user's window and which their space bar answers.
-// The page's listeners are asked beforehand. If one objects, the navigation waits for the agent's answer, and only after
-// a yes is the real event's objection dropped. So what is missed here ends in Chrome's dialog, and costs the user no work.
+// The page's listeners are asked beforehand. If one objects, the navigation waits for the agent's answer, and after a yes
+// the real event's objection is dropped. Where a page may hold the user's work, what is missed ends in Chrome's dialog.
 
 import { copyOfForm, copyOfLink } from './shim-copies.js';
 import { beforeSetting, isOn, replace, report } from './shim-kit.js';
@@ -34,8 +34,10 @@ let isResuming = false;
 /** @type {(() => void) | undefined} */
 let waiting;
 
-/** @type {WeakSet<object>} The real events whose objection the gate is to uphold, and the handlers that are ours. */
-const screened = new WeakSet();
+/** @type {WeakSet<Event>} The real events whose objection the gate is to uphold. */
+const reported = new WeakSet();
+/** @type {WeakSet<object>} Ours, around the page's handlers. */
+const screens = new WeakSet();
 
 const hasConsent = () => performance.now() < consentUntil;
 
@@ -85,8 +87,8 @@ export function consent() {
 function dropsObjection(event) {
   if (hasConsent()) return true;
   if (!expectsForeignLeaving || !event.isTrusted || !isOn() || !navigator.userActivation.hasBeenActive) return false;
-  if (screened.has(event)) return true;
-  screened.add(event);
+  if (reported.has(event)) return true;
+  reported.add(event);
   report({ kind: 'objection' });
   for (const end = performance.now() + HEAD_START_MS; performance.now() < end; );
   return true;
@@ -95,13 +97,13 @@ function dropsObjection(event) {
 /** What a handler returns is an objection too. */
 function screenHandler() {
   const handler = window.onbeforeunload;
-  if (!handler || screened.has(handler)) return;
+  if (!handler || screens.has(handler)) return;
   /** @param {BeforeUnloadEvent} event */
   const screen = (event) => {
     const objection = handler.call(window, event) ?? undefined;
     return objection === undefined || dropsObjection(event) ? undefined : objection;
   };
-  screened.add(screen);
+  screens.add(screen);
   window.onbeforeunload = screen;
 }
 

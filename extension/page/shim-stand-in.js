@@ -116,8 +116,8 @@ export function standIn(openNow) {
     arrive(real, goal) {
       popup = real ?? { closed: true, location: { assign() {}, replace() {} }, close() {}, postMessage() {} };
       faces.set(popup, face);
-      for (const step of writes.splice(0)) step();
       if (goal) orders.unshift(() => popup.location.replace(goal));
+      for (const step of writes.splice(0)) step();
     },
     release() {
       isReleased = true;

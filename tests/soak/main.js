@@ -38,9 +38,14 @@ const PAGE = `<title>Soak</title><input aria-label=Note><button class=popup oncl
     addEventListener('input', ({ data }) => data && take(data));
   </script>`;
 
+/** An `open` that waited for the browser's return has rightly made a new group. */
 const CLOSE_LOST_TABS = `(async () => {
-  while ((await chrome.tabGroups.query({})).length > 0) await new Promise((resolve) => setTimeout(resolve, 100));
-  await chrome.tabs.remove((await chrome.tabs.query({ url: 'http://*/*' })).map(({ id }) => id));
+  const hasDeadGroup = async () => {
+    const [groups, { sessions = [] }] = [await chrome.tabGroups.query({}), await chrome.storage.session.get('sessions')];
+    return groups.some(({ id }) => !sessions.some(({ groupId }) => groupId === id));
+  };
+  while (await hasDeadGroup()) await new Promise((resolve) => setTimeout(resolve, 100));
+  await chrome.tabs.remove((await chrome.tabs.query({ url: 'http://*/*', groupId: -1 })).map(({ id }) => id));
 })()`;
 
 function randomFrom(state) {

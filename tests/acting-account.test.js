@@ -49,9 +49,10 @@ test('an answer that waits for a frame or a task is not missed, though the page 
     assert.match(await cli.ok('click', `#${way}`), new RegExp(`\\+ .*Done ${index + 1}`), way);
   for (const text of ['tea', 'milk', 'jam']) await cli.fails('value_mismatch', 'fill', '#field', text);
 
+  await cli.eval(`window.open = false; Array.prototype.toJSON = () => 'list'; 0`);
   const written = `<button onclick="setTimeout(() => this.after('Written'), 150)">Write</button>`;
   await cli.eval(`document.open(); document.write(${JSON.stringify(written)}); document.close()`);
-  assert.match(await cli.ok('click', 'button'), /Written/);
+  assert.match(await cli.ok('click', 'button'), /^clicked button "Write"\n\+ +Written$/);
 });
 
 test('alerts, exceptions, failed requests, blocked submits and HTTP errors are told', async (t) => {

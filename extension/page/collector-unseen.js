@@ -102,8 +102,9 @@ export function verdictProbe(seen, isBox) {
   const { element, style, parent } = seen;
   const inWindow = parent?.look.isWindow && parent;
   if (parent?.unseen || element === document.body || element === document.documentElement) return undefined;
-  const cutsOff = isBox && style.overflow !== 'visible';
-  const mayMove = cutsOff || (isBox && (style.position !== 'static' || style.transform !== 'none'));
+  const cutsOff = isBox && /hidden|clip/.test(style.overflow);
+  // What is in the flow leaves the page only with an ancestor, or by a change of style.
+  const mayMove = cutsOff || (isBox && (/absolute|fixed/.test(style.position) || style.transform !== 'none'));
   if (seen.look.isPlain && !mayMove) return undefined;
   const own = unshadowed(element);
   // A kept page does not outlast a change to these.

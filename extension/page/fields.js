@@ -48,6 +48,8 @@ const FORMATS = new Map([
 const SUGGESTING =
   '[role=combobox], [role=searchbox], [type=search], [list], [aria-autocomplete]:not([aria-autocomplete=none])';
 const EDITOR_LEVELS = 6;
+const NEAR_LEVELS = 5;
+const NEAR_ELEMENTS = 2000;
 
 /**
  * The control of that kind which the element is, labels or wraps.
@@ -294,7 +296,11 @@ export async function contentOf(id) {
 
 /** @param {number} id */
 function textAround(id) {
-  return unshadowed(lineage(elementById(id)).slice(0, 5).at(-1) ?? document.body).textContent;
+  const element = elementById(id);
+  // An editor's lines may go anywhere in a long document. A field's text becomes a chip beside it.
+  const isNear = (/** @type {Element} */ each) =>
+    !isField(element) || !unshadowed(each).getElementsByTagName('*').item(NEAR_ELEMENTS);
+  return unshadowed(lineage(element).slice(0, NEAR_LEVELS).findLast(isNear) ?? document.body).textContent;
 }
 
 let notedText = '';

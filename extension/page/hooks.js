@@ -44,7 +44,7 @@ export function hasLaterTimer() {
 
 /** The addresses whose answers it has begun to read. */
 export function answersRead() {
-  return [askShim('hooks', 'answersRead')].flat().map(String);
+  return String(askShim('hooks', 'answersRead')).split('\n');
 }
 
 export function hasOpened() {
@@ -53,5 +53,5 @@ export function hasOpened() {
 
 /** The addresses that it wants opened in new tabs. */
 export function takeOpened() {
-  return askShim('hooks', 'takeOpened');
+  return String(askShim('hooks', 'takeOpened')).split('\n');
 }

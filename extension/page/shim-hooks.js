@@ -3,13 +3,14 @@
 
 import { answer } from './shim-kit.js';
 
-const { dispatchEvent, Event } = window;
+const { dispatchEvent, Event, Response } = window;
 
 /**
  * @param {number} maxMs
  * @param {boolean} anyTimer Whether timers count that were set outside an event, as an observer's are.
  */
 function hook(maxMs, anyTimer) {
+  const { setTimeout, clearTimeout, open, fetch } = window;
   const native = { setTimeout, clearTimeout, open, fetch };
   /** The delay of each timer, by its id. */
   const pending = new Map();
@@ -79,12 +80,14 @@ function hook(maxMs, anyTimer) {
   };
   const global = /** @type {Record<string, any>} */ (window);
   /** @type {(() => unknown)[]} */
-  const restorers = Object.entries(native).map(([name, original]) => {
+  const restorers = Object.entries(native).flatMap(([name, original]) => {
+    // A page may have a variable of that name.
+    if (typeof original !== 'function') return [];
     const wrapped = new Proxy(original, {
       apply: (_, self, values) => (live ? wrappers[name](...values) : Reflect.apply(original, self, values)),
     });
-    global[name] = wrapped;
-    return () => global[name] === wrapped && Object.assign(global, { [name]: original });
+    Reflect.set(global, name, wrapped);
+    return () => global[name] === wrapped && Reflect.set(global, name, original);
   });
   /** @type {string[]} */
   const read = [];
@@ -110,9 +113,10 @@ function hook(maxMs, anyTimer) {
   native.setTimeout.call(window, remove, 15_000);
   return {
     remove,
-    answersRead: () => read.slice(-200),
+    // As lines, since some libraries give every array a `toJSON`.
+    answersRead: () => read.slice(-200).join('\n'),
     hasLaterTimer: () => [...later.values()].some((due) => due > performance.now()),
-    takeOpened: () => opened.splice(0),
+    takeOpened: () => opened.splice(0).join('\n'),
     /** @param {number} upToMs */
     hasTimers: (upToMs) => live && [...pending.values()].some((delay) => delay <= upToMs),
     hasOpened: () => opened.length > 0,

@@ -102,24 +102,22 @@ export function beforeUse(type, names, note, parts = ['value', 'get', 'set']) {
 export const listenUnnoted = EventTarget.prototype.addEventListener;
 
 /**
- * Listens on the window for good: `document.open` drops every listener, but no observer.
- * @param {string} type
- * @param {(event: any) => void} listener
- * @param {boolean} [capture]
- */
-export function keepListening(type, listener, capture = false) {
-  const listen = () => listenUnnoted.call(window, type, listener, capture);
-  listen();
-  new MutationObserver(listen).observe(document, { childList: true });
-}
-
-/**
  * Answers our own world's `askShim`. Only text passes between two worlds.
  * @param {string} shim
  * @param {(...values: any[]) => unknown} give
  */
 export function answer(shim, give) {
-  keepListening(`tabwire-${shim}`, (/** @type {CustomEvent} */ { detail }) => {
-    dispatchEvent.call(window, new CustomEvent('tabwire-answer', { detail: stringify(give(...parse(detail))) }));
-  });
+  /** @param {Event} event */
+  const reply = (event) => {
+    try {
+      const detail = stringify(give(...parse(/** @type {CustomEvent} */ (event).detail)));
+      dispatchEvent.call(window, new CustomEvent('tabwire-answer', { detail }));
+    } catch {
+      // A page that has broken a shim gets no error of ours, and the asker does without.
+    }
+  };
+  const listen = () => listenUnnoted.call(window, `tabwire-${shim}`, reply);
+  listen();
+  // `document.open` drops every listener, but no observer.
+  new MutationObserver(listen).observe(document, { childList: true });
 }

@@ -22,3 +22,6 @@ export function header(...cells) {
   row(...cells);
   console.log(`|${'---|'.repeat(cells.length)}`);
 }
+
+/** Commands that follow each other at once fall into step with Chrome's frames. These pauses cover a frame evenly. */
+export const pauseBefore = (sample) => (sample * 7) % 17;

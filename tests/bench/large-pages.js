@@ -1,7 +1,7 @@
 // What a page's size costs the commands that are about a small part of it.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { header, median, ms, percent, row, times } from './figures.js';
+import { header, median, ms, pauseBefore, percent, row, times } from './figures.js';
 import { madePage, realPages, SETTLE_MS } from './pages.js';
 
 /** The same controls go at the top of every page, so that only the rest differs. */
@@ -18,7 +18,10 @@ async function openWithControls(tool, url) {
 
 async function medianMs(samples, run) {
   const taken = [];
-  for (let sample = 0; sample < samples; sample++) taken.push(await run(sample));
+  for (let sample = 0; sample < samples; sample++) {
+    await sleep(pauseBefore(sample));
+    taken.push(await run(sample));
+  }
   return median(taken);
 }
 
@@ -35,10 +38,25 @@ async function commandTimes({ ours, samples }, url) {
   for (const [kind, [button, field]] of Object.entries(targets)) {
     byKind[kind] = [];
     for (const command of [() => ['get', 'text', button], () => ['click', button], (n) => ['fill', field, kind + n]]) {
-      byKind[kind].push(await medianMs(samples, async (sample) => (await ours.run(...command(sample))).ms));
+      byKind[kind].push(await medianMs(samples * 3, async (sample) => (await ours.run(...command(sample))).ms));
     }
   }
   return byKind;
+}
+
+/** What the button's change costs the page's own thread, in layout and painting, with nothing of ours at work. */
+const DRAWING_MS = `new Promise((resolve) => requestAnimationFrame(() => {
+  const started = performance.now();
+  document.querySelector('#probe-count').textContent++;
+  scheduler.postTask(() => resolve(performance.now() - started), { priority: 'user-blocking' });
+}))`;
+
+async function drawingMs({ ours, samples }) {
+  return medianMs(samples, async () => {
+    // A background tab is drawn only for a while after an action.
+    await ours.run('hover', '#probe-button');
+    return ours.cli.eval(DRAWING_MS);
+  });
 }
 
 /** Each time is followed by its ratio to the same command on an empty page. */
@@ -46,12 +64,13 @@ export async function large(bench) {
   const { site } = bench.browser;
   const pages = [['Empty', site.page('<p>')], ...realPages(bench), ['100,000 elements', madePage(site, 100_000)]];
   let empty;
-  header('Page', 'Target', '`get text`', '`click`', '`fill`');
+  header('Page', 'Target', '`get text`', '`click`', '`fill`', 'Chrome draws the change');
   for (const [name, url] of pages) {
     const byKind = await commandTimes(bench, url);
+    const drawing = ms(await drawingMs(bench));
     empty ??= byKind;
     for (const [kind, taken] of Object.entries(byKind)) {
-      row(name, kind, ...taken.map((time, index) => `${ms(time)} (${times(time / empty[kind][index])})`));
+      row(name, kind, ...taken.map((time, index) => `${ms(time)} (${times(time / empty[kind][index])})`), drawing);
     }
   }
 }

@@ -1,7 +1,8 @@
 // Whole commands on a small page.
 
+import { setTimeout as sleep } from 'node:timers/promises';
 import { residentMegabytes } from '../support/memory.js';
-import { header, median, ms, row, times } from './figures.js';
+import { header, median, ms, pauseBefore, row, times } from './figures.js';
 
 const PAGE = `<title>Orders</title><h1>Orders</h1><nav><a href="#a">Open</a> <a href="#b">Shipped</a></nav>
   <label>Find <input></label><button id=add onclick="count.textContent++">Add</button><p>Orders: <b id=count>0</b>`;
@@ -27,6 +28,7 @@ export async function latency({ browser, ours, peer, samples }) {
         [ours, ourSteps],
         [peer, peerSteps],
       ].entries()) {
+        await sleep(pauseBefore(sample));
         let total = 0;
         for (const step of steps) total += (await tool.run(...step)).ms;
         taken[side].push(total);

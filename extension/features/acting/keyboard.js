@@ -63,7 +63,7 @@ function sendKey(call, way, key, held) {
  * @param {Call} call
  * @param {Key[]} keys
  */
-export function sendChord(call, keys, held = heldModifiers(call.tab)) {
+function sendChord(call, keys, held = heldModifiers(call.tab)) {
   const bitsOfFirst = (/** @type {number} */ count) => held | bitsOf(keys.slice(0, count).map(({ key }) => key));
   const downs = keys.map((key, index) => sendKey(call, 'down', key, bitsOfFirst(index + 1)));
   const ups = keys.toReversed().map((key, index) => sendKey(call, 'up', key, bitsOfFirst(keys.length - index - 1)));

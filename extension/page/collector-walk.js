@@ -32,6 +32,7 @@ const NO_LOOK = new Look();
  * @property {Stale} [stale] The blocks of `tree` that are not among these are kept.
  * @property {Iterable<Element>[]} [peculiar] Elements that may differ from their like for their state.
  * @property {boolean} [isBrief] The walk is too short to pay for reading the style sheets.
+ * @property {number} [elementLimit]
  */
 
 export class Walk {
@@ -49,6 +50,7 @@ export class Walk {
   #reader;
   #tree;
   #stale;
+  #elementLimit;
   /** @type {Set<Element>} */
   #unrendered = new Set();
   /** @type {Map<Element, Open>} */
@@ -64,9 +66,10 @@ export class Walk {
    * @param {Wanted} wanted
    * @param {Manner} manner
    */
-  constructor(wanted, { tree, stale, peculiar = [], isBrief }) {
+  constructor(wanted, { tree, stale, peculiar = [], isBrief, elementLimit = ELEMENT_LIMIT }) {
     this.#tree = tree;
     this.#stale = stale;
+    this.#elementLimit = elementLimit;
     this.#reader = new ElementReader(wanted, isBrief ? null : readSheets(), tree);
     for (const elements of peculiar) for (const element of elements) this.#reader.peculiar.add(element);
   }
@@ -146,7 +149,7 @@ export class Walk {
     const stack = [];
     for (let open = this.#open(root, unshadowed(root), within, parent); open; ) {
       const node = open.next;
-      if (!node || this.elements > ELEMENT_LIMIT) {
+      if (!node || this.elements > this.#elementLimit) {
         this.#close(open);
         open = stack.pop();
         continue;
@@ -237,7 +240,7 @@ export class Walk {
     const { display } = style;
     if (within & IN_HIDDEN) this.#unrendered.add(element);
     else if (display === 'none') return;
-    if (++this.elements > ELEMENT_LIMIT) {
+    if (++this.elements > this.#elementLimit) {
       this.partial ??= 'over 250,000 elements';
       return;
     }

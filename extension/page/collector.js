@@ -21,6 +21,10 @@ import { unobservedChanges } from './unobserved.js';
 /** To walk a page with fewer elements costs no more than to ask what has changed. */
 const KEPT_FROM = 400;
 
+/** V8 compiles a function only once it has run for a while. */
+const WARM_UP_ROUNDS = 25;
+/** By then the worker has read ahead, unless a command came first. */
+const WARM_UP_DELAY_MS = 200;
 const ATTACHMENT_CHECK_MS = 2000;
 
 /** @type {ReturnType<typeof setInterval> | undefined} */
@@ -37,6 +41,21 @@ export function prepare() {
   if (!document.documentElement) return;
   askAboutSheets();
   watchMessages();
+  warmUp(WARM_UP_ROUNDS);
+}
+
+/**
+ * Pays a world's fixed costs, compiling and setting up the DOM's interfaces, on a few elements. Nothing is kept. The
+ * rounds give way to any other task, and end with the first reading.
+ * @param {number} rounds
+ */
+function warmUp(rounds) {
+  const round = () => {
+    if (version > 0 || !document.documentElement) return;
+    new Walk({}, { tree: new KeptTree(), elementLimit: 40 }).addDocument();
+    if (rounds > 1) warmUp(rounds - 1);
+  };
+  scheduler.postTask(round, { priority: 'background', delay: rounds === WARM_UP_ROUNDS ? WARM_UP_DELAY_MS : 0 });
 }
 
 function isLarge() {

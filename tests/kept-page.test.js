@@ -149,3 +149,12 @@ test('the observer leaves with the debugger', async (t) => {
   await cli.ok('tab', 'give');
   await eventually(async () => (await observers()) === 0, 'the observer to leave');
 });
+
+test('a hidden label names its control once, however many elements around it are referred to', async (t) => {
+  const cli = await browser.open(
+    t,
+    `<div id=outer hidden><p id=inner><label for=field>Town</label></p></div>
+    <input id=field><input aria-labelledby=inner><input aria-labelledby=outer>`,
+  );
+  assert.equal(await cli.ok('get', 'name', '#field'), 'Town');
+});

@@ -6,6 +6,9 @@ use crate::page::{Page, Totals, flag};
 use crate::role::Kind;
 use crate::{arrange, role, unseen};
 
+/// Keeps a page with thousands of labels for one control linear.
+const LABELS_COMPARED: usize = 100;
+
 impl Page {
     /// What `earlier` knew of the parts that have not changed is taken over.
     pub(crate) fn derive(&mut self, earlier: Option<&Page>) {
@@ -29,7 +32,12 @@ impl Page {
             if self.has(label, flag::RELATES) {
                 let control = self.related(label, ".for").next().filter(|_| self.tag(label) == "label");
                 if let Some(control) = control {
-                    self.labels.entry(control).or_default().push(label);
+                    // A hidden label comes once more with each hidden element around it that is referred to.
+                    let labels = self.labels.entry(control).or_default();
+                    if !labels.iter().take(LABELS_COMPARED).any(|&known| self.nodes[known].key == self.nodes[label].key)
+                    {
+                        labels.push(label);
+                    }
                 }
             }
         }
